@@ -1,0 +1,1 @@
+//! The analyses built into headcount.

@@ -1,0 +1,1 @@
+//! Reads crawls and captures into headcount records.

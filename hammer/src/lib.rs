@@ -1,0 +1,1 @@
+//! An async HTTP engine for bulk requests, header sampling and queue polling.

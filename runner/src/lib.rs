@@ -1,0 +1,1 @@
+//! Runs an analysis of HTTP headers over a crawl, with exact counts.

@@ -1,0 +1,1 @@
+//! The headcount record and its compact header file.
