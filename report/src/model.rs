@@ -1,11 +1,13 @@
 //! What a report holds, whatever it is drawn as.
 
+use serde::{Deserialize, Serialize};
+
 /// Bytes that a stranger wrote. They need not be UTF-8, and every renderer keeps them inert.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Text(pub Vec<u8>);
 
 /// How many responses, distinct origins and distinct pages something was seen on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
     /// Responses.
     pub responses: u64,
@@ -50,7 +52,7 @@ pub struct Before {
 }
 
 /// One file that was read.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     /// The path as given.
     pub path: String,
@@ -120,7 +122,7 @@ pub struct Sample {
 }
 
 /// Exact percentiles by nearest rank: each is a value that was observed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[allow(missing_docs)]
 pub struct Percentiles {
     pub min: i64,
@@ -134,7 +136,7 @@ pub struct Percentiles {
 }
 
 /// What a row means.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Finding {
     /// How much it matters.
     pub severity: Severity,
@@ -145,7 +147,8 @@ pub struct Finding {
 }
 
 /// How much a finding matters. Mistakes lead a report's summary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The sender probably does not get what it meant.
     Mistake,
@@ -156,10 +159,39 @@ pub enum Severity {
 }
 
 /// A section of a specification.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Reference {
     /// Such as `RFC 9111 §5.2`.
     pub label: String,
     /// A link to it.
     pub url: String,
+}
+
+impl Row {
+    /// The responses that the row's top origins hold together.
+    pub(crate) fn top_origin_responses(&self) -> u64 {
+        let responses = self.top_origins.iter().map(|origin| origin.responses);
+        responses.fold(0, u64::saturating_add)
+    }
+}
+
+impl Percentiles {
+    pub(crate) const NAMES: [&str; 8] = ["min", "p10", "p25", "p50", "p75", "p90", "p99", "max"];
+
+    /// In the order of [`Self::NAMES`].
+    pub(crate) fn values(self) -> [i64; 8] {
+        [
+            self.min, self.p10, self.p25, self.p50, self.p75, self.p90, self.p99, self.max,
+        ]
+    }
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Mistake => "mistake",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        }
+    }
 }

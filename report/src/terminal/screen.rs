@@ -1,0 +1,85 @@
+//! Colour, display width and wrapping.
+
+use std::io::{self, Write};
+
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
+
+use crate::Style;
+use crate::format::Out;
+
+const USUAL_WIDTH: usize = 100;
+const LEAST_WIDTH: usize = 40;
+const MOST_WIDTH: usize = 240;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ink {
+    Plain = 0,
+    Bold = 1,
+    Dim = 2,
+    Red = 31,
+    Yellow = 33,
+    Cyan = 36,
+}
+
+pub(super) fn width_of(text: &str) -> usize {
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.width()
+    }
+}
+
+pub(super) struct Screen<'a, 'b> {
+    pub out: &'a mut Out<'b>,
+    pub width: usize,
+    /// Off a terminal a key stays in one piece, so that it can be searched for.
+    pub wraps_keys: bool,
+    colour: bool,
+}
+
+impl<'a, 'b> Screen<'a, 'b> {
+    pub fn new(style: Style, out: &'a mut Out<'b>) -> Self {
+        let width = style
+            .width
+            .unwrap_or(USUAL_WIDTH)
+            .clamp(LEAST_WIDTH, MOST_WIDTH);
+        Self {
+            out,
+            width,
+            wraps_keys: style.width.is_some(),
+            colour: style.colour,
+        }
+    }
+
+    pub fn put(&mut self, text: &str, ink: Ink) -> io::Result<()> {
+        if self.colour && ink != Ink::Plain && !text.is_empty() {
+            write!(self.out, "\x1b[{}m{text}\x1b[0m", ink as u8)
+        } else {
+            self.out.write_all(text.as_bytes())
+        }
+    }
+
+    pub fn pad(&mut self, columns: usize) -> io::Result<()> {
+        self.out
+            .write_all(&[b' '; MOST_WIDTH][..columns.min(MOST_WIDTH)])
+    }
+
+    /// Wrapped text whose later lines stand under the end of `lead`.
+    pub fn paragraph(&mut self, lead: &str, text: &str, ink: Ink) -> io::Result<()> {
+        self.hanging(lead, &" ".repeat(lead.len()), text, ink)
+    }
+
+    pub fn hanging(&mut self, lead: &str, indent: &str, text: &str, ink: Ink) -> io::Result<()> {
+        let options = Options::new(self.width)
+            .initial_indent(lead)
+            .subsequent_indent(indent)
+            .word_splitter(WordSplitter::NoHyphenation)
+            .break_words(self.wraps_keys);
+        for line in textwrap::wrap(text, options) {
+            self.put(&line, ink)?;
+            self.out.write_all(b"\n")?;
+        }
+        Ok(())
+    }
+}

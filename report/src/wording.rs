@@ -1,0 +1,337 @@
+//! What the formats for people say around the figures. Everything here is already free of control
+//! characters; a format adds the escaping of its own markup.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use crate::escape::{self, prose};
+use crate::measure::Measure;
+use crate::number::{Share, counted, grouped};
+use crate::{Counts, Finding, Input, Report, Row, Table, Text};
+
+pub(crate) const EMPTY: &str = "(empty)";
+pub(crate) const ABSENT: &str = "(field absent)";
+const KEY_CHARS: usize = 1_000;
+const SAMPLE_CHARS: usize = 200;
+const NAMED_INPUTS: usize = 3;
+const NAMED_KEYS: usize = 4;
+
+/// A row's key or a group.
+pub(crate) fn key(text: &Text) -> Cow<'_, str> {
+    shown(text, KEY_CHARS)
+}
+
+/// An example value, or a key that is mentioned outside its row.
+pub(crate) fn brief(text: &Text) -> Cow<'_, str> {
+    shown(text, SAMPLE_CHARS)
+}
+
+fn shown(text: &Text, limit: usize) -> Cow<'_, str> {
+    if text.0.is_empty() {
+        return EMPTY.into();
+    }
+    let mut shown = unlike_stand_ins(text);
+    if shown.starts_with(' ') {
+        shown.to_mut().replace_range(..1, "\\x20");
+    }
+    if let Some(rest) = shown.strip_suffix(' ') {
+        shown = format!("{rest}\\x20").into();
+    }
+    if shown.len() > limit
+        && let Some((end, _)) = shown.char_indices().nth(limit)
+    {
+        return format!(
+            "{}… ({} bytes)",
+            &shown[..end],
+            grouped(text.0.len() as u64)
+        )
+        .into();
+    }
+    shown
+}
+
+/// A whole value, which cannot pass for [`EMPTY`] or [`ABSENT`].
+pub(crate) fn unlike_stand_ins(text: &Text) -> Cow<'_, str> {
+    let value = escape::value(&text.0);
+    match &*value {
+        EMPTY | ABSENT => value.replacen('(', "\\x28", 1).into(),
+        _ => value,
+    }
+}
+
+/// Something that a report says, in which each format sets values apart from words.
+#[derive(Default)]
+pub(crate) struct Phrase<'a>(pub Vec<Part<'a>>);
+
+pub(crate) enum Part<'a> {
+    Words(Cow<'a, str>),
+    Value(Cow<'a, str>),
+}
+
+impl<'a> Phrase<'a> {
+    fn words(&mut self, words: impl Into<Cow<'a, str>>) {
+        self.0.push(Part::Words(words.into()));
+    }
+
+    fn value(&mut self, value: Cow<'a, str>) {
+        self.0.push(Part::Value(value));
+    }
+
+    fn list<T>(
+        items: impl IntoIterator<Item = T>,
+        separator: &'static str,
+        add: impl Fn(&mut Self, T),
+    ) -> Self {
+        let mut phrase = Self::default();
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                phrase.words(separator);
+            }
+            add(&mut phrase, item);
+        }
+        phrase
+    }
+
+    pub fn plain(&self) -> String {
+        self.0
+            .iter()
+            .map(|(Part::Words(text) | Part::Value(text))| &**text)
+            .collect()
+    }
+}
+
+/// A named phrase, such as `Input` and its files.
+pub(crate) type Entry<'a> = (Cow<'a, str>, Phrase<'a>);
+
+pub(crate) fn report_title(report: &Report) -> Cow<'_, str> {
+    prose(if report.title.is_empty() {
+        &report.analysis
+    } else {
+        &report.title
+    })
+}
+
+pub(crate) fn table_title(table: &Table) -> Cow<'_, str> {
+    prose(if table.title.is_empty() {
+        &table.id
+    } else {
+        &table.title
+    })
+}
+
+pub(crate) fn made_by(report: &Report) -> String {
+    format!("Counted by headcount {}.", prose(&report.version))
+}
+
+/// The runs of tables that share a section.
+pub(crate) fn sections(report: &Report) -> impl Iterator<Item = &[Table]> {
+    report.tables.chunk_by(|a, b| a.section == b.section)
+}
+
+/// The runs of a section's tables that differ only in their group, and so share a heading.
+pub(crate) fn topics(section: &[Table]) -> impl Iterator<Item = &[Table]> {
+    section.chunk_by(|a, b| a.id == b.id && a.title == b.title)
+}
+
+/// Where the figures came from.
+pub(crate) fn provenance(report: &Report) -> Vec<Entry<'_>> {
+    let side = |name: &'static str, files, totals| {
+        let mut phrase = inputs(files);
+        phrase.words(format!("; counted {}", counts(totals, "")));
+        (Cow::from(name), phrase)
+    };
+    let mut entries = match &report.before {
+        Some(before) => vec![
+            side("Before", &before.inputs, before.totals),
+            side("After", &report.inputs, report.totals),
+        ],
+        None => vec![
+            ("Input".into(), inputs(&report.inputs)),
+            (
+                "Counted".into(),
+                Phrase(vec![Part::Words(counts(report.totals, "").into())]),
+            ),
+        ],
+    };
+    if !report.filters.is_empty() {
+        entries.push(("Where".into(), filters(report)));
+    }
+    if let Some(by) = &report.by {
+        entries.push(("By".into(), Phrase(vec![Part::Value(prose(by))])));
+    }
+    entries
+}
+
+pub(crate) fn filters(report: &Report) -> Phrase<'_> {
+    Phrase::list(&report.filters, " and ", |phrase, filter| {
+        phrase.value(prose(filter))
+    })
+}
+
+pub(crate) fn inputs(inputs: &[Input]) -> Phrase<'_> {
+    let named = inputs.iter().take(NAMED_INPUTS);
+    let mut phrase = Phrase::list(named, ", ", |phrase, input| {
+        phrase.value(prose(&input.path))
+    });
+    match inputs.len() {
+        0 => phrase.words("no files"),
+        files if files > NAMED_INPUTS => {
+            phrase.words(format!(
+                " and {}",
+                counted((files - NAMED_INPUTS) as u64, "more file")
+            ));
+        }
+        _ => {}
+    }
+    let records = inputs
+        .iter()
+        .map(|input| input.records)
+        .fold(0, u64::saturating_add);
+    phrase.words(format!(" ({})", counted(records, "record")));
+    phrase
+}
+
+/// `5,337 responses with Cache-Control`.
+pub(crate) fn population(responses: u64, words: &str) -> String {
+    let words = prose(words.trim_start_matches("all "));
+    match words.strip_prefix("responses") {
+        None if !words.is_empty() => format!("{} {words}", grouped(responses)),
+        rest => counted(responses, "response") + rest.unwrap_or(""),
+    }
+}
+
+/// `5,337 responses with Cache-Control, 702 origins, 68 pages`.
+fn counts(counts: Counts, words: &str) -> String {
+    let each = Measure::ALL.into_iter().filter_map(|measure| {
+        measure.of(counts).map(|count| match measure {
+            Measure::Responses => population(count, words),
+            _ => counted(count, measure.singular()),
+        })
+    });
+    each.collect::<Vec<_>>().join(", ")
+}
+
+/// What is said in place of a table without rows.
+pub(crate) fn none(table: &Table) -> String {
+    let of = |of: Counts| population(of.responses, &table.population);
+    match table.of_before {
+        Some(before) => {
+            format!(
+                "none of {} before, or of {} after.",
+                of(before),
+                grouped(table.of.responses)
+            )
+        }
+        None => format!("none of {}.", of(table.of)),
+    }
+}
+
+/// The sentence that gives a table's denominator.
+pub(crate) fn denominator(table: &Table) -> String {
+    let of = |of| counts(of, &table.population);
+    let mut sentence = match table.of_before {
+        Some(before) => format!(
+            "Before: of {}. After: of {}.",
+            of(before),
+            counts(table.of, "")
+        ),
+        None => format!("Of {}.", of(table.of)),
+    };
+    if table.of_before.is_some() {
+        sentence += " Changes are in percentage points.";
+    }
+    if let Some(unit) = table
+        .unit
+        .as_deref()
+        .filter(|unit| !["bytes", "seconds"].contains(unit))
+    {
+        sentence += &format!(" Amounts are in {}.", prose(unit));
+    }
+    sentence
+}
+
+/// `:type = script`, under `--by`.
+pub(crate) fn group<'a>(report: &'a Report, table: &'a Table) -> Option<Phrase<'a>> {
+    let mut phrase = Phrase(vec![Part::Value(prose(report.by.as_ref()?))]);
+    match &table.group {
+        Some(value) => {
+            phrase.words(" = ");
+            phrase.value(key(value));
+        }
+        None => phrase.words(format!(" {ABSENT}")),
+    }
+    Some(phrase)
+}
+
+/// Says that the limit cut rows, if it did.
+pub(crate) fn cut_rows(table: &Table) -> Option<String> {
+    let shown = table.rows.len() as u64;
+    (table.keys > shown).then(|| {
+        format!(
+            "Showing {} of {}.",
+            grouped(shown),
+            counted(table.keys, "row")
+        )
+    })
+}
+
+/// `meant s-maxage`, for each of a row's labels.
+pub(crate) fn labels(row: &Row) -> Phrase<'_> {
+    Phrase::list(&row.labels, "; ", |phrase, (name, value)| {
+        phrase.words(format!("{}: ", prose(name)));
+        phrase.value(key(value));
+    })
+}
+
+/// A row's top origins and example values.
+pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
+    let mut entries = Vec::new();
+    let with_counts = |samples| {
+        Phrase::list(samples, ", ", |phrase, sample: &crate::Sample| {
+            phrase.value(brief(&sample.value));
+            phrase.words(format!(" ({})", grouped(sample.responses)));
+        })
+    };
+    if !row.top_origins.is_empty() {
+        let mut name = match row.top_origins.len() {
+            1 => "top origin".to_owned(),
+            origins => format!("top {origins} origins"),
+        };
+        if let Some(share) = Share::new(row.top_origin_responses(), row.counts.responses) {
+            name += &format!(", {share} of {}", grouped(row.counts.responses));
+        }
+        entries.push((name.into(), with_counts(&row.top_origins)));
+    }
+    if !row.samples.is_empty() {
+        entries.push(("examples".into(), with_counts(&row.samples)));
+    }
+    entries
+}
+
+/// Each distinct finding of a topic once, with the keys that it is about.
+pub(crate) fn findings(topic: &[Table]) -> Vec<(Phrase<'_>, &Finding)> {
+    let mut found: Vec<(Vec<&Text>, &Finding)> = Vec::new();
+    let mut positions = HashMap::new();
+    for row in topic.iter().flat_map(|table| &table.rows) {
+        let Some(finding) = &row.finding else {
+            continue;
+        };
+        let position = *positions.entry(finding).or_insert_with(|| {
+            found.push((Vec::new(), finding));
+            found.len() - 1
+        });
+        let keys = &mut found[position].0;
+        if keys.len() <= NAMED_KEYS && !keys.contains(&&row.key) {
+            keys.push(&row.key);
+        }
+    }
+    let named = found.into_iter().map(|(keys, finding)| {
+        let first = keys.iter().copied().take(NAMED_KEYS);
+        let mut phrase = Phrase::list(first, ", ", |phrase, key| phrase.value(brief(key)));
+        if keys.len() > NAMED_KEYS {
+            phrase.words(" and others");
+        }
+        (phrase, finding)
+    });
+    named.collect()
+}
