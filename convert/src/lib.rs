@@ -1,1 +1,46 @@
-//! Reads crawls and captures into headcount records.
+//! Reads crawls and captures, in any format that headcount knows, into records and header files.
+//!
+//! ```no_run
+//! use headcount_convert::{Inputs, Options, convert};
+//!
+//! let inputs = Inputs::list(["requests.csv.gz"])?;
+//! let (_, summary) = convert(&inputs, &Options::default(), Vec::new(), &|_| true)?;
+//! println!("{} records", summary.records());
+//! # Ok::<(), headcount_convert::Error>(())
+//! ```
+
+pub mod cli;
+mod error;
+mod formats;
+mod inputs;
+mod options;
+mod pipeline;
+mod stream;
+
+use std::io::Write;
+
+use headcount_store::{EncodedBlock, Writer};
+
+pub use error::Error;
+pub use inputs::{Input, Inputs};
+pub use options::{CoverageCheck, Options, Progress, Resources, Secrets};
+pub use pipeline::{Group, InputSummary, Summary, read};
+
+/// Writes the inputs to `out` as one header file, with the fields whose names `keep` accepts.
+pub fn convert<W: Write>(
+    inputs: &Inputs,
+    options: &Options,
+    out: W,
+    keep: &(dyn Fn(&[u8]) -> bool + Sync),
+) -> Result<(W, Summary), Error> {
+    let mut writer = Writer::new(out).map_err(Error::Output)?;
+    let summary = read(
+        inputs,
+        options,
+        Group::Block,
+        |batches| EncodedBlock::with_fields(batches, keep),
+        |block| writer.append(&block),
+    )?;
+    let out = writer.finish(summary.metadata.clone());
+    Ok((out.map_err(Error::Output)?, summary))
+}

@@ -1,1 +1,43 @@
-//! The headcount record and its compact header file.
+//! The record, which is one HTTP response's head, and the header file that stores records by
+//! column. It also holds the rules that all sources share: origins, joined values and redaction.
+//!
+//! ```
+//! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Metadata, Writer};
+//!
+//! let mut batch = Batch::default();
+//! if let Some(mut record) = batch.start(b"https://a.example/", Some(200)) {
+//!     record.header(b"Cache-Control", b"max-age=60");
+//!     record.finish()?;
+//! }
+//!
+//! let mut writer = Writer::new(tempfile::tempfile()?)?;
+//! writer.append(&EncodedBlock::new(&[batch]))?;
+//! let written = writer.finish(Metadata::new(Coverage::everything()))?;
+//!
+//! let file = HeaderFile::new(written)?;
+//! assert_eq!(file.records(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod coverage;
+mod dictionary;
+mod error;
+mod file;
+mod metadata;
+mod output;
+mod record;
+pub mod varint;
+
+pub use coverage::{Coverage, DUMP_HEADERS};
+pub use dictionary::Dictionary;
+pub use error::{Error, RecordTooLarge};
+pub use file::{
+    Block, Cell, Column, EncodedBlock, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
+    MAX_BLOCK_RECORDS, Shapes, Writer,
+};
+pub use metadata::{Digest, Metadata, Source};
+pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
+pub use record::{
+    Batch, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token, kind_of_mime,
+    normal_version,
+};

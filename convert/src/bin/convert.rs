@@ -1,0 +1,19 @@
+//! `headcount convert` as a program of its own.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use headcount_convert::cli::{ConvertArgs, exit_on_signal, exit_status};
+
+#[derive(Parser)]
+#[command(name = "convert", version)]
+struct Program {
+    #[command(flatten)]
+    args: ConvertArgs,
+}
+
+fn main() -> ExitCode {
+    let program = Program::parse();
+    exit_on_signal();
+    exit_status(program.args.run())
+}

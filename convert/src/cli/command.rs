@@ -1,0 +1,108 @@
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use headcount_store::{Metadata, Output, OutputError, Replace};
+use indicatif::HumanCount;
+
+use super::{Failure, ReadArgs, tell};
+use crate::{Inputs, Options, Secrets, Summary, convert};
+
+/// Losses past this many are only counted in a note. `info` lists them all.
+const LOSSES_NAMED: usize = 20;
+
+/// Convert crawls and captures into one compact header file
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  headcount convert -o httparchive_Feb_1_2020_requests.csv.gz feb.gz"
+)]
+pub struct ConvertArgs {
+    /// Files or folders in any format that headcount reads; - is standard input
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The header file to write
+    output: PathBuf,
+    /// Keep a dump's other headers, beyond the 21 with a column of their own
+    #[arg(short, long, alias = "other_headers")]
+    other_headers: bool,
+    /// Replace OUTPUT if it is a header file
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl ConvertArgs {
+    /// Converts, and says on standard error what was kept and what was not.
+    pub fn run(&self) -> Result<(), Failure> {
+        let started = Instant::now();
+        let inputs = Inputs::list_for(&self.inputs, Some(&self.output))?;
+        let mut options = self.read.options();
+        options.other_headers = self.other_headers;
+        if !self.read.keep_secrets {
+            options.secrets = Secrets::Redact;
+        }
+        let summary = self.write(&inputs, &options);
+        options.progress.clear();
+        let summary = summary?;
+        if !self.read.quiet {
+            tell(&format!(
+                "Wrote {} records to {} in {:.1} s.",
+                HumanCount(summary.records()),
+                self.output.display(),
+                started.elapsed().as_secs_f64(),
+            ));
+        }
+        if !self.read.quiet || !summary.metadata.losses.is_empty() {
+            notes(&summary.metadata).iter().for_each(|note| tell(note));
+        }
+        Ok(())
+    }
+
+    fn write(&self, inputs: &Inputs, options: &Options) -> Result<Summary, Failure> {
+        if self.output == Path::new("-") {
+            return match io::IsTerminal::is_terminal(&io::stdout()) {
+                true => Err(Failure::Usage(
+                    "a header file is not for a terminal; name a file as the output".into(),
+                )),
+                false => convert(inputs, options, io::stdout().lock(), &|_| true)
+                    .map(|(_, summary)| summary)
+                    .map_err(|error| Failure::reading_into("standard output", error)),
+            };
+        }
+        let (output, summary) = convert(inputs, options, self.create()?, &|_| true)
+            .map_err(|error| Failure::reading_into(self.output.display(), error))?;
+        output.commit()?;
+        Ok(summary)
+    }
+
+    fn create(&self) -> Result<Output, OutputError> {
+        // Checked first, so that --force is never suggested where it would not help.
+        Output::check(&self.output, Replace::HeaderFile)?;
+        let replace = if self.force {
+            Replace::HeaderFile
+        } else {
+            Replace::Nothing
+        };
+        Output::create(&self.output, replace)
+    }
+}
+
+/// What a reader of these records should know was left out, one sentence each.
+pub fn notes(metadata: &Metadata) -> Vec<String> {
+    let first = metadata.first.map(HumanCount);
+    let mut notes =
+        Vec::from_iter(first.map(|first| {
+            format!("A preview: only the first {first} records were read (--first).")
+        }));
+    for (reason, &count) in &metadata.skipped {
+        notes.push(format!("Skipped {}: {reason}.", HumanCount(count)));
+    }
+    for loss in metadata.losses.iter().take(LOSSES_NAMED) {
+        notes.push(format!("Salvaged {loss}."));
+    }
+    if let Some(more @ 1..) = metadata.losses.len().checked_sub(LOSSES_NAMED) {
+        notes.push(format!("Salvaged {more} more damaged inputs."));
+    }
+    notes
+}

@@ -1,0 +1,63 @@
+use std::io;
+
+/// Why reading or converting failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input cannot be used.
+    #[error("{path}: {cause}")]
+    Input {
+        /// The input.
+        path: String,
+        /// What is wrong, where, and what to do.
+        cause: String,
+    },
+    /// No input gave a record.
+    #[error("{inputs}: no HTTP response found{why}")]
+    NoResponses {
+        /// The input, or how many there were.
+        inputs: String,
+        /// What was skipped or lost instead.
+        why: String,
+    },
+    /// The records could not be written.
+    #[error("cannot write: {0}")]
+    Output(io::Error),
+    /// The operating system gave no threads.
+    #[error("cannot start threads: {0}; try a smaller --threads")]
+    Threads(String),
+}
+
+/// Why a format's reader stopped before the end of its input.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The input is cut short, damaged or of no known format. `--salvage` keeps what came before.
+    /// The text gives the place and the cause.
+    Damaged(String),
+    /// The same, at the row that follows the last one handed over.
+    DamagedRow(String),
+    /// Salvaging would not help, as when the operating system refuses.
+    Refused(String),
+    /// No more records are wanted.
+    Cancelled,
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            _ if error.raw_os_error().is_some() => Self::Refused(error.to_string()),
+            io::ErrorKind::UnexpectedEof => Self::Damaged("the file is cut short".into()),
+            _ => Self::Damaged(format!("the compressed data is damaged ({error})")),
+        }
+    }
+}
+
+impl Stop {
+    /// Places damage at the row that follows the last one handed over.
+    pub fn at_next_row(self) -> Self {
+        match self {
+            Self::Damaged(cause) => Self::DamagedRow(cause),
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Header files as input, which is how they are joined, salvaged and printed.
+
+use std::sync::Arc;
+
+use headcount_store::{Batch, Coverage, Error, HeaderFile};
+
+use super::{Captured, Format};
+use crate::Secrets;
+use crate::error::Stop;
+use crate::pipeline::{BLOCK_BYTES, Sink};
+use crate::stream::Stream;
+
+pub(super) const FORMAT: Format = Format {
+    name: "header file",
+    unit: "block",
+    begins: HeaderFile::begins,
+    most: Coverage::everything,
+    read,
+};
+
+fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+    let (file, progress) = stream.into_file()?;
+    let (file, end) = match HeaderFile::new(file.try_clone()?) {
+        Ok(whole) => {
+            sink.captured(Captured::Stored(Box::new(whole.metadata().clone())))?;
+            (whole, Ok(()))
+        }
+        Err(error @ (Error::CutShort(_) | Error::WrongLength | Error::Damaged { .. }))
+            if sink.options().salvage =>
+        {
+            sink.captured(Captured::AtLeast(Coverage::default()))?;
+            (HeaderFile::salvage(file)?, Err(error.into()))
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let file = Arc::new(file);
+    let blocks = file.block_records().len();
+    let keep_secrets = sink.options().secrets != Secrets::Redact;
+    for number in 0..blocks {
+        let shared = Arc::clone(&file);
+        sink.spawn(BLOCK_BYTES, move |parsed| {
+            parsed.batch = Batch::new(keep_secrets);
+            let block = shared.block(number);
+            if let Err(error) = block.and_then(|block| block.read_into(&mut parsed.batch)) {
+                parsed.batch.clear();
+                parsed.damaged(cause(&error));
+            }
+            parsed.rows = 1;
+        })?;
+        progress.advance(file.size() / blocks as u64);
+    }
+    end
+}
+
+/// The cause without the store's advice to salvage, which is added where it applies.
+fn cause(error: &Error) -> String {
+    match error {
+        Error::CutShort(end) => format!("the header file is cut short or damaged at byte {end}"),
+        Error::Damaged { offset, cause } => format!("damaged at byte {offset}: {cause}"),
+        other => other.to_string(),
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Io(error) => error.into(),
+            Error::NewerVersion(_) => Self::Refused(error.to_string()),
+            _ => Self::Damaged(cause(&error)),
+        }
+    }
+}

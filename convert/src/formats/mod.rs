@@ -1,0 +1,65 @@
+//! The input formats, and telling them apart by their content.
+
+mod dump;
+mod header_file;
+
+use headcount_store::{Coverage, MAGIC, Metadata};
+
+use crate::error::Stop;
+use crate::pipeline::Sink;
+use crate::stream::Stream;
+
+/// In the order in which they are tried.
+const FORMATS: [&Format; 2] = [&header_file::FORMAT, &dump::FORMAT];
+
+pub(crate) struct Format {
+    /// As `info` shows it.
+    pub name: &'static str,
+    /// What the format's parallel chunks are made of, for errors: `row` or `line`.
+    pub unit: &'static str,
+    /// Whether these are the first bytes of such a file.
+    pub begins: fn(&[u8]) -> bool,
+    /// The most that any file of this format captures.
+    pub most: fn() -> Coverage,
+    pub read: fn(Stream, &mut Sink) -> Result<(), Stop>,
+}
+
+/// What a file captured. A reader announces it before its records, since it may stop early.
+#[derive(Clone, Debug)]
+pub(crate) enum Captured {
+    /// This much. It is [`Format::most`] unless the reader says otherwise.
+    Known(Coverage),
+    /// This much, and whatever the records show, where columns are optional.
+    #[allow(dead_code)]
+    AtLeast(Coverage),
+    /// What the metadata of an earlier conversion says, which is handed on.
+    Stored(Box<Metadata>),
+}
+
+/// The format of a stream, or `None` if it is empty.
+pub(crate) fn recognise(stream: &mut Stream) -> Result<Option<&'static Format>, Stop> {
+    let start = stream.start();
+    if let Some(format) = FORMATS.into_iter().find(|format| (format.begins)(start)) {
+        return Ok(Some(format));
+    }
+    let (is_blank, is_unzipped) = (
+        without_bom(start).trim_ascii().is_empty() && start.len() < 1024,
+        start.starts_with(MAGIC),
+    );
+    match stream.take_error() {
+        Some(error) => Err(error.into()),
+        None if is_blank => Ok(None),
+        None if is_unzipped => Err(Stop::Damaged(
+            headcount_store::Error::NotAHeaderFile.to_string(),
+        )),
+        None => Err(Stop::Damaged(
+            "the format is not recognised at byte 0; headcount reads HTTP Archive requests dumps \
+             and its own header files"
+                .into(),
+        )),
+    }
+}
+
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}

@@ -1,0 +1,150 @@
+//! From the paths that a user gives to the files that are read.
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::Error;
+
+const MAX_FILES: usize = 1_000_000;
+
+/// One file, or standard input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    path: PathBuf,
+    /// Known for a regular file.
+    size: Option<u64>,
+}
+
+impl Input {
+    /// The path, unless this is standard input.
+    pub fn path(&self) -> Option<&Path> {
+        (self.path != Path::new("-")).then_some(&self.path)
+    }
+
+    /// The path, if this is a regular file and so can be read more than once.
+    pub fn regular_file(&self) -> Option<&Path> {
+        self.size.and(self.path())
+    }
+
+    /// The name without its folder, which may say more about a machine than should be shared.
+    pub(crate) fn name(&self) -> String {
+        let name = self.path().and_then(Path::file_name);
+        name.map_or_else(|| self.to_string(), |name| name.display().to_string())
+    }
+
+    /// An error about this input.
+    pub fn error(&self, cause: impl fmt::Display) -> Error {
+        input_error(self, cause)
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.path() {
+            Some(path) => path.display().fmt(f),
+            None => f.write_str("standard input"),
+        }
+    }
+}
+
+/// The files to read, in order.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// The files.
+    pub files: Vec<Input>,
+    /// How many files and folders were passed over because their names begin with a dot.
+    pub hidden: u64,
+}
+
+impl Inputs {
+    /// Lists `paths`. `-` is standard input, and a folder is the files below it, in name order.
+    pub fn list(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        Self::list_for(paths, None)
+    }
+
+    /// Like [`list`](Self::list), but an earlier `output` that lies in a folder is not taken for
+    /// an input.
+    pub fn list_for(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        output: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let output = output.and_then(|output| output.canonicalize().ok());
+        let mut inputs = Self::default();
+        for path in paths {
+            let path = path.as_ref();
+            if path == Path::new("-") {
+                inputs.add_standard_input()?;
+                continue;
+            }
+            let metadata = fs::metadata(path).map_err(|e| input_error(path.display(), e))?;
+            if metadata.is_dir() {
+                inputs.add_folder(path, output.as_deref())?;
+            } else {
+                inputs.add(path.to_owned(), &metadata)?;
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// The size of all the files, if each is known.
+    pub(crate) fn size(&self) -> Option<u64> {
+        self.files.iter().map(|input| input.size).sum()
+    }
+
+    fn add_standard_input(&mut self) -> Result<(), Error> {
+        let path = PathBuf::from("-");
+        let input = Input { path, size: None };
+        if self.files.contains(&input) {
+            return Err(input.error("given twice, but it can be read only once"));
+        }
+        self.files.push(input);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path, output: Option<&Path>) -> Result<(), Error> {
+        let (before, mut hidden) = (self.files.len(), 0);
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+        let visible = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            hidden += u64::from(is_hidden);
+            !is_hidden
+        });
+        for entry in visible {
+            let entry = entry.map_err(|error| input_error(folder.display(), error))?;
+            let metadata = entry.metadata();
+            let metadata = metadata.map_err(|error| input_error(folder.display(), error))?;
+            let is_output = output.is_some_and(|output| {
+                output.file_name() == Some(entry.file_name())
+                    && entry.path().canonicalize().is_ok_and(|path| path == output)
+            });
+            if !metadata.is_dir() && !is_output {
+                self.add(entry.into_path(), &metadata)?;
+            }
+        }
+        self.hidden += hidden;
+        if self.files.len() == before {
+            return Err(input_error(folder.display(), "the folder holds no file"));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: PathBuf, metadata: &fs::Metadata) -> Result<(), Error> {
+        if self.files.len() == MAX_FILES {
+            let cause = format!("past the limit of {MAX_FILES} files; read them in several runs");
+            return Err(input_error(path.display(), cause));
+        }
+        let size = metadata.is_file().then_some(metadata.len());
+        self.files.push(Input { path, size });
+        Ok(())
+    }
+}
+
+fn input_error(path: impl fmt::Display, cause: impl fmt::Display) -> Error {
+    Error::Input {
+        path: path.to_string(),
+        cause: cause.to_string(),
+    }
+}

@@ -1,0 +1,109 @@
+//! Gathers batches into groups, maps them on the pool, and consumes the results in order.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::mpsc::{self, Receiver};
+
+use headcount_store::{Batch, MAX_BLOCK_RECORDS};
+use rayon::Scope;
+
+use crate::Error;
+
+/// A block is cut at the first record that takes it to this size.
+pub(crate) const BLOCK_BYTES: usize = 32 << 20;
+const STREAMED_BYTES: usize = 1 << 20;
+
+/// How many records are mapped at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// As many as make a block of a header file.
+    Block,
+    /// About as many as are parsed at a time, so that the first results come early.
+    Streamed,
+}
+
+pub(super) struct Groups<'a, 'scope, T> {
+    group: Group,
+    workers: usize,
+    scope: &'a Scope<'scope>,
+    map: &'scope (dyn Fn(&[Batch]) -> T + Sync),
+    consume: &'a mut dyn FnMut(T) -> io::Result<()>,
+    batches: Vec<Batch>,
+    records: usize,
+    bytes: usize,
+    mapping: VecDeque<Receiver<T>>,
+}
+
+impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
+    pub fn new(
+        group: Group,
+        workers: usize,
+        scope: &'a Scope<'scope>,
+        map: &'scope (dyn Fn(&[Batch]) -> T + Sync),
+        consume: &'a mut dyn FnMut(T) -> io::Result<()>,
+    ) -> Self {
+        Self {
+            group,
+            workers,
+            scope,
+            map,
+            consume,
+            batches: Vec::new(),
+            records: 0,
+            bytes: 0,
+            mapping: VecDeque::new(),
+        }
+    }
+
+    pub fn push(&mut self, mut batch: Batch) -> Result<(), Error> {
+        while !batch.is_empty() {
+            let last = batch.iter().position(|record| {
+                self.records += 1;
+                self.bytes += record.size();
+                self.records == MAX_BLOCK_RECORDS || self.bytes >= BLOCK_BYTES
+            });
+            let rest = last.map(|last| batch.split_off(last + 1));
+            self.batches.push(batch);
+            if rest.is_some() || self.group == Group::Streamed && self.bytes >= STREAMED_BYTES {
+                self.dispatch()?;
+            }
+            batch = rest.unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.records > 0 {
+            self.dispatch()?;
+        }
+        self.consume_until(0)
+    }
+
+    /// Ends a run that has failed. Only a stream has a use for the rest.
+    pub fn abandon(self) -> Result<(), Error> {
+        match self.group {
+            Group::Streamed => self.finish(),
+            Group::Block => Ok(()),
+        }
+    }
+
+    fn dispatch(&mut self) -> Result<(), Error> {
+        self.consume_until(self.workers - 1)?;
+        let (batches, map) = (std::mem::take(&mut self.batches), self.map);
+        (self.records, self.bytes) = (0, 0);
+        let (sender, receiver) = mpsc::sync_channel(1);
+        self.scope.spawn(move |_| drop(sender.send(map(&batches))));
+        self.mapping.push_back(receiver);
+        Ok(())
+    }
+
+    fn consume_until(&mut self, in_flight: usize) -> Result<(), Error> {
+        while self.mapping.len() > in_flight {
+            // A map that panicked sends nothing, and the scope then passes its panic on.
+            if let Some(Ok(mapped)) = self.mapping.pop_front().map(|result| result.recv()) {
+                (self.consume)(mapped).map_err(Error::Output)?;
+            }
+        }
+        Ok(())
+    }
+}

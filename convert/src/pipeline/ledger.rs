@@ -1,0 +1,254 @@
+//! Accounts for every entry of every input: kept, skipped or lost.
+
+use headcount_store::{Batch, Coverage, Digest, Metadata, Source};
+
+use super::readers::Messages;
+use super::sink::{Message, Parsed};
+use crate::error::Stop;
+use crate::formats::{Captured, Format};
+use crate::{Error, Input, Inputs, Options};
+
+/// What was read.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// As a header file of the records would hold it.
+    pub metadata: Metadata,
+    /// Each input that was read.
+    pub inputs: Vec<InputSummary>,
+}
+
+impl Summary {
+    /// The number of records.
+    pub fn records(&self) -> u64 {
+        self.inputs.iter().map(|input| input.records).sum()
+    }
+}
+
+/// What one input gave.
+#[derive(Clone, Debug)]
+pub struct InputSummary {
+    /// The input.
+    pub input: Input,
+    /// The number of records.
+    pub records: u64,
+    /// The fields that it could capture.
+    pub coverage: Coverage,
+}
+
+pub(super) struct Ledger<'a> {
+    options: &'a Options,
+    summary: Summary,
+    /// How many more records are wanted.
+    wanted: u64,
+}
+
+/// The account of the input that is being read.
+#[derive(Default)]
+struct Account {
+    format: Option<&'static Format>,
+    captured: Option<Captured>,
+    observed: Coverage,
+    at_most: Option<Coverage>,
+    digest: Digest,
+    records: u64,
+    rows: u64,
+    /// The first damage, and the number of damaged places.
+    loss: Option<(String, u64)>,
+    cut: bool,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(inputs: &Inputs, options: &'a Options) -> Self {
+        let mut metadata = Metadata::new(Coverage::everything());
+        if inputs.hidden > 0 {
+            metadata.skip("hidden file or folder", inputs.hidden);
+        }
+        let inputs = Vec::new();
+        Self {
+            options,
+            summary: Summary { metadata, inputs },
+            wanted: options.first.unwrap_or(u64::MAX),
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.wanted == 0
+    }
+
+    pub fn stop_early(&mut self) {
+        self.summary.metadata.first = self.options.first;
+    }
+
+    /// Takes one input's messages, and gives its records to `push`.
+    pub fn read(
+        &mut self,
+        input: &Input,
+        messages: Messages<'_>,
+        mut push: impl FnMut(Batch) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut account = Account::default();
+        while !account.cut {
+            match messages.next() {
+                Message::Format(format) => account.format = Some(format),
+                Message::Captured(captured) => account.captured = Some(captured),
+                Message::Part { parsed, .. } => {
+                    let parsed = parsed.recv().expect("a job sends its result");
+                    push(self.take(parsed, &mut account))?;
+                }
+                Message::End(Ok(())) => break,
+                Message::End(Err(_)) if self.is_full() => account.cut = true,
+                Message::End(Err(stop)) => {
+                    match stop {
+                        Stop::Damaged(cause) => account.lose(cause, 1),
+                        Stop::DamagedRow(cause) => account.lose(account.at_row(0, &cause), 1),
+                        Stop::Refused(cause) => return Err(input.error(cause)),
+                        Stop::Cancelled => unreachable!("only this thread cancels readers"),
+                    }
+                    break;
+                }
+            }
+            self.refuse_damage(input, &account)?;
+        }
+        self.refuse_damage(input, &account)?;
+        self.close(input, account);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Summary, Error> {
+        if self.summary.records() > 0 {
+            return Ok(self.summary);
+        }
+        let Summary { metadata, inputs } = self.summary;
+        let skipped = metadata
+            .skipped
+            .iter()
+            .filter(|(why, _)| *why != NO_RESPONSE);
+        let skipped = skipped.map(|(why, count)| format!("; skipped {count}: {why}"));
+        let lost = metadata
+            .losses
+            .iter()
+            .take(3)
+            .map(|loss| format!("; {loss}"));
+        let why: String = skipped.chain(lost).collect();
+        Err(Error::NoResponses {
+            inputs: match &inputs[..] {
+                [only] => only.input.to_string(),
+                [first, ..] => format!("{} and {} more", first.input, inputs.len() - 1),
+                [] => "no input".into(),
+            },
+            why: if why.is_empty() { EMPTY.into() } else { why },
+        })
+    }
+
+    /// The records of a part that are wanted and may be used.
+    fn take(&mut self, parsed: Parsed, account: &mut Account) -> Batch {
+        let mut batch = parsed.batch;
+        let wanted = usize::try_from(self.wanted).unwrap_or(usize::MAX);
+        let mut keep = wanted;
+        account.cut = batch.len() > wanted;
+        match parsed.damage {
+            Some(damage) if damage.records_before < wanted => {
+                let place = account.at_row(damage.rows_before, &damage.cause);
+                account.lose(place, damage.count);
+                if !self.options.salvage {
+                    keep = damage.records_before;
+                }
+            }
+            Some(_) => account.cut = true,
+            None => {}
+        }
+        if batch.len() > keep {
+            drop(batch.split_off(keep));
+        }
+        batch
+            .skipped()
+            .for_each(|why| self.summary.metadata.skip(why, 1));
+        self.wanted -= batch.len() as u64;
+        account.records += batch.len() as u64;
+        account.rows += parsed.rows;
+        account.digest.update(&batch);
+        account.observed = account.observed.or(parsed.observed);
+        account.at_most = Some(
+            parsed
+                .at_most
+                .and(account.at_most.unwrap_or(parsed.at_most)),
+        );
+        batch
+    }
+
+    fn refuse_damage(&self, input: &Input, account: &Account) -> Result<(), Error> {
+        match &account.loss {
+            Some((cause, _)) if !self.options.salvage => {
+                let has_whole_parts = account.records > 0 || account.captured.is_some();
+                let advice = if has_whole_parts || !self.summary.inputs.is_empty() {
+                    "; get a whole copy, or keep what is whole with --salvage"
+                } else {
+                    ""
+                };
+                Err(input.error(format_args!("{cause}{advice}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn close(&mut self, input: &Input, account: Account) {
+        let is_whole = account.loss.is_none() && !account.cut;
+        let source = Source {
+            name: input.name(),
+            format: account.format.map_or("", |format| format.name).into(),
+            records: account.records,
+            digest: account.digest.finish(),
+        };
+        let most = account.format.map(|format| (format.most)());
+        let mut metadata = match account.captured {
+            Some(Captured::Stored(metadata)) => *metadata,
+            Some(Captured::Known(coverage)) => Metadata::new(coverage),
+            Some(Captured::AtLeast(coverage)) => Metadata::new(coverage.or(account.observed)),
+            None => Metadata::new(most.unwrap_or_default()),
+        };
+        if let Some(at_most) = account.at_most {
+            metadata.coverage = metadata.coverage.and(at_most);
+        }
+        if account.records == 0 {
+            metadata.coverage = Coverage::everything();
+            metadata.sources.clear();
+            if is_whole {
+                metadata.skip(NO_RESPONSE, 1);
+            }
+        } else if metadata.sources.is_empty() || !is_whole {
+            metadata.sources = vec![source];
+        }
+        if let Some((cause, places)) = account.loss {
+            let more = match places {
+                1 => String::new(),
+                _ => format!(", and {} more damaged places", places - 1),
+            };
+            let (name, kept) = (input.name(), account.records);
+            let loss = format!("{name}: {cause}{more}; {kept} whole records were kept");
+            metadata.losses.push(loss);
+        }
+        self.summary.inputs.push(InputSummary {
+            input: input.clone(),
+            records: account.records,
+            coverage: metadata.coverage,
+        });
+        self.summary.metadata.append(metadata);
+        if account.cut {
+            self.stop_early();
+        }
+    }
+}
+
+const NO_RESPONSE: &str = "file with no response";
+const EMPTY: &str = "; the input is empty";
+
+impl Account {
+    fn at_row(&self, rows_before: u64, cause: &str) -> String {
+        let unit = self.format.map_or("row", |format| format.unit);
+        format!("{unit} {}: {cause}", self.rows + rows_before + 1)
+    }
+
+    fn lose(&mut self, cause: String, places: u64) {
+        self.loss.get_or_insert((cause, 0)).1 += places;
+    }
+}

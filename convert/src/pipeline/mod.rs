@@ -1,0 +1,63 @@
+//! Reads inputs on all cores, and hands on their records in input order.
+//!
+//! Reader threads take one input each. They unzip it, and either parse it or give chunks of it to
+//! the worker pool. The calling thread takes the results in order, gathers them into groups, and
+//! has the pool map each group. Nothing depends on timing, so the output is always the same.
+
+mod backlog;
+mod groups;
+mod ledger;
+mod readers;
+mod rows;
+mod sink;
+
+use std::io;
+
+use headcount_store::Batch;
+
+use self::groups::Groups;
+use self::ledger::Ledger;
+use self::readers::Readers;
+use crate::{Error, Inputs, Options};
+
+pub(crate) use self::groups::BLOCK_BYTES;
+pub use self::groups::Group;
+pub use self::ledger::{InputSummary, Summary};
+pub(crate) use self::rows::RowFormat;
+pub(crate) use self::sink::{Parsed, Sink};
+
+/// A group that is being mapped, its result, and its share of the read-ahead.
+const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
+
+/// Reads the inputs. `map` gets groups of records on any thread, and `consume` gets its results on
+/// the calling thread, in input order.
+pub fn read<T: Send>(
+    inputs: &Inputs,
+    options: &Options,
+    group: Group,
+    map: impl Fn(&[Batch]) -> T + Sync,
+    mut consume: impl FnMut(T) -> io::Result<()>,
+) -> Result<Summary, Error> {
+    options.progress.begin("Reading", inputs.size());
+    let readers = Readers::start(inputs, options, options.resources.pool(MEMORY_PER_WORKER)?)?;
+    let mut ledger = Ledger::new(inputs, options);
+    readers.pool().in_place_scope(|scope| {
+        let workers = readers.pool().current_num_threads();
+        let mut groups = Groups::new(group, workers, scope, &map, &mut consume);
+        for input in &inputs.files {
+            if ledger.is_full() {
+                ledger.stop_early();
+                break;
+            }
+            let messages = readers.next_input();
+            let read = ledger.read(input, messages, |batch| groups.push(batch));
+            if let Err(error @ Error::Input { .. }) = read {
+                // Whoever prints records as they come still gets those before the damage.
+                return groups.abandon().and(Err(error));
+            }
+            read?;
+        }
+        groups.finish()
+    })?;
+    ledger.finish()
+}

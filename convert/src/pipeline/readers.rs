@@ -1,0 +1,133 @@
+//! The threads that open and read inputs, and the queue of what they found.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{thread, vec};
+
+use rayon::ThreadPool;
+
+use super::BLOCK_BYTES;
+use super::backlog::Backlog;
+use super::sink::{Message, Sink};
+use crate::error::Stop;
+use crate::stream::Stream;
+use crate::{Error, Input, Inputs, Options, formats};
+
+/// What an input weighs in the backlog before it has any record.
+const BYTES_PER_INPUT: usize = 16 << 10;
+
+/// What all readers and their jobs share.
+pub(super) struct Shared {
+    pub options: Options,
+    pub pool: ThreadPool,
+    pub backlog: Backlog,
+    /// Chunks that wait for a worker or are being parsed.
+    pub jobs: AtomicUsize,
+    /// Chunk buffers to use again, which saves mapping and zeroing new ones.
+    pub spare_buffers: Mutex<Vec<Vec<u8>>>,
+}
+
+/// The inputs not yet begun, and where each announces its messages.
+struct Unread {
+    inputs: std::iter::Enumerate<vec::IntoIter<Input>>,
+    begun: Sender<Receiver<Message>>,
+}
+
+/// The threads are not joined: one may be waiting on a pipe whose rest is not wanted.
+pub(super) struct Readers {
+    shared: Arc<Shared>,
+    begun: Receiver<Receiver<Message>>,
+}
+
+impl Readers {
+    pub fn start(inputs: &Inputs, options: &Options, pool: ThreadPool) -> Result<Self, Error> {
+        let workers = pool.current_num_threads();
+        let shared = Arc::new(Shared {
+            options: options.clone(),
+            pool,
+            backlog: Backlog::new(workers, workers * BLOCK_BYTES),
+            jobs: AtomicUsize::new(0),
+            spare_buffers: Mutex::default(),
+        });
+        let (sender, begun) = mpsc::channel();
+        let unread = Arc::new(Mutex::new(Unread {
+            inputs: inputs.files.clone().into_iter().enumerate(),
+            begun: sender,
+        }));
+        let readers = Self { shared, begun };
+        for _ in 0..workers.min(inputs.files.len()) {
+            let (shared, unread) = (Arc::clone(&readers.shared), Arc::clone(&unread));
+            thread::Builder::new()
+                .spawn(move || while read_next(&shared, &unread).is_some() {})
+                .map_err(|error| Error::Threads(error.to_string()))?;
+        }
+        Ok(readers)
+    }
+
+    pub fn pool(&self) -> &ThreadPool {
+        &self.shared.pool
+    }
+
+    /// The messages of the next input.
+    pub fn next_input(&self) -> Messages<'_> {
+        Messages {
+            receiver: self.begun.recv().expect("a reader takes every input"),
+            backlog: &self.shared.backlog,
+        }
+    }
+}
+
+impl Drop for Readers {
+    fn drop(&mut self) {
+        self.shared.backlog.close();
+    }
+}
+
+pub(super) struct Messages<'a> {
+    receiver: Receiver<Message>,
+    backlog: &'a Backlog,
+}
+
+impl Messages<'_> {
+    pub fn next(&self) -> Message {
+        let message = self.receiver.recv().expect("a reader ends with `End`");
+        if let Message::Part { bytes, .. } = message {
+            self.backlog.remove(bytes);
+        }
+        message
+    }
+}
+
+impl Drop for Messages<'_> {
+    fn drop(&mut self) {
+        self.backlog.next_input();
+    }
+}
+
+fn read_next(shared: &Arc<Shared>, unread: &Mutex<Unread>) -> Option<()> {
+    let (sender, receiver) = mpsc::channel();
+    let (number, input) = {
+        let mut unread = unread.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = unread.inputs.next()?;
+        unread.begun.send(receiver).ok()?;
+        next
+    };
+    shared.backlog.add(number, BYTES_PER_INPUT).ok()?;
+    let mut sink = Sink::new(Arc::clone(shared), number, sender);
+    let outcome = read(&input, &mut sink);
+    sink.end(outcome);
+    Some(())
+}
+
+fn read(input: &Input, sink: &mut Sink) -> Result<(), Stop> {
+    let mut stream = Stream::open(input, &sink.options().progress)?;
+    let Some(format) = formats::recognise(&mut stream)? else {
+        return Ok(());
+    };
+    if let Some(check) = &sink.options().check {
+        check((format.most)()).map_err(Stop::Refused)?;
+    }
+    sink.send(Message::Format(format))?;
+    (format.read)(stream, sink)
+}

@@ -1,0 +1,103 @@
+//! An input's bytes, unzipped, with a look at the first of them.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+
+use flate2::bufread::MultiGzDecoder;
+use headcount_store::HeaderFile;
+
+use crate::{Input, Progress};
+
+/// How much of the start a format is recognised from.
+const START: u64 = 64 << 10;
+const READ_BUFFER: usize = 128 << 10;
+/// A gzipped file is sometimes gzipped again on its way.
+const MAX_GZIP_LAYERS: usize = 2;
+
+pub(crate) struct Stream {
+    start: Cursor<Vec<u8>>,
+    /// An error met while looking at the start. It is due once those bytes are read.
+    pending: Option<io::Error>,
+    rest: Box<dyn Read + Send>,
+    /// The file, if its bytes are these bytes.
+    file: Option<File>,
+    progress: Progress,
+}
+
+impl Stream {
+    pub fn open(input: &Input, progress: &Progress) -> io::Result<Self> {
+        let file = input.path().map(File::open).transpose()?;
+        let inner: Box<dyn Read + Send> = match &file {
+            Some(file) => Box::new(file.try_clone()?),
+            None => Box::new(io::stdin()),
+        };
+        let counted = Counted(inner, progress.clone());
+        let mut stream = Self::new(Box::new(counted), progress);
+        stream.file = file.filter(|_| input.regular_file().is_some());
+        for _ in 0..MAX_GZIP_LAYERS {
+            if stream.start().starts_with(b"\x1f\x8b") && !HeaderFile::begins(stream.start()) {
+                let zipped = BufReader::with_capacity(READ_BUFFER, stream);
+                stream = Self::new(Box::new(MultiGzDecoder::new(zipped)), progress);
+            }
+        }
+        Ok(stream)
+    }
+
+    fn new(mut rest: Box<dyn Read + Send>, progress: &Progress) -> Self {
+        let mut start = Vec::with_capacity(START as usize);
+        let pending = rest.by_ref().take(START).read_to_end(&mut start).err();
+        Self {
+            start: Cursor::new(start),
+            pending,
+            rest,
+            file: None,
+            progress: progress.clone(),
+        }
+    }
+
+    /// The first 64 KiB, or all if there is less.
+    pub fn start(&self) -> &[u8] {
+        self.start.get_ref()
+    }
+
+    /// The error, if any, that cut [`start`](Self::start) short.
+    pub fn take_error(&mut self) -> Option<io::Error> {
+        self.pending.take()
+    }
+
+    /// The bytes as a file, for formats that keep an index at their end. With it comes the
+    /// progress to advance by the file's size, unless copying the bytes has done so.
+    pub fn into_file(mut self) -> io::Result<(File, Progress)> {
+        let (mut file, progress) = match self.file.take() {
+            Some(file) => (file, self.progress),
+            None => {
+                let mut copy = tempfile::tempfile()?;
+                io::copy(&mut BufReader::with_capacity(READ_BUFFER, self), &mut copy)?;
+                (copy, Progress::default())
+            }
+        };
+        file.rewind()?;
+        Ok((file, progress))
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.start.read(buffer)? {
+            0 => self
+                .take_error()
+                .map_or_else(|| self.rest.read(buffer), Err),
+            read => Ok(read),
+        }
+    }
+}
+
+struct Counted(Box<dyn Read + Send>, Progress);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.0.read(buffer)?;
+        self.1.advance(read as u64);
+        Ok(read)
+    }
+}

@@ -1,0 +1,93 @@
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+/// Distinct byte strings, numbered from 0 in the order in which they were first seen.
+#[derive(Debug, Default)]
+pub struct Dictionary {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    /// Each entry's hash and number. Keeping the hash makes growth cheap.
+    index: HashTable<(u32, u32)>,
+    state: RandomState,
+}
+
+impl Dictionary {
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The entry with this number.
+    #[inline]
+    pub fn get(&self, id: u32) -> &[u8] {
+        let id = id as usize;
+        let start = if id == 0 { 0 } else { self.ends[id - 1] };
+        &self.bytes[start..self.ends[id]]
+    }
+
+    /// The entries in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + Clone {
+        (0..self.len() as u32).map(|id| self.get(id))
+    }
+
+    /// The number of `value`, if it is here.
+    #[inline]
+    pub fn find(&self, value: &[u8]) -> Option<u32> {
+        self.find_hashed(self.hash(value), value)
+    }
+
+    /// The number of `value`, which is added if it is new.
+    #[inline]
+    pub fn intern(&mut self, value: &[u8]) -> u32 {
+        let hash = self.hash(value);
+        if let Some(id) = self.find_hashed(hash, value) {
+            return id;
+        }
+        let id = self.ends.len() as u32;
+        self.bytes.extend_from_slice(value);
+        self.ends.push(self.bytes.len());
+        self.index
+            .insert_unique(widen(hash), (hash, id), |entry| widen(entry.0));
+        id
+    }
+
+    /// Removes all entries and keeps the memory.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+        self.index.clear();
+    }
+
+    /// The heap memory held, in bytes.
+    pub fn memory(&self) -> usize {
+        self.bytes.capacity()
+            + self.ends.capacity() * size_of::<usize>()
+            + self.index.allocation_size()
+    }
+
+    #[inline]
+    fn hash(&self, value: &[u8]) -> u32 {
+        let mut hasher = self.state.build_hasher();
+        hasher.write(value);
+        hasher.finish() as u32
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
+        let same = |&(other, id): &(u32, u32)| other == hash && self.get(id) == value;
+        self.index.find(widen(hash), same).map(|entry| entry.1)
+    }
+}
+
+/// The table takes its bucket from the low bits and its tag from the high ones.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

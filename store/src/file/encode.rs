@@ -1,0 +1,228 @@
+//! From records to the bytes of a block.
+
+use super::column::{ColumnBuilder, Layout};
+use super::layout::{ColumnPlace, Directory, Tagged};
+use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, member};
+use crate::{Batch, Dictionary, Fact, Line, Record, varint};
+
+/// Columns smaller than this share members, so that thousands of rare names stay cheap.
+const SMALL_COLUMN: usize = 2 << 10;
+const SHARED_MEMBER: usize = 32 << 10;
+
+/// A block ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make one.
+#[derive(Debug)]
+pub struct EncodedBlock {
+    pub(super) bytes: Vec<u8>,
+    pub(super) records: u16,
+}
+
+impl EncodedBlock {
+    /// Encodes the records of all the batches.
+    ///
+    /// # Panics
+    ///
+    /// If together they pass [`MAX_BLOCK_RECORDS`] or [`MAX_BLOCK_BYTES`].
+    pub fn new(batches: &[Batch]) -> Self {
+        Self::with_fields(batches, &|_| true)
+    }
+
+    /// Like [`new`](Self::new), with only the fields whose names `keep` accepts.
+    pub fn with_fields(batches: &[Batch], keep: &dyn Fn(&[u8]) -> bool) -> Self {
+        let records: usize = batches.iter().map(Batch::len).sum();
+        let bytes: usize = batches.iter().map(|batch| batch.as_bytes().len()).sum();
+        assert!(records <= MAX_BLOCK_RECORDS && bytes <= MAX_BLOCK_BYTES);
+        let mut builder = BlockBuilder::new(keep);
+        for record in batches.iter().flat_map(Batch::iter) {
+            builder.push(record);
+        }
+        Self {
+            bytes: builder.to_bytes(),
+            records: builder.records,
+        }
+    }
+}
+
+struct BlockBuilder<'a> {
+    keep: &'a dyn Fn(&[u8]) -> bool,
+    records: u16,
+    /// The facts' names come first, so a fact's number is its name's number.
+    names: Dictionary,
+    /// By name: its column, once it is seen and if it is kept.
+    column_of_name: Vec<Option<Option<u32>>>,
+    columns: Vec<OpenColumn>,
+    shapes: ColumnBuilder,
+    shape: Vec<u8>,
+    /// The current record's cells, and the column of each.
+    cells: Vec<(u32, &'a [u8])>,
+    /// The same for cells that are more than one whole line.
+    joined: Vec<(u32, Vec<u8>)>,
+}
+
+struct OpenColumn {
+    name: u32,
+    builder: ColumnBuilder,
+    /// The last record with this field, counted from 1, and where its cell is.
+    record: u16,
+    place: Place,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Single(usize),
+    Joined(usize),
+}
+
+/// Marks an entry of `cells` that has moved to `joined`.
+const MOVED: u32 = u32::MAX;
+
+impl<'a> BlockBuilder<'a> {
+    fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
+        let mut names = Dictionary::default();
+        for fact in Fact::ALL {
+            names.intern(fact.name().as_bytes());
+        }
+        Self {
+            keep,
+            records: 0,
+            column_of_name: vec![None; names.len()],
+            names,
+            columns: Vec::new(),
+            shapes: ColumnBuilder::default(),
+            shape: Vec::new(),
+            cells: Vec::new(),
+            joined: Vec::new(),
+        }
+    }
+
+    fn push(&mut self, record: Record<'a>) {
+        self.records += 1;
+        self.shape.clear();
+        for (fact, line) in record.entries() {
+            let name = fact.map_or_else(|| self.names.intern(line.name), |fact| fact as u32);
+            if let Some(column) = self.column(name) {
+                varint::write(&mut self.shape, column.into());
+                self.add_to_cell(column, line);
+            }
+        }
+        self.shapes.push(&self.shape);
+        for (column, cell) in self.cells.drain(..).filter(|cell| cell.0 != MOVED) {
+            self.columns[column as usize].builder.push(cell);
+        }
+        for (column, cell) in self.joined.drain(..) {
+            self.columns[column as usize].builder.push(&cell);
+        }
+    }
+
+    #[inline]
+    fn column(&mut self, name: u32) -> Option<u32> {
+        if name as usize == self.column_of_name.len() {
+            self.column_of_name.push(None);
+        }
+        *self.column_of_name[name as usize].get_or_insert_with(|| {
+            (self.keep)(self.names.get(name)).then(|| {
+                self.columns.push(OpenColumn {
+                    name,
+                    builder: ColumnBuilder::default(),
+                    record: 0,
+                    place: Place::Single(0),
+                });
+                self.columns.len() as u32 - 1
+            })
+        })
+    }
+
+    #[inline]
+    fn add_to_cell(&mut self, column: u32, line: Line<'a>) {
+        let open = &mut self.columns[column as usize];
+        let first = open.record != self.records;
+        open.record = self.records;
+        if first && !line.truncated {
+            open.place = Place::Single(self.cells.len());
+            self.cells.push((column, line.value));
+            return;
+        }
+        let mut cell = match open.place {
+            _ if first => Vec::new(),
+            Place::Single(at) => {
+                self.cells[at].0 = MOVED;
+                self.cells[at].1.to_vec()
+            }
+            Place::Joined(at) => return Cell::push(&mut self.joined[at].1, line, false),
+        };
+        Cell::push(&mut cell, line, first);
+        open.place = Place::Joined(self.joined.len());
+        self.joined.push((column, cell));
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut members = Members::default();
+        let mut payload = Vec::new();
+        self.shapes.write(Layout::FirstUse, &mut payload);
+        members.add(&payload, &[]);
+
+        let mut places = Vec::with_capacity(self.columns.len());
+        let (mut shared, mut sharing) = (Vec::new(), Vec::new());
+        for (index, column) in self.columns.iter().enumerate() {
+            let is_url = column.name == Fact::Url as u32;
+            let layout = if is_url {
+                Layout::Sorted
+            } else {
+                Layout::FirstUse
+            };
+            payload.clear();
+            column.builder.write(layout, &mut payload);
+            let small = payload.len() < SMALL_COLUMN;
+            places.push(ColumnPlace {
+                name: self.names.get(column.name).to_vec(),
+                member: 0,
+                start: if small { shared.len() as u32 } else { 0 },
+                length: payload.len() as u32,
+            });
+            if small {
+                shared.extend_from_slice(&payload);
+                sharing.push(index);
+            } else {
+                members.add(&payload, &[index]);
+            }
+            let last = index + 1 == self.columns.len();
+            if shared.len() >= SHARED_MEMBER || last && !shared.is_empty() {
+                members.add(&shared, &sharing);
+                shared.clear();
+                sharing.clear();
+            }
+        }
+        members.into_block(self.records, places)
+    }
+}
+
+/// A block's members after its directory.
+#[derive(Default)]
+struct Members {
+    bytes: Vec<u8>,
+    lengths: Vec<u32>,
+    member_of_column: Vec<(usize, u32)>,
+}
+
+impl Members {
+    fn add(&mut self, payload: &[u8], columns: &[usize]) {
+        let member = self.lengths.len() as u32;
+        self.lengths.push(member::write(&mut self.bytes, payload));
+        self.member_of_column
+            .extend(columns.iter().map(|&column| (column, member)));
+    }
+
+    fn into_block(self, records: u16, mut columns: Vec<ColumnPlace>) -> Vec<u8> {
+        for (column, member) in self.member_of_column {
+            columns[column].member = member;
+        }
+        let directory = Directory {
+            records,
+            members: self.lengths,
+            columns,
+        };
+        let mut block = Vec::new();
+        member::write(&mut block, &directory.to_bytes());
+        block.extend_from_slice(&self.bytes);
+        block
+    }
+}

@@ -1,0 +1,116 @@
+//! The file's small fixed structures and their bytes. This is the only user of bincode's encoding.
+
+use bincode::config::Config;
+use bincode::{Decode, Encode};
+
+use super::member;
+use crate::error::Damage;
+use crate::{MAX_RECORD_BYTES, Metadata};
+
+/// What a header file begins with, once unzipped.
+pub const MAGIC: &[u8; 12] = b"\x89headcount\r\n";
+/// The version of the format that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+/// The most records in one block. A code for each, and one for "absent", fit in 16 bits.
+pub const MAX_BLOCK_RECORDS: usize = u16::MAX as usize;
+/// The most that the records of one block may take in a [`Batch`](crate::Batch).
+pub const MAX_BLOCK_BYTES: usize = 6 * MAX_RECORD_BYTES;
+
+/// A block's values, with their lengths and codes, cannot take more than this.
+pub(super) const MAX_PAYLOAD: usize = 2 * MAX_BLOCK_BYTES;
+pub(super) const MAX_INDEX: usize = 256 << 20;
+
+pub(super) const START_LENGTH: u64 = member::stored_length(MAGIC.len() + 4);
+pub(super) const END_LENGTH: u64 = member::stored_length(END_MAGIC.len() + 16);
+const END_MAGIC: &[u8; 8] = b"\x89the end";
+
+pub(super) fn start() -> Vec<u8> {
+    [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat()
+}
+
+pub(super) fn version_in(start: &[u8]) -> Option<u32> {
+    Some(u32::from_le_bytes(
+        start.strip_prefix(MAGIC)?.try_into().ok()?,
+    ))
+}
+
+pub(super) struct End {
+    pub index_offset: u64,
+    pub file_length: u64,
+}
+
+impl End {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let numbers = [self.index_offset, self.file_length].map(u64::to_le_bytes);
+        [END_MAGIC, numbers.as_flattened()].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (index_offset, file_length) = bytes.strip_prefix(END_MAGIC)?.split_first_chunk()?;
+        Some(Self {
+            index_offset: u64::from_le_bytes(*index_offset),
+            file_length: u64::from_le_bytes(file_length.try_into().ok()?),
+        })
+    }
+}
+
+/// The first member of a block: what the following members hold.
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Directory {
+    pub records: u16,
+    /// The length of each following member. The first holds the shapes alone.
+    pub members: Vec<u32>,
+    pub columns: Vec<ColumnPlace>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct ColumnPlace {
+    pub name: Vec<u8>,
+    pub member: u32,
+    /// Where the column lies in the member's payload.
+    pub start: u32,
+    pub length: u32,
+}
+
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Index {
+    pub blocks: Vec<BlockPlace>,
+    pub metadata: Metadata,
+}
+
+#[derive(Clone, Copy, Debug, Encode, Decode)]
+pub(super) struct BlockPlace {
+    pub offset: u64,
+    pub records: u16,
+}
+
+/// A structure that is stored as one letter and then its bincode.
+pub(super) trait Tagged: Encode + Decode<()> {
+    const TAG: u8;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![Self::TAG];
+        bincode::encode_into_std_write(self, &mut bytes, config()).expect("a Vec takes any bytes");
+        bytes
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, Damage> {
+        let body = bytes.strip_prefix(&[Self::TAG]);
+        match body.map(|body| bincode::decode_from_slice(body, config())) {
+            Some(Ok((value, used))) if used + 1 == bytes.len() => Ok(value),
+            _ => Err(Damage("a directory or index cannot be decoded")),
+        }
+    }
+}
+
+impl Tagged for Directory {
+    const TAG: u8 = b'B';
+}
+
+impl Tagged for Index {
+    const TAG: u8 = b'I';
+}
+
+fn config() -> impl Config {
+    bincode::config::standard().with_limit::<MAX_INDEX>()
+}

@@ -1,0 +1,104 @@
+//! One gzip member (RFC 1952). An extra field holds its length, so that members can be walked
+//! without inflating, and a CRC of its deflated bytes, so that no flipped bit goes unnoticed.
+
+use std::cell::RefCell;
+
+use libdeflater::{CompressionLvl, Compressor, Decompressor, crc32};
+
+use crate::error::Damage;
+
+/// Deflate, with an extra field, no time, an unknown system; then the subfield `hc` of 8 bytes.
+const SIGNATURE: &[u8; 16] = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x0c\0hc\x08\0";
+pub(super) const HEAD_LENGTH: usize = SIGNATURE.len() + 8;
+const TAIL_LENGTH: usize = 8;
+const STORED_BLOCK_HEAD: usize = 5;
+
+thread_local! {
+    // Higher levels cost more time than they save space: the columns have no repeats left.
+    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::new(1).expect("a valid level")));
+    static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
+}
+
+pub(super) const fn stored_length(payload: usize) -> u64 {
+    (HEAD_LENGTH + STORED_BLOCK_HEAD + payload + TAIL_LENGTH) as u64
+}
+
+/// Appends a compressed member, and returns its length.
+pub(super) fn write(out: &mut Vec<u8>, payload: &[u8]) -> u32 {
+    frame(out, payload, |out| {
+        COMPRESSOR.with_borrow_mut(|compressor| {
+            let start = out.len();
+            out.resize(start + compressor.deflate_compress_bound(payload.len()), 0);
+            let length = compressor
+                .deflate_compress(payload, &mut out[start..])
+                .expect("the bound is enough");
+            out.truncate(start + length);
+        });
+    })
+}
+
+/// A member of [`stored_length`] bytes, for a short payload.
+pub(super) fn stored(payload: &[u8]) -> Vec<u8> {
+    let mut member = Vec::new();
+    frame(&mut member, payload, |out| {
+        let length = payload.len() as u16;
+        out.push(1);
+        out.extend_from_slice([length, !length].map(u16::to_le_bytes).as_flattened());
+        out.extend_from_slice(payload);
+    });
+    member
+}
+
+fn frame(out: &mut Vec<u8>, payload: &[u8], deflate: impl FnOnce(&mut Vec<u8>)) -> u32 {
+    let start = out.len();
+    out.extend_from_slice(SIGNATURE);
+    out.extend_from_slice(&[0; 8]);
+    deflate(out);
+    let deflated_crc = crc32(&out[start + HEAD_LENGTH..]);
+    out.extend_from_slice(&pair(crc32(payload), payload.len() as u32));
+    let length = (out.len() - start) as u32;
+    out[start + SIGNATURE.len()..][..8].copy_from_slice(&pair(length, deflated_crc));
+    length
+}
+
+/// The length of the member that begins with `head`.
+pub(super) fn length(head: &[u8]) -> Result<u32, Damage> {
+    extra_field(head).map(|(length, _)| length)
+}
+
+/// Checks a whole member and inflates it, if its payload is no larger than `limit`.
+pub(super) fn read(member: &[u8], limit: usize) -> Result<Vec<u8>, Damage> {
+    let (length, deflated_crc) = extra_field(member)?;
+    let (deflated, tail) = member[HEAD_LENGTH..]
+        .split_last_chunk()
+        .filter(|_| length as usize == member.len())
+        .ok_or(Damage("a part has the wrong length"))?;
+    let (payload_crc, size) = unpair(tail);
+    let wrong_checksum = Damage("a checksum does not match");
+    if crc32(deflated) != deflated_crc {
+        return Err(wrong_checksum);
+    }
+    if size as usize > limit {
+        return Err(Damage("a part claims a size past the limit"));
+    }
+    let mut payload = vec![0; size as usize];
+    let inflated = DECOMPRESSOR.with_borrow_mut(|d| d.deflate_decompress(deflated, &mut payload));
+    if inflated != Ok(payload.len()) || crc32(&payload) != payload_crc {
+        return Err(wrong_checksum);
+    }
+    Ok(payload)
+}
+
+fn extra_field(member: &[u8]) -> Result<(u32, u32), Damage> {
+    let extra = member.strip_prefix(SIGNATURE).and_then(<[u8]>::first_chunk);
+    extra.map(unpair).ok_or(Damage("a part has a wrong header"))
+}
+
+fn pair(first: u32, second: u32) -> [u8; 8] {
+    (u64::from(second) << 32 | u64::from(first)).to_le_bytes()
+}
+
+fn unpair(bytes: &[u8; 8]) -> (u32, u32) {
+    let both = u64::from_le_bytes(*bytes);
+    (both as u32, (both >> 32) as u32)
+}

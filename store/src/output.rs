@@ -1,0 +1,137 @@
+//! Files that appear under their name only when they are whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::NamedTempFile;
+
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary file of every [`Output`], for a program that is about to exit on a
+/// signal. From then on, opening or closing an `Output` blocks.
+pub fn discard_unfinished_outputs() {
+    let paths = unfinished();
+    for path in paths.iter() {
+        let _ = fs::remove_file(path);
+    }
+    std::mem::forget(paths);
+}
+
+/// Which existing file an [`Output`] may take the place of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Replace {
+    /// None.
+    Nothing,
+    /// A header file, even a damaged one, or an empty file.
+    HeaderFile,
+    /// Any regular file.
+    AnyFile,
+}
+
+/// Why an [`Output`] cannot be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutputError {
+    /// The name is taken.
+    #[error("{0}: the file exists; choose another name, or replace it with --force")]
+    Exists(PathBuf),
+    /// The name is taken by something that is never replaced.
+    #[error("{0}: exists and is not {1}, so it is never replaced; give a new name for the output")]
+    Protected(PathBuf, &'static str),
+    /// The operating system refused.
+    #[error("{0}: cannot write: {1}")]
+    Io(PathBuf, io::Error),
+}
+
+/// A file being written. Dropping it without [`commit`](Self::commit) leaves nothing behind.
+#[derive(Debug)]
+pub struct Output {
+    temporary: NamedTempFile,
+    path: PathBuf,
+    replace: Replace,
+    _listed: Listed,
+}
+
+impl Output {
+    /// Starts a file beside `path`, having checked that it may take that name.
+    pub fn create(path: &Path, replace: Replace) -> Result<Self, OutputError> {
+        Self::check(path, replace)?;
+        let folder = path.parent().filter(|folder| *folder != Path::new(""));
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".headcount-").suffix(".part");
+        let mut paths = unfinished();
+        let temporary = builder
+            .make_in(folder.unwrap_or(Path::new(".")), |path| {
+                File::create_new(path)
+            })
+            .map_err(|error| OutputError::Io(path.to_owned(), error))?;
+        paths.push(temporary.path().to_owned());
+        Ok(Self {
+            _listed: Listed(temporary.path().to_owned()),
+            temporary,
+            path: path.to_owned(),
+            replace,
+        })
+    }
+
+    /// Checks that an output may take the name `path`.
+    pub fn check(path: &Path, replace: Replace) -> Result<(), OutputError> {
+        let Ok(existing) = fs::metadata(path) else {
+            return Ok(());
+        };
+        let protected = |kind| Err(OutputError::Protected(path.to_owned(), kind));
+        if !existing.is_file() {
+            return protected("a regular file");
+        }
+        match replace {
+            Replace::Nothing => Err(OutputError::Exists(path.to_owned())),
+            Replace::HeaderFile if existing.len() > 0 && !crate::HeaderFile::is_at(path) => {
+                protected("a header file")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Puts the bytes on disk and gives the file its name.
+    pub fn commit(self) -> Result<(), OutputError> {
+        let failed = |error| OutputError::Io(self.path.clone(), error);
+        Self::check(&self.path, self.replace)?;
+        let file = self.temporary.as_file();
+        if let Ok(replaced) = fs::metadata(&self.path) {
+            file.set_permissions(replaced.permissions())
+                .map_err(failed)?;
+        }
+        file.sync_all().map_err(failed)?;
+        let named = match self.replace {
+            Replace::Nothing => self.temporary.persist_noclobber(&self.path),
+            _ => self.temporary.persist(&self.path),
+        };
+        named.map(drop).map_err(|refused| failed(refused.error))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.temporary.as_file_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.temporary.as_file_mut().flush()
+    }
+}
+
+/// An entry in [`UNFINISHED`].
+#[derive(Debug)]
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}

@@ -1,0 +1,181 @@
+use super::{Fact, Origin, RecordBuilder};
+
+/// An entry is a tag, the name's and the value's length as 32 bits each, the name and the value.
+/// The tag is a [`Fact`]'s number, with no name, or one of these.
+pub(super) const WHOLE_LINE: u8 = 0x80;
+pub(super) const TRUNCATED_LINE: u8 = 0x81;
+pub(super) const ENTRY_HEAD: usize = 9;
+
+/// Records in order, packed into one buffer, and the entries that were skipped among them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Batch {
+    pub(super) bytes: Vec<u8>,
+    pub(super) ends: Vec<usize>,
+    /// Each reason, after the number of records that came before it.
+    skipped: Vec<(usize, &'static str)>,
+    pub(super) keep_secrets: bool,
+}
+
+impl Batch {
+    /// An empty batch. Cookie values are redacted unless `keep_secrets` is set.
+    pub fn new(keep_secrets: bool) -> Self {
+        Self {
+            keep_secrets,
+            ..Self::default()
+        }
+    }
+
+    /// Makes room for about this many more bytes of records.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
+    /// Begins a record, with `:url`, `:origin` and `:status`. `status` is `None` if the source has
+    /// none. An entry with no `http` or `https` URL, or with a status outside 100 to 999, is
+    /// counted as skipped instead.
+    pub fn start(&mut self, url: &[u8], status: Option<i64>) -> Option<RecordBuilder<'_>> {
+        let Some(origin) = Origin::of(url.trim_ascii()) else {
+            self.skip("no http or https URL");
+            return None;
+        };
+        if status.is_some_and(|status| !(100..=999).contains(&status)) {
+            self.skip("status outside 100 to 999");
+            return None;
+        }
+        let mut record = RecordBuilder::new(self);
+        record.url(origin);
+        if let Some(status) = status {
+            record.number(Fact::Status, status);
+        }
+        Some(record)
+    }
+
+    /// Begins a record as a copy of another, to which more can be added.
+    pub fn start_copy(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
+        let mut record = RecordBuilder::new(self);
+        for (fact, value) in original.facts() {
+            record.fact(fact, value);
+        }
+        for line in original.lines() {
+            record.line(line);
+        }
+        record
+    }
+
+    /// Counts an entry of the source that gives no record.
+    pub fn skip(&mut self, reason: &'static str) {
+        self.skipped.push((self.len(), reason));
+    }
+
+    /// The reason for each skipped entry.
+    pub fn skipped(&self) -> impl Iterator<Item = &'static str> {
+        self.skipped.iter().map(|&(_, reason)| reason)
+    }
+
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there is no record.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The bytes that the records and skipped entries take in memory.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + size_of_val(&self.skipped[..])
+    }
+
+    /// The records in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Record<'_>> + Clone {
+        (0..self.len()).map(|index| Record(&self.bytes[self.offset(index)..self.ends[index]]))
+    }
+
+    /// Keeps the first `records` records, and returns all that follows them.
+    #[must_use]
+    pub fn split_off(&mut self, records: usize) -> Self {
+        let offset = self.offset(records);
+        let kept_skips = self.skipped.partition_point(|&(at, _)| at < records);
+        let later_skips = self.skipped.drain(kept_skips..);
+        Self {
+            skipped: later_skips.map(|(at, why)| (at - records, why)).collect(),
+            bytes: self.bytes.split_off(offset),
+            ends: self.ends.drain(records..).map(|end| end - offset).collect(),
+            keep_secrets: self.keep_secrets,
+        }
+    }
+
+    /// Removes everything and keeps the memory.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+        self.skipped.clear();
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(super) fn offset(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |before| self.ends[before])
+    }
+}
+
+/// One response.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'a>(&'a [u8]);
+
+/// One header line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line<'a> {
+    /// In lower case. It need not be a valid name.
+    pub name: &'a [u8],
+    /// Without surrounding whitespace. It holds no newline or NUL.
+    pub value: &'a [u8],
+    /// Whether the source cut the value short.
+    pub truncated: bool,
+}
+
+impl<'a> Record<'a> {
+    /// The value of a fact.
+    pub fn fact(self, wanted: Fact) -> Option<&'a [u8]> {
+        self.facts()
+            .find_map(|(fact, value)| (fact == wanted).then_some(value))
+    }
+
+    /// The facts that the record has.
+    pub fn facts(self) -> impl Iterator<Item = (Fact, &'a [u8])> {
+        self.entries()
+            .filter_map(|(fact, entry)| Some((fact?, entry.value)))
+    }
+
+    /// The header lines in order.
+    pub fn lines(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.entries()
+            .filter_map(|(fact, line)| fact.is_none().then_some(line))
+    }
+
+    /// The bytes that the record takes in a batch.
+    pub fn size(self) -> usize {
+        self.0.len()
+    }
+
+    /// Facts and lines together. A fact's line has no name.
+    #[inline]
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Option<Fact>, Line<'a>)> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let (&[tag, n0, n1, n2, n3, v0, v1, v2, v3], body) = rest.split_first_chunk()?;
+            let (name, body) = body.split_at(u32::from_le_bytes([n0, n1, n2, n3]) as usize);
+            let (value, after) = body.split_at(u32::from_le_bytes([v0, v1, v2, v3]) as usize);
+            rest = after;
+            let line = Line {
+                name,
+                value,
+                truncated: tag == TRUNCATED_LINE,
+            };
+            Some((Fact::ALL.get(usize::from(tag)).copied(), line))
+        })
+    }
+}

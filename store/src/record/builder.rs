@@ -1,0 +1,169 @@
+use super::batch::{ENTRY_HEAD, TRUNCATED_LINE, WHOLE_LINE};
+use super::{Batch, Fact, Line, Origin, cookie, kind_of_mime, normal_version};
+use crate::RecordTooLarge;
+
+/// The most that one record may take: its names and values, and 9 bytes for each.
+pub const MAX_RECORD_BYTES: usize = 8 << 20;
+
+/// A record being added to a [`Batch`]. Dropping it without [`finish`](Self::finish) discards it.
+#[derive(Debug)]
+#[must_use = "a record is kept only by `finish`"]
+pub struct RecordBuilder<'a> {
+    batch: &'a mut Batch,
+    start: usize,
+    facts: u32,
+    too_large: bool,
+}
+
+impl<'a> RecordBuilder<'a> {
+    pub(crate) fn new(batch: &'a mut Batch) -> Self {
+        Self {
+            start: batch.bytes.len(),
+            batch,
+            facts: 0,
+            too_large: false,
+        }
+    }
+
+    pub(super) fn url(&mut self, origin: Origin<'_>) {
+        self.fact_with(Fact::Url, |out| {
+            origin
+                .url_parts
+                .iter()
+                .for_each(|part| out.extend_from_slice(part));
+        });
+        self.fact_with(Fact::Origin, |out| origin.write(out));
+    }
+
+    /// Sets a fact, unless it is set already. An empty value leaves it absent.
+    #[inline]
+    pub fn fact(&mut self, fact: Fact, value: &[u8]) {
+        if !value.is_empty() && self.has_room(value.len()) {
+            self.fact_with(fact, |out| out.extend_from_slice(value));
+        }
+    }
+
+    /// Sets a numeric fact.
+    pub fn number(&mut self, fact: Fact, number: i64) {
+        self.fact(fact, itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    /// Sets `:version` from any spelling of it.
+    pub fn version(&mut self, text: &[u8]) {
+        self.fact(Fact::Version, normal_version(text));
+    }
+
+    /// Sets `:type` from a MIME type, unless the source has given its own.
+    pub fn type_from_mime(&mut self, mime: &[u8]) {
+        if self.facts & Fact::Type.bit() == 0 {
+            self.fact(Fact::Type, kind_of_mime(mime).as_bytes());
+        }
+    }
+
+    /// Sets `:main`.
+    pub fn main(&mut self, main: bool) {
+        self.fact(Fact::Main, if main { b"true" } else { b"false" });
+    }
+
+    /// Sets `:party`.
+    pub fn party(&mut self, same_site_as_page: bool) {
+        let party = if same_site_as_page {
+            b"first"
+        } else {
+            b"third"
+        };
+        self.fact(Fact::Party, party);
+    }
+
+    /// Adds a header whose value the source kept whole. See [`line`](Self::line).
+    #[inline]
+    pub fn header(&mut self, name: &[u8], value: &[u8]) {
+        self.line(Line {
+            name,
+            value,
+            truncated: false,
+        });
+    }
+
+    /// Adds a header as a source gives it. The name is put in lower case, a value joined by
+    /// newlines or NULs is split into lines, and cookies are redacted. HTTP/2 pseudo-headers are
+    /// dropped, so that a server cannot forge a fact.
+    #[inline]
+    pub fn line(&mut self, line: Line<'_>) {
+        if line.name.starts_with(b":") {
+            return;
+        }
+        let mut rest = line.value;
+        while let Some(end) = memchr::memchr2(b'\n', 0, rest) {
+            self.single_line(WHOLE_LINE, line.name, &rest[..end]);
+            rest = &rest[end + 1..];
+        }
+        let tag = if line.truncated {
+            TRUNCATED_LINE
+        } else {
+            WHOLE_LINE
+        };
+        self.single_line(tag, line.name, rest);
+    }
+
+    /// Keeps the record.
+    pub fn finish(mut self) -> Result<(), RecordTooLarge> {
+        if self.too_large || self.batch.bytes.len() - self.start > MAX_RECORD_BYTES {
+            return Err(RecordTooLarge);
+        }
+        self.start = self.batch.bytes.len();
+        self.batch.ends.push(self.start);
+        Ok(())
+    }
+
+    #[inline]
+    fn single_line(&mut self, tag: u8, name: &[u8], value: &[u8]) {
+        let value = value.trim_ascii();
+        if !self.has_room(name.len() + value.len()) {
+            return;
+        }
+        let bytes = &mut self.batch.bytes;
+        bytes.extend_from_slice(&entry_head(tag, name.len(), value.len()));
+        let name_start = bytes.len();
+        bytes.extend(name.iter().map(u8::to_ascii_lowercase));
+        bytes.extend_from_slice(value);
+        let (name, value) = bytes[name_start..].split_at_mut(name.len());
+        if cookie::sets_cookie(name) && !self.batch.keep_secrets {
+            cookie::redact(value);
+        }
+    }
+
+    #[inline]
+    fn fact_with(&mut self, fact: Fact, write: impl FnOnce(&mut Vec<u8>)) {
+        if self.facts & fact.bit() != 0 {
+            return;
+        }
+        self.facts |= fact.bit();
+        let bytes = &mut self.batch.bytes;
+        let head = bytes.len()..bytes.len() + ENTRY_HEAD;
+        bytes.extend_from_slice(&[0; ENTRY_HEAD]);
+        write(bytes);
+        let length = bytes.len() - head.end;
+        bytes[head].copy_from_slice(&entry_head(fact as u8, 0, length));
+    }
+
+    #[inline]
+    fn has_room(&mut self, more: usize) -> bool {
+        self.too_large |= self.batch.bytes.len() - self.start + more > MAX_RECORD_BYTES;
+        !self.too_large
+    }
+}
+
+impl Drop for RecordBuilder<'_> {
+    fn drop(&mut self) {
+        self.batch.bytes.truncate(self.start);
+    }
+}
+
+#[inline]
+fn entry_head(tag: u8, name_length: usize, value_length: usize) -> [u8; ENTRY_HEAD] {
+    let mut head = [tag; ENTRY_HEAD];
+    head[1..5].copy_from_slice(&(name_length as u32).to_le_bytes());
+    head[5..].copy_from_slice(&(value_length as u32).to_le_bytes());
+    head
+}

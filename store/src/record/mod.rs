@@ -1,0 +1,14 @@
+//! One response: its facts and its header lines.
+
+mod batch;
+mod builder;
+mod cookie;
+mod fact;
+mod origin;
+mod vocabulary;
+
+pub use batch::{Batch, Line, Record};
+pub use builder::{MAX_RECORD_BYTES, RecordBuilder};
+pub use fact::Fact;
+pub use origin::Origin;
+pub use vocabulary::{is_token, kind_of_mime, normal_version};
