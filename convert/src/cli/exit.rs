@@ -82,5 +82,5 @@ pub fn exit_on_signal() {
     });
     // Passing the file size limit then fails the write, as a full disk does.
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }

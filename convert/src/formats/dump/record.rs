@@ -30,8 +30,9 @@ pub(super) fn has_cdn(cells: &[RawCell<'_>]) -> bool {
 
 /// Names the dump that a first row comes from, if it is not the one that we read.
 pub(super) fn other_layout(cells: &[RawCell<'_>]) -> Option<&'static str> {
-    let is_url = |column| matches!(cells.get(column), Some(&Some([b'h', b't', b't', b'p', ..])));
-    let is_number = |column| cells.get(column).and_then(|cell| number(*cell)).is_some();
+    let is_url =
+        |column: usize| matches!(cells.get(column), Some(Some(cell)) if cell.starts_with(b"http"));
+    let is_number = |column: usize| cells.get(column).and_then(|cell| number(*cell)).is_some();
     if !is_number(TIME) && !is_url(URL) && (4..12).any(is_url) {
         Some(
             "this is the HTTP Archive's pages dump, which has no headers; use the requests dump \
