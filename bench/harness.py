@@ -1,0 +1,69 @@
+"""Times commands beside a peer, and prints ratios and peak memory."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_mb: float
+
+
+def headcount() -> Path:
+    """The binary named by $HEADCOUNT, or else a fresh release build."""
+    if given := os.environ.get("HEADCOUNT"):
+        return Path(given).resolve()
+    subprocess.run(
+        ["cargo", "build", "--release", "--quiet", "-p", "headcount"], cwd=ROOT, check=True
+    )
+    return ROOT / "target/release/headcount"
+
+
+def run(command: Command, *, times_itself: bool = False) -> Timing:
+    """One run, with its output discarded. Peak memory comes from GNU time.
+
+    A command that `times_itself` prints its seconds as the last line of standard error, which
+    leaves an interpreter's start-up out.
+    """
+    with tempfile.NamedTemporaryFile("r") as usage:
+        started = time.perf_counter()
+        done = subprocess.run(
+            ["time", "-f", "%M", "-o", usage.name, *command],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        seconds = time.perf_counter() - started
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        peak_kib = int(usage.read().split()[-1])
+    return Timing(
+        float(done.stderr.split()[-1]) if times_itself else seconds, peak_kib * 1024 / 1e6
+    )
+
+
+def measure(command: Command, runs: int, *, times_itself: bool = False) -> Timing:
+    """The median time and the highest peak memory of several runs."""
+    timings = [run(command, times_itself=times_itself) for _ in range(runs)]
+    return Timing(statistics.median(t.seconds for t in timings), max(t.peak_mb for t in timings))
+
+
+def print_heading(peer: str) -> None:
+    print(f"| Job | headcount | Peak | {peer} | Peak | Ratio |\n|---|--:|--:|--:|--:|--:|")
+
+
+def print_row(job: str, ours: Timing, peer: Timing) -> None:
+    """A Markdown row. The ratio is how many times faster headcount is."""
+    cells = [f"{t.seconds:.3f} s | {t.peak_mb:,.0f} MB" for t in (ours, peer)]
+    print(f"| {job} | {cells[0]} | {cells[1]} | {peer.seconds / ours.seconds:.1f}× |", flush=True)
