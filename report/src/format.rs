@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::{Report, json, terminal};
+use crate::{Report, csv, html, json, markdown, terminal};
 
 /// What a report is drawn as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -59,7 +59,9 @@ impl Report {
         match format {
             Format::Text => terminal::render(self, style, &mut out),
             Format::Json => json::render(self, &mut out),
-            Format::Csv | Format::Markdown | Format::Html => Err(io::ErrorKind::Unsupported.into()),
+            Format::Csv => csv::render(self, &mut out),
+            Format::Markdown => markdown::render(self, &mut out),
+            Format::Html => html::render(self, &mut out),
         }?;
         out.flush()
     }

@@ -17,12 +17,17 @@
 //! ```
 
 mod column;
+mod csv;
 mod escape;
 mod format;
+mod html;
 mod json;
+mod markdown;
 mod measure;
 mod model;
 mod number;
+mod phrase;
+mod remark;
 mod terminal;
 mod wording;
 

@@ -40,7 +40,7 @@ fn write_hundredths(f: &mut fmt::Formatter<'_>, hundredths: u64) -> fmt::Result 
 /// A part of a whole. It displays as 0% or 100% only when it is exactly that.
 #[derive(Clone, Copy)]
 pub(crate) struct Share {
-    part: u64,
+    pub part: u64,
     whole: u64,
 }
 

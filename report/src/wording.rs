@@ -2,19 +2,18 @@
 //! characters; a format adds the escaping of its own markup.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use crate::escape::{self, prose};
 use crate::measure::Measure;
 use crate::number::{Share, counted, grouped};
-use crate::{Counts, Finding, Input, Report, Row, Table, Text};
+use crate::phrase::{Part, Phrase};
+use crate::{Counts, Input, Report, Row, Sample, Table, Text};
 
 pub(crate) const EMPTY: &str = "(empty)";
 pub(crate) const ABSENT: &str = "(field absent)";
 const KEY_CHARS: usize = 1_000;
 const SAMPLE_CHARS: usize = 200;
 const NAMED_INPUTS: usize = 3;
-const NAMED_KEYS: usize = 4;
 
 /// A row's key or a group.
 pub(crate) fn key(text: &Text) -> Cow<'_, str> {
@@ -26,7 +25,8 @@ pub(crate) fn brief(text: &Text) -> Cow<'_, str> {
     shown(text, SAMPLE_CHARS)
 }
 
-fn shown(text: &Text, limit: usize) -> Cow<'_, str> {
+/// A value cut at `limit` characters.
+pub(crate) fn shown(text: &Text, limit: usize) -> Cow<'_, str> {
     if text.0.is_empty() {
         return EMPTY.into();
     }
@@ -56,47 +56,6 @@ pub(crate) fn unlike_stand_ins(text: &Text) -> Cow<'_, str> {
     match &*value {
         EMPTY | ABSENT => value.replacen('(', "\\x28", 1).into(),
         _ => value,
-    }
-}
-
-/// Something that a report says, in which each format sets values apart from words.
-#[derive(Default)]
-pub(crate) struct Phrase<'a>(pub Vec<Part<'a>>);
-
-pub(crate) enum Part<'a> {
-    Words(Cow<'a, str>),
-    Value(Cow<'a, str>),
-}
-
-impl<'a> Phrase<'a> {
-    fn words(&mut self, words: impl Into<Cow<'a, str>>) {
-        self.0.push(Part::Words(words.into()));
-    }
-
-    fn value(&mut self, value: Cow<'a, str>) {
-        self.0.push(Part::Value(value));
-    }
-
-    fn list<T>(
-        items: impl IntoIterator<Item = T>,
-        separator: &'static str,
-        add: impl Fn(&mut Self, T),
-    ) -> Self {
-        let mut phrase = Self::default();
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                phrase.words(separator);
-            }
-            add(&mut phrase, item);
-        }
-        phrase
-    }
-
-    pub fn plain(&self) -> String {
-        self.0
-            .iter()
-            .map(|(Part::Words(text) | Part::Value(text))| &**text)
-            .collect()
     }
 }
 
@@ -135,23 +94,12 @@ pub(crate) fn topics(section: &[Table]) -> impl Iterator<Item = &[Table]> {
 
 /// Where the figures came from.
 pub(crate) fn provenance(report: &Report) -> Vec<Entry<'_>> {
-    let side = |name: &'static str, files, totals| {
-        let mut phrase = inputs(files);
-        phrase.words(format!("; counted {}", counts(totals, "")));
-        (Cow::from(name), phrase)
-    };
     let mut entries = match &report.before {
         Some(before) => vec![
-            side("Before", &before.inputs, before.totals),
-            side("After", &report.inputs, report.totals),
+            ("Before".into(), inputs(&before.inputs)),
+            ("After".into(), inputs(&report.inputs)),
         ],
-        None => vec![
-            ("Input".into(), inputs(&report.inputs)),
-            (
-                "Counted".into(),
-                Phrase(vec![Part::Words(counts(report.totals, "").into())]),
-            ),
-        ],
+        None => vec![("Input".into(), inputs(&report.inputs))],
     };
     if !report.filters.is_empty() {
         entries.push(("Where".into(), filters(report)));
@@ -160,6 +108,15 @@ pub(crate) fn provenance(report: &Report) -> Vec<Entry<'_>> {
         entries.push(("By".into(), Phrase(vec![Part::Value(prose(by))])));
     }
     entries
+}
+
+/// What passed the filters.
+pub(crate) fn totals(report: &Report) -> String {
+    let after = counts(report.totals, "");
+    match &report.before {
+        Some(before) => format!("{} before; {after} after", counts(before.totals, "")),
+        None => after,
+    }
 }
 
 pub(crate) fn filters(report: &Report) -> Phrase<'_> {
@@ -226,16 +183,27 @@ pub(crate) fn none(table: &Table) -> String {
     }
 }
 
+/// [`none`], for a topic that needs no more than that one line.
+pub(crate) fn empty_topic(report: &Report, topic: &[Table]) -> Option<String> {
+    match topic {
+        [table] if table.rows.is_empty() && report.by.is_none() => Some(none(table)),
+        [_, _, ..] if topic.iter().all(|table| table.rows.is_empty()) => {
+            Some("none in any group.".into())
+        }
+        _ => None,
+    }
+}
+
 /// The sentence that gives a table's denominator.
 pub(crate) fn denominator(table: &Table) -> String {
     let of = |of| counts(of, &table.population);
     let mut sentence = match table.of_before {
         Some(before) => format!(
-            "Before: of {}. After: of {}.",
+            "Shares of {} before; of {} after.",
             of(before),
             counts(table.of, "")
         ),
-        None => format!("Of {}.", of(table.of)),
+        None => format!("Shares of {}.", of(table.of)),
     };
     if table.of_before.is_some() {
         sentence += " Changes are in percentage points.";
@@ -275,7 +243,7 @@ pub(crate) fn cut_rows(table: &Table) -> Option<String> {
     })
 }
 
-/// `meant s-maxage`, for each of a row's labels.
+/// `meant: s-maxage`, for each of a row's labels.
 pub(crate) fn labels(row: &Row) -> Phrase<'_> {
     Phrase::list(&row.labels, "; ", |phrase, (name, value)| {
         phrase.words(format!("{}: ", prose(name)));
@@ -287,7 +255,7 @@ pub(crate) fn labels(row: &Row) -> Phrase<'_> {
 pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     let with_counts = |samples| {
-        Phrase::list(samples, ", ", |phrase, sample: &crate::Sample| {
+        Phrase::list(samples, " · ", |phrase, sample: &Sample| {
             phrase.value(brief(&sample.value));
             phrase.words(format!(" ({})", grouped(sample.responses)));
         })
@@ -298,7 +266,7 @@ pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
             origins => format!("top {origins} origins"),
         };
         if let Some(share) = Share::new(row.top_origin_responses(), row.counts.responses) {
-            name += &format!(", {share} of {}", grouped(row.counts.responses));
+            name += &format!(": {share} of {}", counted(row.counts.responses, "response"));
         }
         entries.push((name.into(), with_counts(&row.top_origins)));
     }
@@ -306,32 +274,4 @@ pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
         entries.push(("examples".into(), with_counts(&row.samples)));
     }
     entries
-}
-
-/// Each distinct finding of a topic once, with the keys that it is about.
-pub(crate) fn findings(topic: &[Table]) -> Vec<(Phrase<'_>, &Finding)> {
-    let mut found: Vec<(Vec<&Text>, &Finding)> = Vec::new();
-    let mut positions = HashMap::new();
-    for row in topic.iter().flat_map(|table| &table.rows) {
-        let Some(finding) = &row.finding else {
-            continue;
-        };
-        let position = *positions.entry(finding).or_insert_with(|| {
-            found.push((Vec::new(), finding));
-            found.len() - 1
-        });
-        let keys = &mut found[position].0;
-        if keys.len() <= NAMED_KEYS && !keys.contains(&&row.key) {
-            keys.push(&row.key);
-        }
-    }
-    let named = found.into_iter().map(|(keys, finding)| {
-        let first = keys.iter().copied().take(NAMED_KEYS);
-        let mut phrase = Phrase::list(first, ", ", |phrase, key| phrase.value(brief(key)));
-        if keys.len() > NAMED_KEYS {
-            phrase.words(" and others");
-        }
-        (phrase, finding)
-    });
-    named.collect()
 }

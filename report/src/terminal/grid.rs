@@ -26,6 +26,8 @@ pub(super) struct Grid<'a> {
     table: &'a Table,
     columns: Vec<(Column, usize)>,
     key_width: usize,
+    /// The room for labels beside the keys. At zero they go below their row.
+    label_width: usize,
     /// With the column that they follow.
     bars: Option<(Column, Bars<'a>)>,
     is_percentiles: bool,
@@ -47,6 +49,10 @@ impl<'a> Grid<'a> {
                 grid.columns.retain(|(column, _)| *column != dispensable);
             }
         }
+        let labelled = table.rows.iter().filter(|row| !row.labels.is_empty());
+        let labels = labelled.map(|row| GAP + width_of(&wording::labels(row).plain()));
+        let spare = width.saturating_sub(grid.figures_width() + grid.key_width);
+        grid.label_width = labels.max().filter(|&needed| needed <= spare).unwrap_or(0);
         grid.fitted(width)
     }
 
@@ -72,6 +78,7 @@ impl<'a> Grid<'a> {
             table,
             columns,
             key_width,
+            label_width: 0,
             bars: None,
             is_percentiles: false,
         }
@@ -91,7 +98,7 @@ impl<'a> Grid<'a> {
     }
 
     pub fn draw(&self, screen: &mut Screen) -> io::Result<()> {
-        let mut heading = " ".repeat(MARGIN + self.key_width);
+        let mut heading = " ".repeat(MARGIN + self.key_width + self.label_width);
         for &(column, width) in &self.columns {
             let _ = write!(heading, "{:>1$}", column.heading(self.table), GAP + width);
             if self.bars_after(column).is_some() {
@@ -118,7 +125,14 @@ impl<'a> Grid<'a> {
 
     fn draw_row(&self, row: &Row, cell: &mut String, screen: &mut Screen) -> io::Result<()> {
         // Padding is owed until something follows it, so that no line ends in spaces.
-        let mut owed = self.draw_key(row, screen)?;
+        let mut owed = self.draw_key(row, screen)? + self.label_width;
+        let has_labels = !self.is_percentiles && !row.labels.is_empty();
+        let mut labels = has_labels.then(|| wording::labels(row).plain());
+        if let Some(labels) = labels.take_if(|_| self.label_width > 0) {
+            screen.pad(owed - self.label_width + GAP)?;
+            screen.put(&labels, Ink::Dim)?;
+            owed = self.label_width - GAP - width_of(&labels);
+        }
         for &(column, width) in &self.columns {
             screen.pad(owed + GAP + width - fill(cell, column, self.table, row))?;
             screen.put(cell, Ink::Plain)?;
@@ -134,10 +148,9 @@ impl<'a> Grid<'a> {
             }
         }
         screen.out.write_all(b"\n")?;
-        if !self.is_percentiles && !row.labels.is_empty() {
-            screen.paragraph("      ", &wording::labels(row).plain(), Ink::Dim)?;
-        }
-        Ok(())
+        labels.map_or(Ok(()), |labels| {
+            screen.paragraph("      ", &labels, Ink::Dim)
+        })
     }
 
     /// Returns the padding up to the figures. Those of a long key go on the line below it.

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use crate::column::{Column, in_drawing_order};
 use crate::escape::prose;
 use crate::format::Out;
+use crate::remark::remarks;
 use crate::{Report, Severity, Style, Table, wording};
 use grid::Grid;
 use screen::{Ink, Screen, width_of};
@@ -18,6 +19,7 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
     for (name, phrase) in wording::provenance(report) {
         screen.paragraph(&format!("{name:9}"), &phrase.plain(), Ink::Plain)?;
     }
+    screen.paragraph("Counted  ", &wording::totals(report), Ink::Plain)?;
     for note in &report.notes {
         screen.paragraph("Note     ", &prose(note), Ink::Yellow)?;
     }
@@ -47,12 +49,8 @@ fn topic(report: &Report, tables: &[Table], screen: &mut Screen) -> io::Result<(
     if !first.id.is_empty() && heading != first.id {
         heading += &format!(" [{}]", prose(&first.id));
     }
-    if report.by.is_none() && tables.len() == 1 && first.rows.is_empty() {
-        return screen.paragraph(
-            "",
-            &format!("{heading}: {}", wording::none(first)),
-            Ink::Dim,
-        );
+    if let Some(none) = wording::empty_topic(report, tables) {
+        return screen.paragraph("", &format!("{heading}: {none}"), Ink::Dim);
     }
     screen.paragraph("", &heading, Ink::Bold)?;
     if let Some(about) = &first.about {
@@ -102,19 +100,21 @@ fn evidence(table: &Table, screen: &mut Screen) -> io::Result<()> {
             if std::mem::take(&mut first) {
                 writeln!(screen.out)?;
             }
-            let line = format!("{}: {name}: {}", wording::brief(&row.key), phrase.plain());
-            screen.hanging("  ", "      ", &line, Ink::Dim)?;
+            let about = format!("{}, {name}", wording::brief(&row.key));
+            screen.hanging("  ", "    ", &about, Ink::Plain)?;
+            screen.paragraph("      ", &phrase.plain(), Ink::Dim)?;
         }
     }
     Ok(())
 }
 
 fn findings(tables: &[Table], screen: &mut Screen) -> io::Result<()> {
-    for (index, (keys, finding)) in wording::findings(tables).into_iter().enumerate() {
+    for (index, remark) in remarks(tables).iter().enumerate() {
         if index == 0 {
             writeln!(screen.out)?;
         }
-        let mut line = keys.plain();
+        let finding = remark.finding;
+        let mut line = remark.keys().plain();
         if finding.severity != Severity::Info {
             line += &format!(" ({})", finding.severity.name());
         }

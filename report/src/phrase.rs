@@ -1,0 +1,44 @@
+//! Sentences that quote values.
+
+use std::borrow::Cow;
+
+/// Something that a report says, in which each format sets values apart from words.
+#[derive(Default)]
+pub(crate) struct Phrase<'a>(pub Vec<Part<'a>>);
+
+pub(crate) enum Part<'a> {
+    Words(Cow<'a, str>),
+    Value(Cow<'a, str>),
+}
+
+impl<'a> Phrase<'a> {
+    pub fn words(&mut self, words: impl Into<Cow<'a, str>>) {
+        self.0.push(Part::Words(words.into()));
+    }
+
+    pub fn value(&mut self, value: Cow<'a, str>) {
+        self.0.push(Part::Value(value));
+    }
+
+    pub fn list<T>(
+        items: impl IntoIterator<Item = T>,
+        separator: &'static str,
+        add: impl Fn(&mut Self, T),
+    ) -> Self {
+        let mut phrase = Self::default();
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                phrase.words(separator);
+            }
+            add(&mut phrase, item);
+        }
+        phrase
+    }
+
+    pub fn plain(&self) -> String {
+        self.0
+            .iter()
+            .map(|(Part::Words(text) | Part::Value(text))| &**text)
+            .collect()
+    }
+}
