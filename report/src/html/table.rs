@@ -9,11 +9,14 @@ use crate::column::{Bars, Column, Figure, in_drawing_order};
 use crate::escape::prose;
 use crate::format::Out;
 use crate::measure::{Measure, Side};
+use crate::phrase::{Part, Phrase};
 use crate::remark::remarks;
 use crate::{Finding, Report, Row, Table, wording};
 
 /// A histogram with more bins is drawn as a table alone, where its labels have room.
 const CHART_BINS: usize = 16;
+/// A longer key is cut in its column, and unfolds across the table.
+const KEY_CHARS: usize = 100;
 
 /// The findings that several rows have. They are said once, below the topic.
 type Shared<'a> = HashSet<&'a Finding>;
@@ -34,7 +37,8 @@ pub(super) fn topic(
             Escaped(&none)
         );
     }
-    let id = Escaped(&prose(&first.id));
+    let id = prose(&first.id);
+    let id = Escaped(if id == title.0 { "#" } else { &id });
     writeln!(out, r#"<section id="{anchor}">"#)?;
     writeln!(
         out,
@@ -186,7 +190,7 @@ fn counts(table: &Table, bars: &[Bars; 3], shared: &Shared, out: &mut Out) -> io
     // A row and what is said about it share a body, and so are sorted together.
     for row in &table.rows {
         let (key, badge) = (
-            Escaped(&wording::key(&row.key)),
+            Escaped(&wording::shown(&row.key, KEY_CHARS)),
             badge(row.finding.as_ref()),
         );
         write!(out, "<tbody><tr><th><code>{key}</code>{badge}")?;
@@ -209,7 +213,14 @@ fn counts(table: &Table, bars: &[Bars; 3], shared: &Shared, out: &mut Out) -> io
 }
 
 fn explanation(row: &Row, finding: Option<&Finding>, span: usize, out: &mut Out) -> io::Result<()> {
-    let evidence = wording::evidence(row);
+    let mut evidence = wording::evidence(row);
+    let key = wording::key(&row.key);
+    if key.chars().count() > KEY_CHARS {
+        evidence.insert(
+            0,
+            ("more of the key".into(), Phrase(vec![Part::Value(key)])),
+        );
+    }
     if finding.is_none() && evidence.is_empty() {
         return Ok(());
     }

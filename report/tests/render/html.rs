@@ -1,6 +1,6 @@
 use headcount_report::Format;
 
-use crate::fixtures::{self, AWKWARD, filled_with, render};
+use crate::fixtures::{self, AWKWARD, filled_with, render, report, row, table};
 
 #[test]
 fn no_value_adds_a_tag_or_an_attribute() {
@@ -63,4 +63,15 @@ fn each_link_within_the_page_has_one_target() {
             "{link}"
         );
     }
+}
+
+#[test]
+fn a_long_key_is_cut_in_its_column_and_unfolds() {
+    let key = "x".repeat(500);
+    let page = render(
+        &report(vec![table("t", "T", vec![row(&key, 1, 1, 1)])]),
+        Format::Html,
+    );
+    assert!(page.contains(&format!("<th><code>{}… (500 bytes)</code>", &key[..100])));
+    assert!(page.contains(&format!("</summary><code>{key}</code></details>")));
 }
