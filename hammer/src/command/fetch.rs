@@ -1,0 +1,151 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::http::HttpArgs;
+use super::process::{self, counted, tell, with_progress};
+use crate::fetch::{self, Config, Existing, List, Sample, Summary};
+use crate::{Control, Error};
+
+const EXAMPLES: &str = "\
+Examples:
+  headcount fetch urls.txt live.gz
+  headcount fetch tranco.csv live.gz --sample 1000 --seed 7 --resume
+  headcount report cache-control live.gz";
+
+/// Record the response headers of a list of URLs in a header file
+#[derive(clap::Args)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("timeout", |arg| arg.default_value("10s")),
+    mut_arg("retries", |arg| arg.default_value("1")),
+)]
+pub struct FetchArgs {
+    /// One URL or host per line, or CSV or JSON Lines with a field for it; - is standard input
+    urls: PathBuf,
+    /// The header file to write
+    output: PathBuf,
+    /// Keep what an earlier run fetched, and fetch the rest
+    #[arg(long)]
+    resume: bool,
+    /// Start again, replacing an earlier run's header file and journal
+    #[arg(long, conflicts_with = "resume")]
+    force: bool,
+    /// Fetch only this many URLs, drawn at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+    /// The same seed draws the same sample
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
+    seed: u64,
+    /// How many requests to have in flight
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 64)]
+    concurrency: usize,
+    /// How many of them may be to one host
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    per_host: usize,
+    /// The most requests per second to one IP address
+    #[arg(long, value_name = "N", default_value_t = 20.0)]
+    address_rate: f64,
+    /// Send an Authorization or Cookie header even if the list has several origins
+    #[arg(long)]
+    allow_credentials: bool,
+    /// Keep the values of cookies
+    #[arg(long)]
+    keep_secrets: bool,
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    http: HttpArgs,
+}
+
+impl FetchArgs {
+    /// Runs the command.
+    pub fn run(self) -> ExitCode {
+        process::run(async |control| self.fetch(control).await)
+    }
+
+    async fn fetch(self, control: &Control) -> Result<(), Error> {
+        let mut config = Config {
+            existing: match (self.resume, self.force) {
+                (true, _) => Existing::Resume,
+                (_, true) => Existing::Replace,
+                _ => Existing::Keep,
+            },
+            concurrency: self.concurrency,
+            per_host: self.per_host,
+            address_rate: self.address_rate,
+            sample: self.sample.map(|size| Sample {
+                size: size as usize,
+                seed: self.seed,
+            }),
+            allow_credentials: self.allow_credentials,
+            keep_secrets: self.keep_secrets,
+            ..Config::new(&self.output)
+        };
+        self.http.apply(&mut config.http)?;
+        // Opening a named pipe waits for its writer.
+        let opening = crate::blocking(move || List::open(&self.urls));
+        let Some(list) = control.unless_stopped(opening).await.transpose()? else {
+            return Ok(());
+        };
+        let summary =
+            with_progress(control, !self.quiet, fetch::run(config, list, control)).await?;
+        if !self.quiet || summary.responses == 0 {
+            tell(contents(&self.output, &summary));
+        }
+        if let Some(first) = &summary.skipped.first {
+            tell(format_args!(
+                "skipped {} with no URL; the first was {first}",
+                counted(summary.skipped.lines, "line")
+            ));
+        }
+        if summary.unreachable > 0 {
+            tell(format_args!(
+                "left out {} that this machine has no route to",
+                counted(summary.unreachable, "URL")
+            ));
+        }
+        if control.is_stopped() {
+            tell("stopped; the same command with --resume carries on");
+        } else if summary.responses == 0 {
+            return Err(Error::file(
+                &self.output,
+                format!("no URL gave a response{}", advice(&summary)),
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn contents(output: &Path, summary: &Summary) -> String {
+    let (responses, urls) = (
+        counted(summary.responses, "response"),
+        counted(summary.urls, "URL"),
+    );
+    let errors: Vec<_> = summary
+        .errors
+        .iter()
+        .map(|(word, count)| format!("{count} {word}"))
+        .collect();
+    let failures = if errors.is_empty() {
+        String::new()
+    } else {
+        format!("; failures: {}", errors.join(", "))
+    };
+    format!("{}: {responses} from {urls}{failures}", output.display())
+}
+
+fn advice(summary: &Summary) -> &'static str {
+    match summary
+        .errors
+        .iter()
+        .max_by_key(|&(_, count)| count)
+        .map(|(word, _)| word.as_str())
+    {
+        Some("private") => "; --allow-private permits private addresses",
+        Some("tls") => {
+            "; --ca-file trusts a certificate of your own, and plain HTTP needs http:// in the list"
+        }
+        _ => "; check the list and the network",
+    }
+}

@@ -1,0 +1,95 @@
+//! The options that all live commands have.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::{Error, HttpConfig};
+
+/// Each command sets the defaults of `timeout` and `retries`.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Requests")]
+pub(super) struct HttpArgs {
+    // A string, because clap would repeat a value that it cannot parse, with any secret in it.
+    /// Send this header, but never after a redirect to another origin. May be repeated
+    #[arg(short = 'H', long, value_name = "NAME: VALUE")]
+    header: Vec<String>,
+    /// The time allowed for one request, such as 500ms, 1.5s or 1m30s
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// Further tries after a transport error, 408, 429, 500, 502, 503 or 504
+    #[arg(long, value_name = "N")]
+    retries: Option<u32>,
+    /// The most requests per second, over all hosts
+    #[arg(long, value_name = "N")]
+    rate: Option<f64>,
+    /// Also trust the certificates in this PEM file
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+    /// Accept any certificate
+    #[arg(long)]
+    insecure: bool,
+    /// Use HTTP/2 with https servers that have it
+    #[arg(long)]
+    http2: bool,
+    /// Let redirects, and names in fetch's list, lead to private addresses
+    #[arg(long)]
+    allow_private: bool,
+}
+
+impl HttpArgs {
+    pub fn apply(self, config: &mut HttpConfig) -> Result<(), Error> {
+        config.headers = self
+            .header
+            .iter()
+            .map(|line| line.parse())
+            .collect::<Result<_, _>>()?;
+        config.timeout = self.timeout.unwrap_or(config.timeout);
+        config.retries = self.retries.unwrap_or(config.retries);
+        config.rate = self.rate;
+        config.ca_file = self.ca_file;
+        config.insecure = self.insecure;
+        config.http2 = self.http2;
+        config.allow_private = self.allow_private;
+        Ok(())
+    }
+}
+
+/// The option of the commands that read bodies.
+#[derive(clap::Args)]
+pub(super) struct BodyArgs {
+    /// The largest body in MiB, both as sent and decompressed
+    #[arg(long, value_name = "MIB", default_value_t = 32)]
+    max_body: u16,
+}
+
+impl BodyArgs {
+    pub fn apply(self, config: &mut HttpConfig) {
+        config.max_body = usize::from(self.max_body).saturating_mul(1 << 20);
+    }
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .map_err(|_| "write a duration with its unit, as in 500ms, 1.5s or 1m30s")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn durations_need_a_unit() {
+        for (text, milliseconds) in [
+            ("500ms", Some(500)),
+            ("1.5s", Some(1500)),
+            ("1m30s", Some(90_000)),
+            ("0", Some(0)),
+            ("5", None),
+            ("-1s", None),
+        ] {
+            assert_eq!(
+                super::duration(text).ok().map(|time| time.as_millis()),
+                milliseconds,
+                "{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Bulk GETs: each record's URL is requested, and the record is written with the body added.
+//!
+//! ```no_run
+//! use headcount_hammer::Control;
+//! use headcount_hammer::hammer::{Config, Hammer};
+//!
+//! # async fn example() -> Result<(), headcount_hammer::Error> {
+//! let config = Config { tasks: 16, ..Config::default() };
+//! let hammer = Hammer::open(config, "items", &b"1,http://localhost:8080/items/1\n"[..]).await?;
+//! let output = Box::new(std::io::stdout());
+//! let summary = hammer.run(("standard output", output), None, &Control::new()).await?;
+//! assert_eq!(summary.written, 1);
+//! # Ok(())
+//! # }
+//! ```
+
+mod csv;
+mod json_lines;
+mod record;
+mod writer;
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::task::JoinSet;
+
+use self::record::{Codec, Record, Records};
+use self::writer::{Done, Outcome, Writer};
+use crate::engine::{Accept, Engine, shown};
+use crate::input::{Lines, feed};
+use crate::outbox::Outbox;
+use crate::{Control, Error, HttpConfig, acquire, blocking, joined};
+
+/// The form of the records, in the input and in the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// CSV with no header row
+    Csv,
+    /// CSV with a header row
+    CsvHeader,
+    /// JSON Lines, with one object on each line
+    Json,
+}
+
+/// What to read, ask and write.
+#[derive(Clone)]
+pub struct Config {
+    /// How requests are made.
+    pub http: HttpConfig,
+    /// How many requests may be in flight.
+    pub tasks: usize,
+    /// The form of the records.
+    pub format: Format,
+    /// The separator of CSV cells.
+    pub delimiter: u8,
+    /// The field with the URL. For [`Format::Csv`] it is a column's number from 0, negative from
+    /// the end, and `request` stands for the last.
+    pub request_field: String,
+    /// The field that gets the body.
+    pub response_field: String,
+    /// A field that gets the status code, after the body.
+    pub status_field: Option<String>,
+    /// Whether the URL's field is in the output.
+    pub repeat_request: bool,
+    /// Whether a record that gets no response is dropped. Otherwise it ends the run.
+    pub ignore_failures: bool,
+    /// Whether the output is in the input's order.
+    pub ordered: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            http: HttpConfig::default(),
+            tasks: 1,
+            format: Format::Csv,
+            delimiter: b',',
+            request_field: "request".into(),
+            response_field: "response".into(),
+            status_field: None,
+            repeat_request: true,
+            ignore_failures: false,
+            ordered: false,
+        }
+    }
+}
+
+/// What a run did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Records written with a response.
+    pub written: u64,
+    /// Records dropped because they got none.
+    pub dropped: u64,
+    /// Why the first of those was dropped.
+    pub first_failure: Option<Error>,
+}
+
+/// A name for messages, and where to write.
+pub type Destination<'a> = (&'a str, Box<dyn Write + Send>);
+
+/// An input that is ready to be run.
+pub struct Hammer {
+    config: Config,
+    engine: Engine,
+    records: Records,
+}
+
+impl Hammer {
+    /// Checks the settings and reads the input's header row, so that the caller can wait with
+    /// overwriting its output. `name` stands for the input in messages.
+    pub async fn open(
+        config: Config,
+        name: &str,
+        input: impl Read + Send + 'static,
+    ) -> Result<Self, Error> {
+        if config.status_field.as_ref() == Some(&config.response_field) {
+            return Err(Error::Usage(
+                "the status field and the response field need different names".into(),
+            ));
+        }
+        let engine = Engine::new(config.http.clone(), Accept::ANY, config.tasks)?;
+        let name = name.to_owned();
+        blocking(move || {
+            let records = Records::new(Lines::new(&name, Box::new(input))?, &config)?;
+            Ok(Self {
+                config,
+                engine,
+                records,
+            })
+        })
+        .await
+    }
+
+    /// Runs to the end of the input. `failed` gets the records without a response, in the
+    /// input's form. On an error, what had finished is written first.
+    pub async fn run(
+        self,
+        output: Destination<'_>,
+        failed: Option<Destination<'_>>,
+        control: &Control,
+    ) -> Result<Summary, Error> {
+        let Self {
+            config,
+            engine,
+            records,
+        } = self;
+        let control = control.child();
+        let writer = Writer::new(output, failed, &records.head, config.ordered)?;
+        let (outbox, writing) = Outbox::new(writer, control.clone());
+        let tasks = engine.concurrency;
+        let shared = Arc::new(Shared {
+            name: records.name().to_owned(),
+            codec: records.codec.clone(),
+            window: config
+                .ordered
+                .then(|| Arc::new(Semaphore::new(64 + 4 * tasks))),
+            input: Mutex::new(feed(records.enumerate(), |(_, record)| {
+                record.as_ref().map_or(0, Record::size)
+            })?),
+            ignore_failures: config.ignore_failures,
+            engine,
+            outbox,
+            control,
+        });
+        let mut workers: JoinSet<_> = (0..tasks).map(|_| shared.clone().work()).collect();
+        drop(shared);
+        let mut read = Ok(());
+        while let Some(worker) = workers.join_next().await {
+            read = read.and(joined(worker));
+        }
+        let (writer, written) = joined(writing.await);
+        written.and(read)?;
+        let mut summary = writer.summary;
+        summary
+            .first_failure
+            .take_if(|_| !config.ignore_failures)
+            .map_or(Ok(summary), Err)
+    }
+}
+
+type Numbered = (usize, Result<Record, Error>);
+
+struct Shared {
+    name: String,
+    engine: Engine,
+    codec: Codec,
+    input: Mutex<mpsc::Receiver<Numbered>>,
+    /// Bounds how far an ordered run gets ahead of its slowest record.
+    window: Option<Arc<Semaphore>>,
+    outbox: Outbox<Done>,
+    ignore_failures: bool,
+    control: Control,
+}
+
+impl Shared {
+    async fn work(self: Arc<Self>) -> Result<(), Error> {
+        while let Some(((position, record), place)) =
+            self.control.unless_stopped(self.next()).await.flatten()
+        {
+            let outcome = self.answer(record?).await;
+            if matches!(outcome, Outcome::Failed { .. }) && !self.ignore_failures {
+                self.control.stop();
+            }
+            self.control.advance();
+            let size = outcome.size();
+            self.outbox
+                .send(
+                    Done {
+                        position,
+                        outcome,
+                        _place: place,
+                    },
+                    size,
+                )
+                .await;
+        }
+        Ok(())
+    }
+
+    /// The next record, once its request may begin. One worker at a time waits for that, so a
+    /// stopped run has asked for the input up to some point, and for none of the rest.
+    async fn next(&self) -> Option<(Numbered, Option<OwnedSemaphorePermit>)> {
+        let place = match &self.window {
+            Some(window) => Some(acquire(window.clone(), 1).await),
+            None => None,
+        };
+        let mut input = self.input.lock().await;
+        let record = input.recv().await?;
+        self.engine.turn().await;
+        (!self.control.is_stopped()).then_some((record, place))
+    }
+
+    async fn answer(&self, record: Record) -> Outcome {
+        let Record {
+            line,
+            url,
+            start,
+            original,
+        } = record;
+        let error = match url {
+            Ok(url) => match self.engine.get(&url, &self.control).await {
+                Ok(response) => return Outcome::Answered(self.codec.finish(start, &response)),
+                Err(source) => Error::Request {
+                    place: format!("{}, line {line}: {}", self.name, shown(&url)),
+                    source,
+                },
+            },
+            Err(problem) => Error::Input {
+                name: self.name.clone(),
+                line,
+                problem,
+            },
+        };
+        Outcome::Failed {
+            original,
+            error: Box::new(error),
+        }
+    }
+}

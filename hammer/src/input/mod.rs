@@ -1,0 +1,49 @@
+//! Reading text as people and spreadsheets save it, and passing it on to the requests.
+
+mod cells;
+mod feed;
+mod lines;
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use crate::Error;
+
+pub(crate) use cells::{Cells, Splitter};
+pub(crate) use feed::feed;
+pub(crate) use lines::Lines;
+
+/// The separators that spreadsheets use, the least likely in a URL first.
+pub(crate) const SEPARATORS: [u8; 3] = *b"\t;,";
+
+/// A name for messages, and the file at `path`, which is standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<(String, File), Error> {
+    let (name, file) = match path == Path::new("-") {
+        true => (
+            "standard input".into(),
+            std::io::stdin()
+                .as_fd()
+                .try_clone_to_owned()
+                .map(File::from),
+        ),
+        false => (path.display().to_string(), File::open(path)),
+    };
+    let file = file.map_err(Error::io("read", &name))?;
+    Ok((name, file))
+}
+
+/// Some input for a message: short, inert, and with no password or query.
+pub(crate) fn quoted(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text);
+    let before_query = text.split('?').next().unwrap_or_default();
+    let start = before_query.rfind('@').unwrap_or(0);
+    let shown: String = before_query[start..].chars().take(60).collect();
+    let cut = |is_cut| if is_cut { "..." } else { "" };
+    format!(
+        "\"{}{}{}\"",
+        cut(start > 0),
+        shown.escape_debug(),
+        cut(start + shown.len() < text.len())
+    )
+}

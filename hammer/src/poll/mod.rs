@@ -1,0 +1,233 @@
+//! A consumer for a queue that gives up a few results on each GET.
+//!
+//! ```no_run
+//! use headcount_hammer::{Control, poll};
+//!
+//! # async fn example() -> Result<(), poll::Stopped> {
+//! let config = poll::Config::new("queue.example", "/jobs?limit={max}");
+//! poll::run(config, &Control::new(), |result: &[u8]| {
+//!     println!("{}", str::from_utf8(result)?);
+//!     Ok(())
+//! })
+//! .await
+//! # }
+//! ```
+
+mod config;
+mod reply;
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::task::JoinSet;
+use url::Url;
+
+pub use self::config::{Config, OnBackoff};
+use self::reply::Reply;
+use crate::engine::{Engine, Response, backoff, retry_after, shown};
+use crate::{Control, Error, Failure, blocking, joined, lock};
+
+const SEQUENTIAL_PAUSE: Duration = Duration::from_millis(10);
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
+
+/// What a callback returns. An error stops all workers.
+pub type Handled = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+/// Why polling ended before it was asked to.
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+#[non_exhaustive]
+pub struct Stopped {
+    /// The first error.
+    pub error: Error,
+    /// What the queue gave up and the callback did not take, including a result that it failed
+    /// on and any part of a reply that is not JSON.
+    pub unhandled: Vec<Vec<u8>>,
+}
+
+/// Calls `callback` with the JSON text of each result, until `control` is stopped or something
+/// fails. The callback may block, and several workers may call it at once unless
+/// [`Config::sequential`] is set. Every result is given to it or returned in the error.
+pub async fn run(
+    config: Config,
+    control: &Control,
+    callback: impl Fn(&[u8]) -> Handled + Send + Sync + 'static,
+) -> Result<(), Stopped> {
+    let (url, engine) = config.prepare().map_err(|error| Stopped {
+        error,
+        unhandled: Vec::new(),
+    })?;
+    let poller = Arc::new(Poller {
+        config,
+        url,
+        engine,
+        callback: Box::new(callback),
+        control: control.child(),
+        delivering: tokio::sync::Mutex::new(()),
+        trouble: Mutex::default(),
+    });
+    let workers = (0..poller.engine.concurrency).map(|_| poller.clone().work());
+    let mut workers: JoinSet<_> = workers.collect();
+    while let Some(worker) = workers.join_next().await {
+        joined(worker);
+    }
+    let Trouble {
+        error, unhandled, ..
+    } = std::mem::take(&mut *lock(&poller.trouble));
+    error.map_or(Ok(()), |error| Err(Stopped { error, unhandled }))
+}
+
+type Callback = dyn Fn(&[u8]) -> Handled + Send + Sync;
+
+struct Poller {
+    config: Config,
+    url: Url,
+    engine: Engine,
+    callback: Box<Callback>,
+    control: Control,
+    /// Held over a whole reply in a sequential run. Workers get it in the order they asked.
+    delivering: tokio::sync::Mutex<()>,
+    trouble: Mutex<Trouble>,
+}
+
+#[derive(Default)]
+struct Trouble {
+    error: Option<Error>,
+    callback_failed: bool,
+    unhandled: Vec<Vec<u8>>,
+}
+
+/// What one request came to.
+enum Answer {
+    Reply(Reply),
+    /// A failure that may pass, with the wait that the queue asked for.
+    Later(Error, Duration),
+    Refused(Error),
+}
+
+impl Poller {
+    async fn work(self: Arc<Self>) {
+        let mut failures = 0;
+        while self
+            .control
+            .unless_stopped(self.engine.turn())
+            .await
+            .is_some()
+        {
+            let answer = self.ask().await;
+            let answered = Instant::now();
+            let wait = match answer {
+                Answer::Reply(reply) => {
+                    failures = 0;
+                    let wait = if reply.results.is_empty() {
+                        self.config.sleep_when_empty
+                    } else {
+                        Duration::ZERO
+                    };
+                    self.clone().deliver(reply).await;
+                    wait
+                }
+                Answer::Later(error, asked) if failures < self.config.http.retries => {
+                    let wait = asked.min(LONGEST_RETRY_AFTER) + backoff(failures);
+                    failures += 1;
+                    self.config
+                        .on_backoff
+                        .iter()
+                        .for_each(|notify| notify(&error, wait));
+                    wait
+                }
+                Answer::Later(error, _) | Answer::Refused(error) => {
+                    return self.fail(error, Vec::new());
+                }
+            };
+            self.control
+                .sleep(
+                    wait.max(self.config.rate_limit)
+                        .saturating_sub(answered.elapsed()),
+                )
+                .await;
+        }
+    }
+
+    async fn ask(&self) -> Answer {
+        let Response { head, body } = match self.engine.get(&self.url, &self.control).await {
+            Ok(response) => response,
+            Err(source) => {
+                let lasting = matches!(
+                    source.failure,
+                    Failure::TooLarge | Failure::Redirects | Failure::Private
+                );
+                let error = Error::Request {
+                    place: shown(&self.url),
+                    source,
+                };
+                return if lasting {
+                    Answer::Refused(error)
+                } else {
+                    Answer::Later(error, Duration::ZERO)
+                };
+            }
+        };
+        let error = || Error::Status {
+            url: shown(&self.url),
+            status: head.status,
+        };
+        match head.status {
+            404 => Answer::Reply(Reply::default()),
+            200..300 => {
+                let media_type =
+                    String::from_utf8_lossy(head.first("content-type").unwrap_or_default())
+                        .to_lowercase();
+                let is_lines = media_type.contains("ndjson") || media_type.contains("jsonl");
+                Answer::Reply(Reply::parse(
+                    &body,
+                    self.config.results_member.as_deref(),
+                    is_lines,
+                ))
+            }
+            408 | 429 | 500..600 => Answer::Later(error(), retry_after(&head)),
+            _ => Answer::Refused(error()),
+        }
+    }
+
+    async fn deliver(self: Arc<Self>, reply: Reply) {
+        if let Some(problem) = reply.problem {
+            self.fail(Error::Reply(problem), reply.unreadable);
+        }
+        let _turn = match self.config.sequential {
+            true => Some(self.delivering.lock().await),
+            false => None,
+        };
+        let poller = self.clone();
+        blocking(move || {
+            reply
+                .results
+                .into_iter()
+                .for_each(|result| poller.hand_over(result))
+        })
+        .await;
+    }
+
+    fn hand_over(&self, result: Vec<u8>) {
+        if let trouble @ Trouble {
+            callback_failed: true,
+            ..
+        } = &mut *lock(&self.trouble)
+        {
+            return trouble.unhandled.push(result);
+        }
+        if let Err(error) = (self.callback)(&result) {
+            lock(&self.trouble).callback_failed = true;
+            self.fail(Error::Callback(error), vec![result]);
+        } else if self.config.sequential {
+            std::thread::sleep(SEQUENTIAL_PAUSE);
+        }
+    }
+
+    fn fail(&self, error: Error, unhandled: Vec<Vec<u8>>) {
+        self.control.stop();
+        let mut trouble = lock(&self.trouble);
+        trouble.error.get_or_insert(error);
+        trouble.unhandled.extend(unhandled);
+    }
+}
