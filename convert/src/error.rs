@@ -45,6 +45,9 @@ pub(crate) enum Stop {
 impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
         match error.kind() {
+            _ if error.get_ref().is_some_and(|cause| cause.is::<OverLimit>()) => {
+                Self::Damaged(error.to_string())
+            }
             _ if error.raw_os_error().is_some() => Self::Refused(error.to_string()),
             io::ErrorKind::UnexpectedEof => Self::Damaged("the file is cut short".into()),
             _ => Self::Damaged(format!("the compressed data is damaged ({error})")),
@@ -59,5 +62,16 @@ impl Stop {
             Self::Damaged(cause) => Self::DamagedRow(cause),
             other => other,
         }
+    }
+}
+
+/// Something in the input is larger than anything real.
+#[derive(Debug, thiserror::Error)]
+#[error("{} is longer than the limit of {} MiB", .0, .1 >> 20)]
+pub(crate) struct OverLimit(&'static str, usize);
+
+impl OverLimit {
+    pub fn error(what: &'static str, bytes: usize) -> io::Error {
+        io::Error::other(Self(what, bytes))
     }
 }

@@ -1,7 +1,12 @@
 //! The input formats, and telling them apart by their content.
 
+mod browser;
 mod dump;
+mod har;
 mod header_file;
+mod json;
+mod scalar;
+mod source;
 
 use headcount_store::{Coverage, MAGIC, Metadata};
 
@@ -10,7 +15,7 @@ use crate::pipeline::Sink;
 use crate::stream::Stream;
 
 /// In the order in which they are tried.
-const FORMATS: [&Format; 2] = [&header_file::FORMAT, &dump::FORMAT];
+const FORMATS: [&Format; 3] = [&header_file::FORMAT, &har::FORMAT, &dump::FORMAT];
 
 pub(crate) struct Format {
     /// As `info` shows it.
@@ -30,7 +35,6 @@ pub(crate) enum Captured {
     /// This much. It is [`Format::most`] unless the reader says otherwise.
     Known(Coverage),
     /// This much, and whatever the records show, where columns are optional.
-    #[allow(dead_code)]
     AtLeast(Coverage),
     /// What the metadata of an earlier conversion says, which is handed on.
     Stored(Box<Metadata>),
@@ -53,8 +57,8 @@ pub(crate) fn recognise(stream: &mut Stream) -> Result<Option<&'static Format>, 
             headcount_store::Error::NotAHeaderFile.to_string(),
         )),
         None => Err(Stop::Damaged(
-            "the format is not recognised at byte 0; headcount reads HTTP Archive requests dumps \
-             and its own header files"
+            "the format is not recognised at byte 0; headcount reads HTTP Archive requests dumps, \
+             HAR and its own header files"
                 .into(),
         )),
     }

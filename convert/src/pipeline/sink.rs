@@ -32,7 +32,8 @@ pub(crate) struct Parsed {
     pub rows: u64,
     /// Narrows what the input captured, if these rows have less than it announced.
     pub at_most: Coverage,
-    pub(super) observed: Coverage,
+    /// Widens [`Captured::AtLeast`], by columns that these rows have even if they are empty.
+    pub observed: Coverage,
     pub(super) damage: Option<Damage>,
 }
 
@@ -74,7 +75,7 @@ impl Parsed {
     }
 }
 
-/// A reader either fills [`batch`](Self::batch) itself, or hands work to the pool with
+/// A reader either fills [`part`](Self::part) itself, or hands work to the pool with
 /// [`spawn`](Self::spawn) or [`read_rows`](Self::read_rows). Order is kept either way.
 pub(crate) struct Sink {
     pub(super) shared: Arc<Shared>,
@@ -105,13 +106,21 @@ impl Sink {
         self.send(Message::Captured(captured))
     }
 
-    /// The batch for the next record. It may wait until earlier ones are consumed.
-    #[allow(dead_code)]
-    pub fn batch(&mut self) -> Result<&mut Batch, Stop> {
+    /// The part for the next record. It may wait until earlier ones are consumed.
+    pub fn part(&mut self) -> Result<&mut Parsed, Stop> {
         if self.own.batch.size() >= BATCH_BYTES {
             self.flush()?;
         }
-        Ok(&mut self.own.batch)
+        Ok(&mut self.own)
+    }
+
+    /// Reports the current row as damaged, and stops the reader unless it is salvaging.
+    pub fn damaged(&mut self, cause: String) -> Result<(), Stop> {
+        if !self.options().salvage {
+            return Err(Stop::DamagedRow(cause));
+        }
+        self.own.damaged(cause);
+        Ok(())
     }
 
     /// Has a worker parse the next part, which holds about `bytes` of memory until it is consumed.
@@ -152,7 +161,7 @@ impl Sink {
     }
 
     fn flush(&mut self) -> Result<(), Stop> {
-        if self.own.batch.size() == 0 {
+        if self.own.batch.size() == 0 && self.own.rows == 0 && self.own.damage.is_none() {
             return Ok(());
         }
         let empty = self.new_part();

@@ -28,7 +28,7 @@ impl<'a> RecordBuilder<'a> {
     pub(super) fn url(&mut self, origin: Origin<'_>) {
         self.fact_with(Fact::Url, |out| {
             origin
-                .url_parts
+                .url_parts()
                 .iter()
                 .for_each(|part| out.extend_from_slice(part));
         });

@@ -1,7 +1,7 @@
 //! Redaction of cookie values.
 
 pub(super) fn sets_cookie(name: &[u8]) -> bool {
-    matches!(name, b"set-cookie" | b"set-cookie2")
+    matches!(name.trim_ascii(), b"set-cookie" | b"set-cookie2")
 }
 
 /// Overwrites the cookie's value with as many asterisks. The name and attributes stay.

@@ -8,8 +8,7 @@ pub struct Origin<'a> {
     secure: bool,
     host: &'a [u8],
     port: u16,
-    /// The URL before and after its user name and password.
-    pub(crate) url_parts: [&'a [u8]; 2],
+    url_parts: [&'a [u8]; 2],
 }
 
 impl<'a> Origin<'a> {
@@ -53,6 +52,11 @@ impl<'a> Origin<'a> {
     /// `http` or `https`.
     pub fn scheme(self) -> &'static str {
         if self.secure { "https" } else { "http" }
+    }
+
+    /// The URL before and after its user name and password.
+    pub fn url_parts(self) -> [&'a [u8]; 2] {
+        self.url_parts
     }
 
     /// The host as it was written, with the brackets of an IPv6 address.

@@ -1,0 +1,70 @@
+//! HAR 1.2, from browsers, proxies and WebPageTest.
+
+mod entry;
+mod held;
+mod pages;
+
+use headcount_store::{Coverage, Fact};
+
+use self::entry::Entry;
+use self::pages::Pages;
+use super::json::{self, Text, Window};
+use super::scalar::Scalar;
+use super::{Captured, Format};
+use crate::error::Stop;
+use crate::pipeline::Sink;
+use crate::stream::Stream;
+
+pub(super) const FORMAT: Format = Format {
+    name: "HAR",
+    unit: "entry",
+    begins: |start| json::has_member(start, &["log"]),
+    most: || coverage().with([Fact::Cdn]),
+    read,
+};
+
+fn coverage() -> Coverage {
+    use Fact::{Bytes, Main, Method, Page, Party, Status, Time, Type, Version};
+    Coverage::all_headers().with([
+        Status, Method, Time, Bytes, Version, Type, Page, Main, Party,
+    ])
+}
+
+fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+    sink.captured(Captured::AtLeast(coverage()))?;
+    let mut window = Window::new(stream);
+    while window.next_document()? {
+        let mut has_entries = false;
+        window.object(|window, name| match name {
+            "log" => window.object(|window, name| {
+                has_entries |= name == "entries";
+                match name {
+                    "entries" if window.peek()? != Some(b'n') => read_entries(window, sink),
+                    _ => window.skip(),
+                }
+            }),
+            _ => window.skip(),
+        })?;
+        if !has_entries {
+            return Err(Stop::Damaged("not a HAR: it has no `log.entries`".into()));
+        }
+    }
+    Ok(())
+}
+
+fn read_entries(window: &mut Window<Stream>, sink: &mut Sink) -> Result<(), Stop> {
+    let mut pages = Pages::new(sink);
+    let read = window.array(|window| {
+        window.value(|bytes| match json::parse_first::<Entry<Text>>(bytes) {
+            Ok((entry, length)) => Ok((pages.add(&entry), length)),
+            // `serde_json` reads either any bytes or any type, and some values are numbers.
+            Err(error) if error.is_data() => match json::parse_first::<Entry<Scalar>>(bytes) {
+                Ok((entry, length)) => Ok((pages.add(&entry), length)),
+                Err(error) => Err(error),
+            },
+            Err(error) => Err(error),
+        })?
+    });
+    pages.release()?;
+    read.map_err(Stop::at_next_row)
+}
