@@ -1,1 +1,23 @@
-//! The analyses built into headcount.
+//! The analyses built into headcount. They use the runner's public interface and nothing else, so
+//! each is also a model for your own.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     headcount_runner::main(headcount_analyses::CacheControl)
+//! }
+//! ```
+
+mod cache_control;
+#[cfg(test)]
+mod testing;
+mod text;
+
+use headcount_runner::Analyse;
+
+pub use cache_control::CacheControl;
+
+/// Every analysis, in the order of `report all`.
+pub const ALL: &[&dyn Analyse] = &[
+    // Caching
+    &CacheControl,
+];

@@ -9,7 +9,7 @@ use crate::escape::is_hidden;
 use crate::format::Out;
 use crate::measure::Measure;
 use crate::number::Share;
-use crate::{Before, Report, Row, Sample, Table};
+use crate::{Before, Report, Row, Sample, Table, TextRef};
 
 /// The keys that a row may have, which no label may take.
 const ROW_KEYS: [&str; 13] = [
@@ -188,11 +188,38 @@ impl Serialize for Counted<'_> {
     }
 }
 
+impl TextRef<'_> {
+    /// Appends the text as the JSON report writes it: exact, and harmless on a terminal.
+    #[inline]
+    pub fn write_json(self, out: &mut Vec<u8>) {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+        if self
+            .0
+            .iter()
+            .fold(true, |plain, &byte| plain & is_plain(byte))
+        {
+            out.push(b'"');
+            out.extend_from_slice(self.0);
+            out.push(b'"');
+        } else {
+            let mut json = serde_json::Serializer::with_formatter(out, Layout::within_row());
+            self.serialize(&mut json).expect("a Vec takes any bytes");
+        }
+    }
+}
+
 /// Breaks lines down to the rows, and escapes what JSON allows but a terminal would obey.
 #[derive(Default)]
 struct Layout {
     objects: usize,
     in_array: bool,
+}
+
+impl Layout {
+    fn within_row() -> Self {
+        let (objects, in_array) = (3, false);
+        Self { objects, in_array }
+    }
 }
 
 impl Formatter for Layout {

@@ -1,1 +1,62 @@
-//! Runs an analysis of HTTP headers over a crawl, with exact counts.
+//! Runs an analysis of HTTP headers over a crawl, with exact counts of responses, origins and pages.
+//!
+//! An [`Analyse`] says which fields are interesting, and what to count for one response. [`main`]
+//! makes it a program, with all cores, filters, grouping and every output format.
+//!
+//! ```no_run
+//! use headcount_runner::{Analyse, Fields, Response, Tally};
+//!
+//! struct Immutable;
+//!
+//! impl Analyse for Immutable {
+//!     fn interesting(&self) -> Fields {
+//!         Fields::from(["cache-control", ":type"])
+//!     }
+//!
+//!     fn analyse(&self, response: &Response, tally: &mut Tally) {
+//!         if response.parsed("cache-control").has("immutable") {
+//!             tally.count("immutable by type", response.raw(":type"));
+//!         }
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     headcount_runner::main(Immutable)
+//! }
+//! ```
+//!
+//! [`try_out`] tests an analysis, and [`Scan`] is for questions that need state of their own.
+
+mod analyse;
+#[doc(hidden)]
+pub mod cli;
+mod count;
+mod data;
+mod error;
+mod explain;
+mod fields;
+mod filter;
+mod inquiry;
+mod names;
+mod partial;
+mod response;
+mod scan;
+mod table;
+mod tables;
+mod tally;
+mod top;
+mod try_out;
+
+pub use analyse::Analyse;
+#[doc(inline)]
+pub use cli::main;
+pub use error::Error;
+pub use fields::Fields;
+pub use headcount_report as report;
+pub use headcount_store::is_token;
+pub use response::{Field, Member, Parsed, Response, StructuredType, Syntax};
+pub use scan::Scan;
+pub use sfv;
+pub use table::{Spec, Table};
+pub use tally::{Entry, Key, Tally};
+pub use try_out::try_out;

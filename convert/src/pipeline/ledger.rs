@@ -18,6 +18,31 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The summary before any of `inputs` is read.
+    pub fn new(inputs: &Inputs) -> Self {
+        let mut metadata = Metadata::new(Coverage::everything());
+        if inputs.hidden > 0 {
+            metadata.skip("hidden file or folder", inputs.hidden);
+        }
+        let inputs = Vec::new();
+        Self { metadata, inputs }
+    }
+
+    /// Adds an input that gave this many records.
+    pub fn add(&mut self, input: &Input, records: u64, mut metadata: Metadata) {
+        if records == 0 {
+            // It takes nothing away from what the others captured.
+            metadata.coverage = Coverage::everything();
+            metadata.sources.clear();
+        }
+        self.inputs.push(InputSummary {
+            input: input.clone(),
+            records,
+            coverage: metadata.coverage,
+        });
+        self.metadata.append(metadata);
+    }
+
     /// The number of records.
     pub fn records(&self) -> u64 {
         self.inputs.iter().map(|input| input.records).sum()
@@ -59,14 +84,9 @@ struct Account {
 
 impl<'a> Ledger<'a> {
     pub fn new(inputs: &Inputs, options: &'a Options) -> Self {
-        let mut metadata = Metadata::new(Coverage::everything());
-        if inputs.hidden > 0 {
-            metadata.skip("hidden file or folder", inputs.hidden);
-        }
-        let inputs = Vec::new();
         Self {
             options,
-            summary: Summary { metadata, inputs },
+            summary: Summary::new(inputs),
             wanted: options.first.unwrap_or(u64::MAX),
         }
     }
@@ -209,12 +229,8 @@ impl<'a> Ledger<'a> {
         if let Some(at_most) = account.at_most {
             metadata.coverage = metadata.coverage.and(at_most);
         }
-        if account.records == 0 {
-            metadata.coverage = Coverage::everything();
-            metadata.sources.clear();
-            if is_whole {
-                metadata.skip(NO_RESPONSE, 1);
-            }
+        if account.records == 0 && is_whole {
+            metadata.skip(NO_RESPONSE, 1);
         } else if metadata.sources.is_empty() || !is_whole {
             metadata.sources = vec![source];
         }
@@ -227,12 +243,7 @@ impl<'a> Ledger<'a> {
             let loss = format!("{name}: {cause}{more}; {kept} whole records were kept");
             metadata.losses.push(loss);
         }
-        self.summary.inputs.push(InputSummary {
-            input: input.clone(),
-            records: account.records,
-            coverage: metadata.coverage,
-        });
-        self.summary.metadata.append(metadata);
+        self.summary.add(input, account.records, metadata);
         if account.cut {
             self.stop_early();
         }

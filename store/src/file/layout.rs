@@ -111,6 +111,22 @@ impl Tagged for Index {
     const TAG: u8 = b'I';
 }
 
+impl Tagged for Metadata {
+    const TAG: u8 = b'M';
+}
+
+impl Metadata {
+    /// The bytes by which another kind of file can carry this.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Tagged::to_bytes(self)
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Tagged::from_bytes(bytes).ok()
+    }
+}
+
 fn config() -> impl Config {
     bincode::config::standard().with_limit::<MAX_INDEX>()
 }

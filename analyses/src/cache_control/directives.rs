@@ -1,0 +1,182 @@
+//! A Cache-Control value as a cache reads it.
+
+use headcount_runner::{Field, Member};
+
+use Directive::*;
+
+/// The registered cache directives, and two that Internet Explorer made up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directive {
+    MaxAge,
+    Public,
+    NoCache,
+    Private,
+    NoStore,
+    MustRevalidate,
+    SMaxage,
+    Immutable,
+    NoTransform,
+    ProxyRevalidate,
+    StaleWhileRevalidate,
+    StaleIfError,
+    MustUnderstand,
+    MaxStale,
+    MinFresh,
+    OnlyIfCached,
+    PreCheck,
+    PostCheck,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Registered for responses.
+    Defined,
+    /// Registered for requests alone.
+    Request,
+    Informal,
+}
+
+impl Directive {
+    pub const ALL: [Self; 18] = [
+        MaxAge,
+        Public,
+        NoCache,
+        Private,
+        NoStore,
+        MustRevalidate,
+        SMaxage,
+        Immutable,
+        NoTransform,
+        ProxyRevalidate,
+        StaleWhileRevalidate,
+        StaleIfError,
+        MustUnderstand,
+        MaxStale,
+        MinFresh,
+        OnlyIfCached,
+        PreCheck,
+        PostCheck,
+    ];
+
+    pub fn of(member: Member<'_>) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| member.is(known.name()))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            MaxAge => "max-age",
+            Public => "public",
+            NoCache => "no-cache",
+            Private => "private",
+            NoStore => "no-store",
+            MustRevalidate => "must-revalidate",
+            SMaxage => "s-maxage",
+            Immutable => "immutable",
+            NoTransform => "no-transform",
+            ProxyRevalidate => "proxy-revalidate",
+            StaleWhileRevalidate => "stale-while-revalidate",
+            StaleIfError => "stale-if-error",
+            MustUnderstand => "must-understand",
+            MaxStale => "max-stale",
+            MinFresh => "min-fresh",
+            OnlyIfCached => "only-if-cached",
+            PreCheck => "pre-check",
+            PostCheck => "post-check",
+        }
+    }
+
+    pub fn class(self) -> Class {
+        match self {
+            MaxStale | MinFresh | OnlyIfCached => Class::Request,
+            PreCheck | PostCheck => Class::Informal,
+            _ => Class::Defined,
+        }
+    }
+
+    /// Whether its argument is a number of seconds.
+    pub fn takes_seconds(self) -> bool {
+        matches!(self, MaxAge | SMaxage | StaleWhileRevalidate | StaleIfError)
+    }
+
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+/// The known directives of one value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Directives {
+    is_read: bool,
+    plain: u32,
+    /// `no-cache` and `private` with field names, which limit only those fields.
+    qualified: u32,
+    /// The first `max-age` and the first `s-maxage` (§4.2.1), with `None` for one that is invalid.
+    lifetimes: [Option<Option<u64>>; 2],
+    differing_lifetimes: bool,
+}
+
+impl Directives {
+    pub fn read(field: Field<'_>) -> Self {
+        let mut all = Self {
+            is_read: field.raw().is_some_and(|value| !value.is_empty()) && !field.is_truncated(),
+            ..Self::default()
+        };
+        let mut first_members = [None; 2];
+        for member in field.members() {
+            let Some(directive) = Directive::of(member) else {
+                continue;
+            };
+            let names_fields = || member.value().is_some_and(|names| !names.is_empty());
+            match directive {
+                NoCache | Private if names_fields() => all.qualified |= directive.bit(),
+                _ => all.plain |= directive.bit(),
+            }
+            if let MaxAge | SMaxage = directive {
+                let which = usize::from(directive == SMaxage);
+                let first: Member<'_> = *first_members[which].get_or_insert(member);
+                let seconds = *all.lifetimes[which].get_or_insert_with(|| member.number());
+                all.differing_lifetimes |= first != member
+                    && (seconds != member.number()
+                        || seconds.is_none() && first.value() != member.value());
+            }
+        }
+        all
+    }
+
+    /// Whether the value is absent, empty or cut short, so that nothing is known of it.
+    pub fn is_unread(&self) -> bool {
+        !self.is_read
+    }
+
+    /// Whether the directive applies to the whole response.
+    pub fn has(&self, directive: Directive) -> bool {
+        self.plain & directive.bit() != 0
+    }
+
+    /// Each directive that is there in any form.
+    pub fn iter(&self) -> impl Iterator<Item = Directive> {
+        each(self.plain | self.qualified)
+    }
+
+    pub fn qualified(&self) -> impl Iterator<Item = Directive> {
+        each(self.qualified)
+    }
+
+    /// The valid ones among the first `max-age` and the first `s-maxage`.
+    pub fn lifetimes(&self) -> impl Iterator<Item = u64> {
+        self.lifetimes.into_iter().flatten().flatten()
+    }
+
+    /// Whether `max-age`, or `s-maxage`, is repeated with another value.
+    pub fn has_differing_lifetimes(&self) -> bool {
+        self.differing_lifetimes
+    }
+}
+
+fn each(mut bits: u32) -> impl Iterator<Item = Directive> {
+    std::iter::from_fn(move || {
+        let directive = Directive::ALL.get(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(*directive)
+    })
+}

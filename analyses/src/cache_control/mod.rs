@@ -1,0 +1,162 @@
+//! Which cache directives servers send, and what they get wrong (RFC 9111 §5.2).
+
+pub(crate) mod directives;
+mod malformed;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use headcount_runner::{Analyse, Field, Fields, Member, Response, Syntax, Table, Tally};
+
+use self::directives::{Class, Directive, Directives};
+use self::tables::{WITH_HEADER, WITH_LIFETIME, WITH_REVALIDATION};
+use crate::text::{meant, media_type};
+
+/// A cache takes any larger lifetime as this one, or as the largest that it can hold (§1.2.2).
+const LARGEST_LIFETIME: u64 = 1 << 31;
+
+/// The `cache-control` report.
+#[derive(Clone, Copy, Debug)]
+pub struct CacheControl;
+
+impl Analyse for CacheControl {
+    fn interesting(&self) -> Fields {
+        Fields::from(["cache-control", "content-type", ":scheme"])
+            .presence(["etag", "last-modified"])
+    }
+
+    fn analyse(&self, response: &Response, tally: &mut Tally) {
+        let field = response.field("cache-control");
+        if !field.is_present() {
+            return;
+        }
+        tally.per_value(field, count_value);
+        let directives = field.cached(Directives::read);
+        if directives.is_unread() {
+            return;
+        }
+        let defined = || {
+            directives
+                .iter()
+                .filter(|one| one.class() == Class::Defined)
+        };
+        let content_type = response.raw("content-type").map(media_type);
+        let row = tally.count("by-content-type", content_type);
+        defined().fold(row, |row, directive| row.sample(directive.name()));
+        let row = tally.count("by-scheme", response.raw(":scheme"));
+        defined().fold(row, |row, directive| row.sample(directive.name()));
+        let has_validator = response.has("etag") || response.has("last-modified");
+        for directive in [Directive::MustRevalidate, Directive::NoCache] {
+            if directives.has(directive) {
+                tally.among(WITH_REVALIDATION);
+                if !has_validator {
+                    tally.count("no-validator", directive.name());
+                }
+            }
+        }
+    }
+
+    fn title(&self) -> String {
+        "Cache-Control: directives, syntax and mistakes".into()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        tables::all()
+    }
+}
+
+/// Counts all that depends on the Cache-Control value alone.
+fn count_value(field: Field<'_>, tally: &mut Tally) {
+    tally.among(WITH_HEADER);
+    let syntax = match field.syntax() {
+        Syntax::Valid => "sf-valid",
+        Syntax::Invalid(_) => "sf-invalid",
+        Syntax::Truncated => "truncated",
+        Syntax::Empty | Syntax::Absent => "empty",
+    };
+    tally.count("syntax", syntax);
+    let directives = field.cached(Directives::read);
+    if directives.is_unread() {
+        return;
+    }
+    for member in field.members_with_empty() {
+        let directive = Directive::of(member);
+        count_name(member, directive, tally);
+        if let Some(cause) = malformed::cause(member, directive) {
+            tally.count("malformed", cause).sample(field.raw());
+        }
+        if let Some(Directive::MaxAge | Directive::SMaxage) = directive {
+            tally.among(WITH_LIFETIME);
+            if let Some(fault) = lifetime_fault(member) {
+                tally.count("max-age", fault).sample(member.text());
+            }
+        }
+    }
+    if directives.has_differing_lifetimes() {
+        tally.count("max-age", "repeated").sample(field.raw());
+    }
+    for directive in directives.qualified() {
+        tally
+            .count("qualified", directive.name())
+            .sample(field.raw());
+    }
+    count_combinations(directives, tally);
+}
+
+fn count_name(member: Member<'_>, directive: Option<Directive>, tally: &mut Tally) {
+    if let Some(directive) = directive {
+        let table = match directive.class() {
+            Class::Defined => "defined",
+            Class::Request => "request",
+            Class::Informal => "informal",
+        };
+        tally.count(table, directive.name());
+    } else if let Some(name) = member.name() {
+        match meant(&name, Directive::ALL.map(Directive::name)) {
+            Some(meant) => tally.count("misspelt", name).label("meant", meant),
+            None => tally.count("unrecognised", name),
+        };
+    }
+}
+
+fn lifetime_fault(member: Member<'_>) -> Option<&'static str> {
+    if let Some(seconds) = member.number() {
+        return (seconds > LARGEST_LIFETIME).then_some("overflow");
+    }
+    let value = member.value().unwrap_or_default();
+    let unsigned = value.strip_prefix(b"-").unwrap_or(&value);
+    let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    let is_number = unsigned.splitn(2, |&byte| byte == b'.').all(is_digits);
+    Some(match (is_number, unsigned.len() < value.len()) {
+        (false, _) => "not-a-number",
+        (true, true) => "negative",
+        (true, false) => "decimal",
+    })
+}
+
+fn count_combinations(directives: &Directives, tally: &mut Tally) {
+    use Directive::{
+        MustRevalidate, NoCache, NoStore, Private, Public, StaleIfError, StaleWhileRevalidate,
+    };
+    let one = |directive: Directive| directives.has(directive).then(|| directive.name());
+    let lifetime = |name, test: fn(u64) -> bool| directives.lifetimes().any(test).then_some(name);
+    let mut pairs = |table, first: Option<&str>, seconds: &[Option<&str>]| {
+        for pair in seconds.iter().filter_map(|second| first.zip(*second)) {
+            tally.count(table, (pair.0, " with ", pair.1));
+        }
+    };
+    let never_fresh = [one(NoStore), one(NoCache)];
+    pairs("conflicts", lifetime("lifetime", |n| n > 0), &never_fresh);
+    pairs("conflicts", one(Public), &[one(Private), one(NoStore)]);
+    let stale = [one(StaleWhileRevalidate), one(StaleIfError)];
+    pairs("conflicts", one(MustRevalidate), &stale);
+
+    pairs(
+        "unnecessary",
+        lifetime("zero lifetime", |n| n == 0),
+        &never_fresh,
+    );
+    let storable = [lifetime("lifetime", |_| true), one(NoCache)];
+    pairs("unnecessary", one(Public), &storable);
+    pairs("unnecessary", one(MustRevalidate), &never_fresh);
+}

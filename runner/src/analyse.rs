@@ -1,0 +1,51 @@
+use crate::{Fields, Response, Table, Tally};
+
+/// A question about responses.
+///
+/// [`analyse`](Self::analyse) must depend on the response alone. The runner calls it once for all
+/// the responses that agree in the interesting fields, in any order and on any thread.
+pub trait Analyse: Sync {
+    /// The fields that [`analyse`](Self::analyse) reads. Reading another fails the run.
+    fn interesting(&self) -> Fields;
+
+    /// Counts one response.
+    fn analyse(&self, response: &Response, tally: &mut Tally);
+
+    /// The id on the command line and in JSON. A type `CacheControl` is `cache-control`.
+    fn name(&self) -> String {
+        let path = std::any::type_name::<Self>();
+        let path = path.split('<').next().unwrap_or(path);
+        let mut name = String::new();
+        for letter in path.rsplit("::").next().unwrap_or(path).chars() {
+            if letter.is_uppercase() && !name.is_empty() {
+                name.push('-');
+            }
+            name.extend(letter.to_lowercase());
+        }
+        name
+    }
+
+    /// The report's heading.
+    fn title(&self) -> String {
+        self.name()
+    }
+
+    /// The tables, in the order to show them. One that is counted into but not listed here comes
+    /// last, with its id as its title and all responses as its denominator.
+    fn tables(&self) -> Vec<Table> {
+        Vec::new()
+    }
+
+    /// The fields whose values `explain` shows for a row. If there is none, it shows those that
+    /// the table [needs](Table::needs), or else the first interesting one.
+    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
+        let _ = (table, key);
+        Vec::new()
+    }
+
+    /// Raise this when the analysis starts to count differently, so that partial results from
+    /// before and after are never merged.
+    fn revision(&self) -> u32 {
+        1
+    }
+}

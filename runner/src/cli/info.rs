@@ -1,0 +1,146 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use headcount_convert::cli::{ReadArgs, notes};
+use headcount_convert::{Group, Inputs, Summary, read};
+use headcount_report::{TextRef, grouped};
+use headcount_store::{Coverage, DUMP_HEADERS, Fact, HeaderFile, Metadata};
+use serde_json::json;
+
+use super::{Failure, print};
+use crate::data::Dataset;
+use crate::names::DERIVED;
+
+const SOURCES_LISTED: usize = 10;
+
+/// The arguments of `info`.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct InfoArgs {
+    /// A header file, or anything that `convert` reads
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Read every block and check it, instead of only the index
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+struct Info {
+    summary: Summary,
+    /// The format version and size, if this is a header file.
+    header_file: Option<(u32, u64)>,
+    verified: bool,
+}
+
+impl InfoArgs {
+    /// Says what a file holds.
+    pub fn run(&self) -> Result<(), Failure> {
+        let (inputs, options) = (Inputs::list([&self.file])?, self.read.options());
+        let indexed = Dataset::of_header_files(&inputs, &options)?.filter(|_| !self.verify);
+        let verified = indexed.is_none();
+        let summary = match indexed {
+            Some(dataset) => dataset.summary,
+            None => read(&inputs, &options, Group::Streamed, |_| (), Ok)?,
+        };
+        options.progress.clear();
+        let file = inputs.files[0]
+            .regular_file()
+            .filter(|&path| path == self.file);
+        let file = file.and_then(|path| HeaderFile::open(path).ok());
+        let info = Info {
+            summary,
+            header_file: file.map(|file| (file.version(), file.size())),
+            verified,
+        };
+        print(|out| match self.json {
+            true => info.write_json(out),
+            false => info.write_text(out),
+        })
+    }
+}
+
+impl Info {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Metadata {
+            coverage,
+            sources,
+            skipped,
+            losses,
+            first,
+        } = &self.summary.metadata;
+        let sources = sources.iter().map(|source| {
+            json!({"name": source.name, "format": source.format, "records": source.records})
+        });
+        let info = json!({
+            "records": self.summary.records(),
+            "format_version": self.header_file.map(|(version, _)| version),
+            "bytes": self.header_file.map(|(_, bytes)| bytes),
+            "verified": self.verified,
+            "sources": Vec::from_iter(sources),
+            "captured": {
+                "pseudo_fields": pseudo_fields(*coverage),
+                "other_headers": coverage.other_headers,
+                "set_cookie": coverage.set_cookie,
+                "repeats": coverage.repeats,
+            },
+            "skipped": skipped,
+            "losses": losses,
+            "first": first,
+        });
+        writeln!(out, "{info:#}")
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let metadata = &self.summary.metadata;
+        let mut line =
+            |label: &str, text: &str| writeln!(out, "{label:<15}{}", TextRef(text.as_bytes()));
+        line("Records", &grouped(self.summary.records()))?;
+        if let Some((version, bytes)) = self.header_file {
+            line("Format", &format!("header file, version {version}"))?;
+            line("Size", &format!("{} bytes", grouped(bytes)))?;
+        }
+        for source in metadata.sources.iter().take(SOURCES_LISTED) {
+            let records = grouped(source.records);
+            line(
+                "Source",
+                &format!("{} ({}, {records} records)", source.name, source.format),
+            )?;
+        }
+        if let Some(more @ 1..) = metadata.sources.len().checked_sub(SOURCES_LISTED) {
+            line(
+                "",
+                &format!("and {} more, which --json lists", grouped(more as u64)),
+            )?;
+        }
+        line("Pseudo-fields", &pseudo_fields(metadata.coverage).join(" "))?;
+        line("Headers", &headers(metadata.coverage))?;
+        for note in notes(metadata) {
+            line("Note", &note)?;
+        }
+        if self.verified {
+            line("Verified", "every record was read")?;
+        }
+        Ok(())
+    }
+}
+
+fn pseudo_fields(coverage: Coverage) -> Vec<&'static str> {
+    let facts = Fact::ALL.into_iter().filter(|&fact| coverage.has(fact));
+    facts.map(Fact::name).chain(DERIVED).collect()
+}
+
+fn headers(coverage: Coverage) -> String {
+    let which = match (coverage.other_headers, coverage.set_cookie) {
+        (true, true) => "all".into(),
+        (true, false) => "all but set-cookie".into(),
+        (false, _) => format!("only {}", DUMP_HEADERS.join(", ")),
+    };
+    match coverage.repeats {
+        true => format!("{which}, with their order and repeats"),
+        false => which,
+    }
+}

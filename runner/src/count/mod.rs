@@ -1,0 +1,143 @@
+//! Exact counting in bounded memory.
+//!
+//! For each block, the analysis gives its [`Verdicts`] on the distinct combinations of values.
+//! [`BlockCounts`] weighs them and finds each row's origins and pages, and adds them to the
+//! [`State`] that all threads share. When that outgrows its budget, it is written out as a sorted
+//! run and begun afresh. A partial result is such a run too, so one merge serves both.
+
+mod block;
+mod combinations;
+mod counted;
+mod entities;
+mod id_set;
+mod key;
+mod merge;
+mod run;
+mod state;
+mod verdicts;
+
+use std::sync::{PoisonError, RwLock};
+
+use headcount_store::Fact;
+
+use self::block::{BlockCounts, Target};
+use self::entities::Entities;
+use self::state::State;
+use crate::data::{Dataset, Frame, Selection};
+use crate::fields::Reading;
+use crate::names::Form;
+use crate::{Analyse, Error, Fields, Table};
+
+pub(crate) use self::counted::{Counted, Distinct, Rows, offer};
+pub(crate) use self::key::{Group, Kind, RowKey, identity};
+pub(crate) use self::run::{Run, Spill};
+pub(crate) use self::verdicts::Verdicts;
+
+/// An analysis, with its declarations taken once.
+pub(crate) struct Job<'a> {
+    pub analysis: &'a dyn Analyse,
+    pub fields: Fields,
+    pub tables: Vec<Table>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(analysis: &'a dyn Analyse) -> Self {
+        Self {
+            analysis,
+            fields: analysis.interesting(),
+            tables: analysis.tables(),
+        }
+    }
+}
+
+/// One pass over a dataset.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'a> {
+    /// Each with its number in the question.
+    pub jobs: &'a [(u8, &'a Job<'a>)],
+    pub selection: Selection<'a>,
+    pub by: Option<&'a str>,
+    /// The most memory that the counts may take.
+    pub budget: usize,
+}
+
+impl Pass<'_> {
+    /// The counts, and the number of failed fetches that were left out of them.
+    pub fn count(self, dataset: &Dataset) -> Result<(Counted, u64), Error> {
+        let shared = RwLock::new((Box::<State>::default(), Spill::default()));
+        let is_full = |state: &State| state.memory() > self.budget;
+        let workers = dataset.in_parallel(
+            || (BlockCounts::default(), 0),
+            |(counts, failures), frame| {
+                let selected = self.selection.apply(frame)?;
+                *failures += selected.failures;
+                if selected.records.is_empty() {
+                    return Ok(());
+                }
+                let reading = shared.read().unwrap_or_else(PoisonError::into_inner);
+                self.count_block(frame, &selected.records, &reading.0, counts)?;
+                let must_spill = is_full(&reading.0);
+                drop(reading);
+                if must_spill {
+                    let (state, spill) =
+                        &mut *shared.write().unwrap_or_else(PoisonError::into_inner);
+                    if is_full(state) {
+                        spill.add(Counted::Memory(std::mem::take(state)))?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        let failures = workers.iter().map(|(_, failures)| failures).sum();
+        let (state, mut spill) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if spill.is_empty() {
+            return Ok((Counted::Memory(state), failures));
+        }
+        spill.add(Counted::Memory(state))?;
+        Ok((spill.into_counted(self.budget), failures))
+    }
+
+    fn count_block(
+        self,
+        frame: &mut Frame<'_>,
+        records: &[u16],
+        state: &State,
+        counts: &mut BlockCounts,
+    ) -> Result<(), Error> {
+        let by = self.by.map(|by| frame.field(by, Reading::Value));
+        let by = by.transpose()?;
+        let mut entities = |fact: Fact, known| {
+            let field = frame.field(fact.name(), Reading::Value)?;
+            Ok::<_, Error>(Entities::new(&field, by.as_deref(), records, known))
+        };
+        let origins = entities(Fact::Origin, &state.origins)?;
+        let pages = entities(Fact::Page, &state.pages)?;
+
+        let form = Form::of(self.by.unwrap_or_default().as_bytes());
+        let value_of = |code| by.as_ref()?.stored(code).map(|stored| form.value(stored));
+        let values = Vec::from_iter(origins.groups().map(|group| value_of(group.code)));
+        let groups = values.iter().map(|value| match value {
+            Some(value) => Group::Value(value),
+            None if by.is_some() => Group::Absent,
+            None => Group::All,
+        });
+        let groups = Vec::from_iter(groups.zip(origins.groups().zip(pages.groups())));
+
+        for &(group, (origins, pages)) in &groups {
+            counts.add_totals(Group::All, origins, pages);
+            if group != Group::All {
+                counts.add_totals(group, origins, pages);
+            }
+        }
+        for &(analysis, job) in self.jobs {
+            let verdicts = Verdicts::new(job.analysis, &job.fields, frame, records)?;
+            counts.prepare(&verdicts, &job.tables);
+            for &(group, (origins, pages)) in &groups {
+                counts.add_group(&verdicts, Target { analysis, group }, origins, pages);
+            }
+            counts.flush(state);
+        }
+        counts.flush(state);
+        Ok(())
+    }
+}

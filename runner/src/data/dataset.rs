@@ -1,0 +1,293 @@
+//! Any inputs, as header files that can be scanned any number of times.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+use headcount_convert::{self as convert, Input, InputSummary, Inputs, Options, Summary};
+use headcount_store::{Coverage, Fact, HeaderFile, Metadata};
+
+use super::Frame;
+use crate::filter::Filter;
+use crate::names::{self, Need};
+use crate::{Error, Fields};
+
+/// One block's columns and counts, several times over, since counts take most of the memory.
+const MEMORY_PER_WORKER: usize = 64 << 20;
+
+/// What a question will read, so that nothing else is converted.
+#[derive(Debug, Default)]
+pub(crate) struct Wants {
+    names: Vec<String>,
+    every_header: bool,
+    /// Names like this one are kept too, to be suggested.
+    pub near: Option<String>,
+    /// What there is no answer without.
+    pub required: Vec<Need>,
+}
+
+impl Wants {
+    pub fn add(&mut self, fields: &Fields) {
+        self.names
+            .extend(fields.named.iter().map(|field| field.name.clone()));
+        self.every_header |= fields.every.is_some();
+    }
+
+    pub fn require(&mut self, name: &str) {
+        self.names.push(name.to_owned());
+        self.required.push(Need::Field(name.to_owned()));
+    }
+
+    pub fn filter(&mut self, filters: &[Filter]) {
+        filters
+            .iter()
+            .for_each(|filter| self.require(&filter.field));
+    }
+
+    /// Makes reading stop at once at an input whose format can never have what is required.
+    pub fn apply(&self, options: &mut Options) {
+        let required = self.required.clone();
+        options.check = Some(Arc::new(move |most| {
+            let unmet = required.iter().find(|need| !need.is_met(most));
+            unmet.map_or(Ok(()), |need| Err(need.complaint()))
+        }));
+    }
+
+    /// Fails, naming the file, if one did not capture what is required.
+    pub fn check(&self, inputs: &[InputSummary]) -> Result<(), Error> {
+        self.required
+            .iter()
+            .try_for_each(|need| require(inputs, need))
+    }
+
+    fn other_headers(&self) -> bool {
+        let is_other = |name: &String| Need::Field(name.clone()).is_other_header();
+        self.every_header || self.names.iter().any(is_other)
+    }
+
+    fn keeps(&self, name: &[u8]) -> bool {
+        let is_near = |near: &String| names::is_near(near, &String::from_utf8_lossy(name));
+        matches!(
+            Fact::named(name),
+            Some(Fact::Origin | Fact::Page | Fact::Error)
+        ) || self.every_header && !name.starts_with(b":")
+            || self
+                .names
+                .iter()
+                .any(|wanted| names::stored_name(wanted).as_bytes() == name)
+            || self.near.as_ref().is_some_and(is_near)
+    }
+}
+
+fn require(inputs: &[InputSummary], need: &Need) -> Result<(), Error> {
+    match inputs.iter().find(|input| !need.is_met(input.coverage)) {
+        Some(lacking) => Err(lacking.input.error(need.complaint()).into()),
+        None => Ok(()),
+    }
+}
+
+pub(crate) struct Dataset {
+    pub summary: Summary,
+    /// All the inputs, converted. `None` if they are header files already, which are opened one
+    /// at a time, since there may be thousands.
+    converted: Option<Arc<HeaderFile>>,
+    options: Options,
+    bytes: u64,
+    blocks: usize,
+}
+
+/// One block, and how many of its records are wanted.
+struct Task<'a> {
+    input: &'a Input,
+    file: Arc<HeaderFile>,
+    block: usize,
+    records: usize,
+}
+
+impl Dataset {
+    pub fn open(inputs: &Inputs, options: &Options, wants: &Wants) -> Result<Self, Error> {
+        let dataset = match Self::of_header_files(inputs, options)? {
+            Some(dataset) => dataset,
+            None => Self::convert(inputs, options, wants)?,
+        };
+        wants.check(&dataset.summary.inputs)?;
+        Ok(dataset)
+    }
+
+    /// `None` unless every input is a header file that can be read where it lies.
+    pub fn of_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Self>, Error> {
+        let is_header_file = |input: &Input| input.regular_file().is_some_and(HeaderFile::is_at);
+        if options.salvage || !inputs.files.iter().all(is_header_file) {
+            return Ok(None);
+        }
+        let mut summary = Summary::new(inputs);
+        let (mut wanted, mut bytes, mut blocks) = (options.first.unwrap_or(u64::MAX), 0, 0);
+        for input in &inputs.files {
+            let file = open(input)?;
+            let records = file.records().min(wanted);
+            if records < file.records() {
+                summary.metadata.first = options.first;
+            }
+            if wanted == 0 && file.records() > 0 {
+                break;
+            }
+            wanted -= records;
+            bytes += file.size() / file.records().max(1) * records;
+            blocks += file.block_records().len();
+            summary.add(input, records, file.metadata().clone());
+        }
+        Ok(Some(Self {
+            summary,
+            converted: None,
+            options: options.clone(),
+            bytes,
+            blocks,
+        }))
+    }
+
+    fn convert(inputs: &Inputs, options: &Options, wants: &Wants) -> Result<Self, Error> {
+        let mut options = options.clone();
+        options.other_headers = wants.other_headers();
+        wants.apply(&mut options);
+        let keep = |name: &[u8]| wants.keeps(name);
+        let (file, summary) = match convert::convert(inputs, &options, tempfile::tempfile()?, &keep)
+        {
+            Err(convert::Error::Output(error)) => return Err(Error::Temporary(error)),
+            other => other?,
+        };
+        let file = HeaderFile::new(file).map_err(std::io::Error::other)?;
+        let blocks = file.block_records().len();
+        Ok(Self {
+            summary,
+            options,
+            bytes: file.size(),
+            blocks,
+            converted: Some(Arc::new(file)),
+        })
+    }
+
+    /// Hides from each the headers that the other could not capture.
+    pub fn narrow_to_common_headers(both: [&mut Self; 2]) {
+        let common = both[0].coverage().and(both[1].coverage());
+        for dataset in both {
+            let coverage = &mut dataset.summary.metadata.coverage;
+            *coverage = coverage.and(common.with(Fact::ALL));
+        }
+    }
+
+    pub fn metadata(&self) -> &Metadata {
+        &self.summary.metadata
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.summary.metadata.coverage
+    }
+
+    /// Fails, naming the file, if one did not capture this.
+    pub fn require(&self, need: &Need) -> Result<(), Error> {
+        require(&self.summary.inputs, need)
+    }
+
+    /// The stored names that `keep` accepts. Only the blocks' directories are read.
+    pub fn names(&self, keep: impl Fn(&str) -> bool) -> Result<BTreeSet<String>, Error> {
+        let mut names = BTreeSet::new();
+        self.in_order(|frame| {
+            let all = frame.names().map(String::from_utf8_lossy);
+            names.extend(all.filter(|name| keep(name)).map(String::from));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(names)
+    }
+
+    /// Visits the blocks in order, on this thread.
+    pub fn in_order(
+        &self,
+        mut visit: impl FnMut(&mut Frame<'_>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        for task in self.tasks() {
+            if visit(&mut self.frame(&task?)?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the blocks on all cores, and returns each worker's state.
+    pub fn in_parallel<S: Send>(
+        &self,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, &mut Frame<'_>) -> Result<(), Error> + Sync,
+    ) -> Result<Vec<S>, Error> {
+        let progress = &self.options.progress;
+        progress.begin("Counting", Some(self.bytes));
+        let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
+        let queue = Mutex::new(Some(self.tasks()));
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || queue().as_mut()?.next();
+        let work = || {
+            let mut state = start();
+            while let Some(task) = next() {
+                let visited = task.and_then(|task| {
+                    progress.advance((task.records as f64 * bytes_per_record) as u64);
+                    visit(&mut state, &mut self.frame(&task)?)
+                });
+                visited.inspect_err(|_| *queue() = None)?;
+            }
+            Ok(state)
+        };
+        let workers = self.options.resources.workers(MEMORY_PER_WORKER);
+        thread::scope(|scope| {
+            // If the system gives fewer threads, the ones that it gives do all the work.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers = Vec::from_iter((1..workers.min(self.blocks)).map_while(spawn));
+            let own = work();
+            let joined = helpers.into_iter().map(|helper| {
+                let state = helper.join();
+                state.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            std::iter::once(own).chain(joined).collect()
+        })
+    }
+
+    fn frame<'a>(&self, task: &'a Task<'_>) -> Result<Frame<'a>, Error> {
+        let block = task.file.block(task.block);
+        let block = block.map_err(|error| task.input.error(error))?;
+        Ok(Frame::new(task.input, block, task.records, self.coverage()))
+    }
+
+    fn tasks(&self) -> impl Iterator<Item = Result<Task<'_>, Error>> + Send {
+        let files = if self.converted.is_some() {
+            1
+        } else {
+            usize::MAX
+        };
+        self.summary.inputs.iter().take(files).flat_map(|summary| {
+            let input = &summary.input;
+            let (file, mut wanted) = match &self.converted {
+                Some(file) => (Arc::clone(file), u64::MAX),
+                None => match open(input) {
+                    Ok(file) => (Arc::new(file), summary.records),
+                    Err(error) => return vec![Err(error)],
+                },
+            };
+            let task = |(block, records): (usize, usize)| {
+                let records = wanted.min(records as u64) as usize;
+                wanted -= records as u64;
+                let file = Arc::clone(&file);
+                (records > 0).then_some(Ok(Task {
+                    input,
+                    file,
+                    block,
+                    records,
+                }))
+            };
+            file.block_records().enumerate().map_while(task).collect()
+        })
+    }
+}
+
+fn open(input: &Input) -> Result<HeaderFile, Error> {
+    let path = input.regular_file().expect("checked when listed");
+    Ok(HeaderFile::open(path).map_err(|error| input.error(error))?)
+}

@@ -1,0 +1,13 @@
+//! The inputs as blocks of columns, and which of their records a question is about.
+
+mod dataset;
+mod every_header;
+mod frame;
+mod origin_set;
+mod selection;
+
+pub(crate) use dataset::{Dataset, Wants};
+pub(crate) use every_header::EveryHeader;
+pub(crate) use frame::{Coded, Frame};
+pub(crate) use origin_set::OriginSet;
+pub(crate) use selection::{Behind, Selection};

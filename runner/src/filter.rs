@@ -1,0 +1,259 @@
+//! `--where` conditions.
+
+use std::cmp::Ordering;
+use std::str::FromStr;
+
+use headcount_store::{Cell, Fact, Record};
+use regex::bytes::Regex;
+
+use crate::Error;
+use crate::names::{self, Form};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    /// As typed.
+    pub text: String,
+    pub field: String,
+    test: Test,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Present,
+    Absent,
+    Compare {
+        accept: fn(Ordering) -> bool,
+        operand: Vec<u8>,
+    },
+    Match {
+        pattern: Regex,
+        wanted: bool,
+    },
+}
+
+/// Longer operators first.
+const OPERATORS: [&str; 9] = ["!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"];
+
+impl FromStr for Filter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let wrong = |why: &str| Error::Usage(format!("--where {text}: {why}"));
+        let operator = text.char_indices().find_map(|(at, _)| {
+            let found = OPERATORS.into_iter().find(|&op| text[at..].starts_with(op));
+            found.map(|operator| (&text[..at], operator, &text[at + operator.len()..]))
+        });
+        let (field, test) = match operator {
+            None => match text.trim_start().strip_prefix('!') {
+                Some(field) => (field, Test::Absent),
+                None => (text, Test::Present),
+            },
+            Some((field, ..)) if field.trim_start().starts_with('!') => {
+                return Err(wrong("`!` goes before a field alone; use != or !~"));
+            }
+            Some((field, operator @ ("~" | "!~"), pattern)) => {
+                let pattern = Regex::new(pattern.trim_start())
+                    .map_err(|error| wrong(error.to_string().lines().last().unwrap_or_default()))?;
+                let wanted = operator == "~";
+                (field, Test::Match { pattern, wanted })
+            }
+            Some((field, operator, operand)) => {
+                let accept = match operator {
+                    "!=" => Ordering::is_ne,
+                    "<=" => Ordering::is_le,
+                    ">=" => Ordering::is_ge,
+                    "<" => Ordering::is_lt,
+                    ">" => Ordering::is_gt,
+                    _ => Ordering::is_eq,
+                };
+                let operand = operand.trim().into();
+                (field, Test::Compare { accept, operand })
+            }
+        };
+        let field = names::field_name(field)?;
+        if field.contains(char::is_whitespace) {
+            return Err(wrong(
+                "give FIELD, !FIELD, or FIELD and one of = != < <= > >= ~ !~",
+            ));
+        }
+        if let Test::Compare { operand, .. } = &test
+            && Fact::named(field.as_bytes()).is_some_and(Fact::is_number)
+            && Number::of(operand).is_none()
+        {
+            return Err(wrong(&format!(
+                "{field} is a number; compare it with one, or match it with ~"
+            )));
+        }
+        let text = text.to_owned();
+        Ok(Self { text, field, test })
+    }
+}
+
+impl Filter {
+    /// `stored` is the field's stored bytes, or `None` if it is absent.
+    pub fn passes(&self, stored: Option<&[u8]>) -> bool {
+        match (stored, Form::of(self.field.as_bytes())) {
+            (None, _) => matches!(self.test, Test::Absent),
+            (Some(cell), Form::Cookies) => Cell(cell).lines().any(|line| self.accepts(line)),
+            (Some(stored), form) => self.accepts(&form.value(stored)),
+        }
+    }
+
+    /// Whether the filter reads values, or only presence.
+    pub fn reads_values(&self) -> bool {
+        !matches!(self.test, Test::Present | Test::Absent)
+    }
+
+    pub fn passes_record(&self, record: Record<'_>) -> bool {
+        let stored = names::stored_name(&self.field);
+        if let Some(fact) = Fact::named(stored.as_bytes()) {
+            let value = record.fact(fact).map(|value| match stored == self.field {
+                true => value.into(),
+                false => names::derive(&self.field, value),
+            });
+            return self.passes(value.as_deref());
+        }
+        let mut cell = None;
+        for line in record.lines().filter(|line| line.name == stored.as_bytes()) {
+            let first = cell.is_none();
+            Cell::push(cell.get_or_insert_default(), line, first);
+        }
+        self.passes(cell.as_deref())
+    }
+
+    fn accepts(&self, value: &[u8]) -> bool {
+        match &self.test {
+            Test::Present => true,
+            Test::Absent => false,
+            Test::Match { pattern, wanted } => pattern.is_match(value) == *wanted,
+            Test::Compare { accept, operand } => match (Number::of(value), Number::of(operand)) {
+                (Some(value), Some(operand)) => accept(value.compare(&operand)),
+                // Text differs from a number, but is neither below nor above it.
+                (None, Some(_)) => accept(Ordering::Less) && accept(Ordering::Greater),
+                _ => accept(value.cmp(operand)),
+            },
+        }
+    }
+}
+
+/// A decimal number of any length, without the zeros that do not matter. Floating point would
+/// take two long ids for the same number.
+struct Number<'a> {
+    negative: bool,
+    whole: &'a [u8],
+    fraction: &'a [u8],
+}
+
+impl<'a> Number<'a> {
+    fn of(text: &'a [u8]) -> Option<Self> {
+        let digits = text.strip_prefix(b"-").unwrap_or(text);
+        let mut parts = digits.splitn(2, |&byte| byte == b'.');
+        let (mut whole, mut fraction) = (parts.next()?, parts.next().unwrap_or(b"0"));
+        let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+        if !is_digits(whole) || !is_digits(fraction) {
+            return None;
+        }
+        while let [b'0', rest @ ..] = whole {
+            whole = rest;
+        }
+        while let [rest @ .., b'0'] = fraction {
+            fraction = rest;
+        }
+        let negative = digits.len() < text.len() && whole.len() + fraction.len() > 0;
+        Some(Self {
+            negative,
+            whole,
+            fraction,
+        })
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        let size = |number: &Self| (number.whole.len(), number.whole, number.fraction);
+        match (self.negative, other.negative) {
+            (false, false) => size(self).cmp(&size(other)),
+            (true, true) => size(other).cmp(&size(self)),
+            (own, others) => others.cmp(&own),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn conditions() {
+        for (text, stored, expected) in [
+            ("Server", Some(""), true),
+            ("server", None, false),
+            ("!server", None, true),
+            ("server=nginx", Some("nginx"), true),
+            ("server = nginx", Some("Nginx"), false),
+            ("server=", Some(""), true),
+            ("server!=nginx", None, false),
+            ("server!~nginx", None, false),
+            ("server!~nginx", Some("Apache"), true),
+            ("server~(?i)^nginx", Some("NGINX/1"), true),
+            ("cache-control=max-age=60", Some("max-age=60"), true),
+            ("vary=a, b", Some("a\nb"), true),
+            ("set-cookie~^b=", Some("a=*\nb=*"), true),
+            ("age<100", Some("99"), true),
+            ("age<100", Some("1000"), false),
+            ("age=7", Some("007.0"), true),
+            ("age>-1.5", Some("-1.25"), true),
+            ("age>=0", Some("-0"), true),
+            ("age>0", Some("soon"), false),
+            ("age<=0", Some("soon"), false),
+            ("age!=0", Some("soon"), true),
+            (
+                "x=12345678901234567890",
+                Some("12345678901234567891"),
+                false,
+            ),
+            ("server>m", Some("nginx"), true),
+        ] {
+            let filter: Filter = text.parse().unwrap();
+            assert_eq!(filter.passes(stored.map(str::as_bytes)), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn mistakes_are_explained() {
+        for (text, expected) in [
+            (":staus=200", "did you mean `:status`?"),
+            (":status=2xx", "is a number"),
+            ("=1", "field name is missing"),
+            ("!server=x", "use != or !~"),
+            ("server~(", "unclosed group"),
+            ("server like x", "give FIELD"),
+        ] {
+            let error = text.parse::<Filter>().unwrap_err().to_string();
+            assert!(error.contains(expected), "{text}: {error}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_text_is_refused_or_false_for_an_absent_field(text in "[a:é!=<>~(\\[ 0-9.-]{0,12}") {
+            if let Ok(filter) = text.parse::<Filter>() {
+                prop_assert_eq!(filter.passes(None), text.trim_start().starts_with('!'));
+            }
+        }
+
+        #[test]
+        fn numbers_compare_as_numbers(a in -2000..2000, b in -2000..2000) {
+            let text = |hundredths: i32| (f64::from(hundredths) / 100.0).to_string();
+            let filter: Filter = format!("age<{}", text(b)).parse().unwrap();
+            prop_assert_eq!(filter.passes(Some(text(a).as_bytes())), a < b);
+        }
+    }
+}

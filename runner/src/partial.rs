@@ -1,0 +1,188 @@
+//! Partial results: a question's counts over some inputs, to be merged with others.
+//!
+//! A file is [`MAGIC`], the format's version, the lengths of two parts, the first part (JSON: the
+//! question and the inputs), the second (the inputs' [`Metadata`]), one run of counts, and a hash
+//! of all that. Numbers are little-endian and 32 bits, and the hash is XXH3 of 128.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use headcount_convert::Inputs;
+use headcount_report::Input;
+use headcount_store::{Coverage, Metadata};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::Error;
+use crate::count::{Counted, Run, Spill};
+use crate::tables::{Answer, Question};
+
+const MAGIC: &[u8; 20] = b"\x89headcount partial\r\n";
+const VERSION: u32 = 1;
+const START_LENGTH: u64 = MAGIC.len() as u64 + 12;
+const HASH_LENGTH: u64 = 16;
+const MAX_HEAD: u64 = 256 << 20;
+/// Partials that are open at once. More are merged in stages.
+const FAN_IN: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    question: Question,
+    inputs: Vec<Input>,
+    failures: u64,
+}
+
+pub(crate) fn write(question: Question, answer: Answer, out: &mut dyn Write) -> io::Result<()> {
+    let head = serde_json::to_vec(&Head {
+        question,
+        inputs: answer.inputs,
+        failures: answer.failures,
+    })?;
+    let metadata = answer.metadata.to_bytes();
+    let numbers = [VERSION, head.len() as u32, metadata.len() as u32].map(u32::to_le_bytes);
+    let mut out = Hashing(out, Xxh3Default::new());
+    for part in [MAGIC, numbers.as_flattened(), &head, &metadata] {
+        out.write_all(part)?;
+    }
+    answer.counted.write(&mut out)?;
+    out.0.write_all(&out.1.digest128().to_le_bytes())?;
+    out.0.flush()
+}
+
+/// Joins partials, as if their inputs had been read in one run.
+pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answer), Error> {
+    let mut first: Option<(Question, Coverage, String)> = None;
+    let (mut inputs, mut failures) = (Vec::new(), 0);
+    let mut metadata = Metadata::new(Coverage::everything());
+    let mut shards = HashMap::new();
+    let (mut runs, mut spill) = (Vec::new(), Spill::default());
+    for (number, input) in partials.files.iter().enumerate() {
+        let refuse = |cause: String| {
+            let path = input.to_string();
+            Error::Partial { path, cause }
+        };
+        if runs.len() == FAN_IN {
+            let runs = std::mem::take(&mut runs);
+            spill.add(Counted::Runs { runs, budget })?;
+        }
+        let (head, own, run) = read(input.regular_file()).map_err(|e| refuse(e.to_string()))?;
+        let (question, coverage, name) =
+            first.get_or_insert_with(|| (head.question.clone(), own.coverage, input.to_string()));
+        if let Some(what) = difference((question, *coverage), (&head.question, own.coverage)) {
+            return Err(refuse(format!(
+                "it differs from {name} in {what}; merge only partials of the same command"
+            )));
+        }
+        for source in &own.sources {
+            let holder = *shards.entry(source.digest).or_insert(number);
+            if holder != number {
+                return Err(refuse(format!(
+                    "the shard {} is counted in {} too; leave one of them out",
+                    source.name, partials.files[holder]
+                )));
+            }
+        }
+        inputs.extend(head.inputs);
+        failures = head.failures.saturating_add(failures);
+        metadata.append(own);
+        runs.push(run);
+    }
+    runs.extend(spill.into_runs());
+    // The order of the partials must not show in the result.
+    inputs.sort_by(|a, b| (&a.path, a.records).cmp(&(&b.path, b.records)));
+    metadata.losses.sort();
+    metadata.sources.sort_by_key(|source| source.digest);
+    let answer = Answer {
+        counted: Counted::Runs { runs, budget },
+        inputs,
+        metadata,
+        failures,
+    };
+    let (question, ..) = first.ok_or_else(|| Error::Usage("give at least one partial".into()))?;
+    Ok((question, answer))
+}
+
+fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'static str> {
+    let filters =
+        |question: &Question| std::collections::BTreeSet::from_iter(question.filters.clone());
+    let headers = |coverage: Coverage| (coverage.other_headers, coverage.set_cookie);
+    let reads_every_header =
+        a.0.sections
+            .iter()
+            .any(|section| section.reads_every_header);
+    let differences = [
+        (a.0.title != b.0.title, "its analysis"),
+        (a.0.version != b.0.version, "the version of headcount"),
+        (a.0.sections != b.0.sections, "the version of its analysis"),
+        (filters(a.0) != filters(b.0), "its --where filters"),
+        (a.0.by != b.0.by, "its --by field"),
+        (
+            reads_every_header && headers(a.1) != headers(b.1),
+            "the headers that its source captured",
+        ),
+    ];
+    let mut differences = differences.into_iter();
+    differences.find_map(|(differs, what)| differs.then_some(what))
+}
+
+fn read(path: Option<&Path>) -> io::Result<(Head, Metadata, Run)> {
+    let invalid = |cause: &str| io::Error::new(io::ErrorKind::InvalidData, cause);
+    let damaged = || invalid("the partial is damaged or cut short; make it again");
+    let mut file = File::open(path.ok_or_else(|| invalid("a partial must be a regular file"))?)?;
+    let mut start = Vec::new();
+    (&file).take(START_LENGTH).read_to_end(&mut start)?;
+    let numbers = start.strip_prefix(MAGIC);
+    let numbers =
+        numbers.ok_or_else(|| invalid("not a partial; `report --partial PATH` writes one"))?;
+    let &[version, head_length, metadata_length] = numbers.as_chunks().0 else {
+        return Err(damaged());
+    };
+    if u32::from_le_bytes(version) != VERSION {
+        return Err(invalid(
+            "the partial is from another version of headcount; make it again",
+        ));
+    }
+    let [head_length, metadata_length] =
+        [head_length, metadata_length].map(|length| u64::from(u32::from_le_bytes(length)));
+    let run_start = START_LENGTH + head_length + metadata_length;
+    let end = file.metadata()?.len().saturating_sub(HASH_LENGTH);
+    if run_start > end.min(MAX_HEAD) || !is_intact(&mut file, end)? {
+        return Err(damaged());
+    }
+    let mut parts = vec![0; run_start as usize];
+    file.rewind()?;
+    file.read_exact(&mut parts)?;
+    let (head, metadata) = parts[START_LENGTH as usize..].split_at(head_length as usize);
+    Ok((
+        serde_json::from_slice(head).map_err(|_| damaged())?,
+        Metadata::from_bytes(metadata).ok_or_else(damaged)?,
+        Run::new(file, run_start..end),
+    ))
+}
+
+/// Whether the hash at `end` is that of the bytes before it.
+fn is_intact(file: &mut File, end: u64) -> io::Result<bool> {
+    file.rewind()?;
+    let mut hashing = Hashing(&mut io::sink(), Xxh3Default::new());
+    let mut body = BufReader::with_capacity(256 << 10, (&*file).take(end));
+    io::copy(&mut body, &mut hashing)?;
+    let mut stored = [0; HASH_LENGTH as usize];
+    file.read_exact(&mut stored)?;
+    Ok(stored == hashing.1.digest128().to_le_bytes())
+}
+
+struct Hashing<'a>(&'a mut dyn Write, Xxh3Default);
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.0.write(bytes)?;
+        self.1.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

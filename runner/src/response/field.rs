@@ -1,0 +1,145 @@
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use headcount_store::Cell;
+
+use super::members::Members;
+use super::view::{Slot, View};
+use super::{Member, Parsed, StructuredType, Syntax, structured};
+use crate::names::Form;
+
+/// All that one response has under one name.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    view: &'a View,
+    slot: &'a Slot,
+    code: u16,
+}
+
+impl<'a> Field<'a> {
+    #[inline]
+    pub(super) fn new(view: &'a View, slot: &'a Slot, code: u16) -> Self {
+        Self { view, slot, code }
+    }
+
+    /// The name, in lower case. A stranger's need not be a valid one.
+    pub fn name(self) -> &'a [u8] {
+        &self.slot.name
+    }
+
+    /// Whether the field is there, even with an empty value.
+    #[inline]
+    pub fn is_present(self) -> bool {
+        self.code != 0
+    }
+
+    /// The combined value: the lines joined by `, `. Those of `set-cookie` cannot be combined, and
+    /// are joined by newlines.
+    #[inline]
+    pub fn raw(self) -> Option<&'a [u8]> {
+        let joined = |field: Field<'_>| field.stored().map(|cell| Cell(cell).combined().to_vec());
+        match self.slot.form.value(self.stored()?) {
+            Cow::Borrowed(value) => Some(value),
+            Cow::Owned(_) => self.cached(joined).as_deref(),
+        }
+    }
+
+    /// The combined value, if it is UTF-8.
+    pub fn text(self) -> Option<&'a str> {
+        str::from_utf8(self.raw()?).ok()
+    }
+
+    /// The combined value, if it is an integer.
+    pub fn number(self) -> Option<i64> {
+        self.text()?.parse().ok()
+    }
+
+    /// The value of each line, in order.
+    pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let (fact, cell) = match self.slot.form {
+            Form::Fact => (self.stored(), None),
+            _ => (None, self.stored()),
+        };
+        fact.into_iter()
+            .chain(cell.into_iter().flat_map(|cell| Cell(cell).lines()))
+    }
+
+    /// Whether the source cut the value short.
+    pub fn is_truncated(self) -> bool {
+        self.slot.form != Form::Fact && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
+    }
+
+    /// The members as an HTTP recipient reads a list (RFC 9110 §5.6.1): split at commas outside
+    /// quotes, with repeats, and without empty ones. A value that was cut short has none.
+    pub fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
+        self.members_with_empty()
+            .filter(|member| !member.text().is_empty())
+    }
+
+    /// Like [`members`](Self::members), with the empty ones.
+    pub fn members_with_empty(self) -> impl Iterator<Item = Member<'a>> + Clone {
+        Members::new(self.raw().filter(|_| !self.is_truncated()))
+    }
+
+    /// How the field parses as a Structured Field, if that is known.
+    pub fn structured_type(self) -> Option<StructuredType> {
+        self.slot.structured
+    }
+
+    /// Whether the combined value is a valid Structured Field (RFC 9651). This is much faster than
+    /// [`parsed`](Self::parsed). The field must have a [type](Self::structured_type).
+    pub fn syntax(self) -> Syntax {
+        structured::syntax(self.parsable())
+    }
+
+    /// The combined value as a Structured Field. The field must have a
+    /// [type](Self::structured_type).
+    pub fn parsed(self) -> &'a Parsed {
+        self.cached(|field| structured::parse(field.parsable()))
+    }
+
+    /// The result of `work` on this field, which is called only once for each distinct value.
+    #[inline]
+    pub fn cached<T: 'static>(self, work: fn(Field<'_>) -> T) -> &'a T {
+        self.memo(work as usize).get_or_init(|| work(self))
+    }
+
+    #[inline]
+    pub(crate) fn memo<T: 'static>(self, function: usize) -> &'a OnceCell<T> {
+        let highest = self
+            .slot
+            .column
+            .as_ref()
+            .map_or(1, |column| column.distinct());
+        &self.slot.memos.cells(function, highest + 1)[usize::from(self.code)]
+    }
+
+    /// The value and its type, or why it is not to be parsed.
+    fn parsable(self) -> Result<(&'a [u8], StructuredType), Syntax> {
+        let Some(structured) = self.slot.structured else {
+            self.misused("parsed", "whose type it did not give with `Fields::typed`");
+            return Err(Syntax::Absent);
+        };
+        match self.raw() {
+            None => Err(Syntax::Absent),
+            Some(_) if self.is_truncated() => Err(Syntax::Truncated),
+            Some([]) => Err(Syntax::Empty),
+            Some(value) => Ok((value, structured)),
+        }
+    }
+
+    #[inline]
+    fn stored(self) -> Option<&'a [u8]> {
+        let Some(column) = &self.slot.column else {
+            self.misused("read the value of", "of which it asked only for presence");
+            return None;
+        };
+        self.is_present().then(|| column.value(self.code))
+    }
+
+    #[cold]
+    fn misused(self, verb: &str, why: &str) {
+        let name = self.name().escape_ascii();
+        self.view.misused(|| format!("{verb} `{name}`, {why}"));
+    }
+}

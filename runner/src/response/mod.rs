@@ -1,0 +1,53 @@
+//! What an analysis sees of one response.
+
+mod field;
+mod members;
+mod memo;
+mod structured;
+mod types;
+mod view;
+
+pub use field::Field;
+pub use members::Member;
+pub use structured::{Parsed, Syntax};
+pub use types::StructuredType;
+pub(crate) use view::View;
+
+/// One response. Only the [interesting](crate::Analyse::interesting) fields can be read.
+#[derive(Clone, Copy)]
+pub struct Response<'a> {
+    view: &'a View,
+    record: usize,
+}
+
+impl<'a> Response<'a> {
+    /// A header or pseudo-field, which may be absent.
+    #[inline]
+    pub fn field(&self, name: &str) -> Field<'a> {
+        self.view.named(name, self.record)
+    }
+
+    /// Whether the response has the field, even with an empty value.
+    #[inline]
+    pub fn has(&self, name: &str) -> bool {
+        self.field(name).is_present()
+    }
+
+    /// Short for [`Field::raw`].
+    #[inline]
+    pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
+        self.field(name).raw()
+    }
+
+    /// Short for [`Field::parsed`].
+    pub fn parsed(&self, name: &str) -> &'a Parsed {
+        self.field(name).parsed()
+    }
+
+    /// Each header that the response has, once, in the order of first lines. It needs
+    /// [`Fields::all`](crate::Fields::all) or [`all_names`](crate::Fields::all_names).
+    #[inline]
+    pub fn headers(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        self.view.headers(self.record)
+    }
+}

@@ -1,0 +1,151 @@
+//! From finished counts to a report, keeping only the rows that are shown.
+
+mod collect;
+mod details;
+mod leaders;
+mod sides;
+
+use headcount_convert::cli::notes;
+use headcount_report::{Before, Input, Report, grouped};
+use headcount_store::{Coverage, Fact, Metadata};
+use serde::{Deserialize, Serialize};
+
+use self::collect::Collector;
+use self::sides::Sides;
+use crate::Table;
+use crate::count::Counted;
+use crate::names::Need;
+
+/// What was asked. Only the results of equal questions can be merged or compared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Question {
+    pub name: String,
+    pub title: String,
+    pub version: String,
+    pub filters: Vec<String>,
+    pub by: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+/// One analysis of a question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Section {
+    pub name: String,
+    pub title: String,
+    pub revision: u32,
+    /// What all of its tables need.
+    pub needs: Vec<Need>,
+    pub reads_every_header: bool,
+    pub tables: Vec<Table>,
+}
+
+/// The counts for a question over some inputs.
+pub(crate) struct Answer {
+    pub counted: Counted,
+    pub inputs: Vec<Input>,
+    pub metadata: Metadata,
+    /// Live fetches that got no response, and are not in the counts.
+    pub failures: u64,
+}
+
+impl Section {
+    /// What the analysis as a whole lacks: something that all its tables need, or something for
+    /// each of them.
+    pub fn lacks(&self, is_met: impl Fn(&Need) -> bool) -> Option<&Need> {
+        let unmet = |needs: &'_ [Need]| needs.iter().position(|need| !is_met(need));
+        if let Some(at) = unmet(&self.needs) {
+            return Some(&self.needs[at]);
+        }
+        let mut tables = self.tables.iter();
+        let first = tables.next()?;
+        let at = unmet(&first.needs)?;
+        tables
+            .all(|table| unmet(&table.needs).is_some())
+            .then(|| &first.needs[at])
+    }
+
+    /// The declared tables that the source can fill. The others are named in `notes`.
+    fn shown(&self, coverage: Coverage, notes: &mut Vec<String>) -> Vec<&Table> {
+        let mut left_out: Vec<(&Need, Vec<&str>)> = Vec::new();
+        let mut shown = Vec::new();
+        for table in &self.tables {
+            let Some(need) = table.needs.iter().find(|need| !need.is_met(coverage)) else {
+                shown.push(table);
+                continue;
+            };
+            match left_out.iter_mut().find(|(other, _)| *other == need) {
+                Some((_, ids)) => ids.push(&table.id),
+                None => left_out.push((need, vec![&table.id])),
+            }
+        }
+        for (need, ids) in left_out {
+            let (name, ids) = (&self.name, ids.join(", "));
+            notes.push(format!(
+                "Left out of {name}: {ids}, since {}.",
+                need.complaint()
+            ));
+        }
+        if self.reads_every_header && !coverage.other_headers {
+            notes.push(format!(
+                "{} covers only the dump's 21 named headers; convert with -o for the others.",
+                self.name
+            ));
+        }
+        shown
+    }
+}
+
+impl Question {
+    /// The report of one answer, or of how it differs from an older one. `limit` is the most rows
+    /// in a table, or 0 for all.
+    pub fn report(
+        &self,
+        new: Answer,
+        old: Option<Answer>,
+        limit: usize,
+    ) -> std::io::Result<Report> {
+        let mut coverage = new.metadata.coverage;
+        let mut notes = new.notes();
+        if let Some(old) = &old {
+            coverage = coverage.and(old.metadata.coverage);
+            let side = |side: &'static str| move |note| format!("{side}: {note}");
+            let (before, after) = (old.notes().into_iter(), notes.into_iter());
+            notes = Vec::from_iter(before.map(side("Before")).chain(after.map(side("After"))));
+        }
+        let (old_counted, old_inputs) = old.map(|old| (old.counted, old.inputs)).unzip();
+        let mut sides = Sides::new(new.counted, old_counted, coverage.has(Fact::Page))?;
+        let mut collector = Collector::new(self, coverage, limit, &sides);
+        while sides.advance()? {
+            collector.take(&mut sides)?;
+        }
+        let (totals, old_totals) = collector.totals();
+        let tables = collector.into_tables(&mut notes);
+        Ok(Report {
+            analysis: self.name.clone(),
+            title: self.title.clone(),
+            version: self.version.clone(),
+            filters: self.filters.clone(),
+            by: self.by.clone(),
+            notes,
+            inputs: new.inputs,
+            totals,
+            before: old_inputs
+                .zip(old_totals)
+                .map(|(inputs, totals)| Before { inputs, totals }),
+            tables,
+        })
+    }
+}
+
+impl Answer {
+    fn notes(&self) -> Vec<String> {
+        let mut notes = notes(&self.metadata);
+        if self.failures > 0 {
+            notes.push(format!(
+                "Left out {} live fetches that got no response; `top :error` shows why.",
+                grouped(self.failures)
+            ));
+        }
+        notes
+    }
+}

@@ -1,0 +1,252 @@
+use std::borrow::Cow;
+use std::ops::Range;
+
+use headcount_store::Dictionary;
+
+use crate::Field;
+use crate::count::Kind;
+
+/// What an analysis counts into. A response counts once in a row, however often it is counted.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// Every row met in this block, as a [`Kind`] and then what [`LocalRow`] describes.
+    rows: Dictionary,
+    key: Vec<u8>,
+    pub(crate) current: Marks,
+    /// What [`per_value`](Self::per_value) has worked out.
+    remembered: Marks,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Marks {
+    /// Rows and populations that the response is in.
+    pub rows: Vec<u32>,
+    /// Amounts to add to the details of rows.
+    pub details: Vec<(u32, u64)>,
+}
+
+/// Where one value's marks are among the remembered ones.
+struct Remembered {
+    rows: Range<u32>,
+    details: Range<u32>,
+}
+
+impl Tally {
+    /// Counts the response in the row `key` of a table.
+    #[inline]
+    pub fn count(&mut self, table: &str, key: impl Key) -> Entry<'_> {
+        self.write_key(Kind::Row, table, key);
+        let row = self.rows.intern(&self.key);
+        self.current.rows.push(row);
+        Entry { tally: self, row }
+    }
+
+    /// Counts the response in a population, which tables can have as their
+    /// [denominator](crate::Table::of).
+    #[inline]
+    pub fn among(&mut self, population: &str) {
+        self.write_key(Kind::Population, population, "");
+        self.current.rows.push(self.rows.intern(&self.key));
+    }
+
+    /// Counts what `count` counts for this field, calling it only once for each distinct value.
+    ///
+    /// Use it when the interesting fields together are different for nearly every response, but
+    /// each alone repeats.
+    #[inline]
+    pub fn per_value(&mut self, field: Field<'_>, count: fn(Field<'_>, &mut Tally)) {
+        let cell = field.memo::<Remembered>(count as usize);
+        let (current, remembered) = (&mut self.current, &self.remembered);
+        if let Some(Remembered { rows, details }) = cell.get() {
+            let span = |range: &Range<u32>| range.start as usize..range.end as usize;
+            current.rows.extend(&remembered.rows[span(rows)]);
+            current.details.extend(&remembered.details[span(details)]);
+            return;
+        }
+        let (rows, details) = (current.rows.len(), current.details.len());
+        count(field, self);
+        let _ = cell.set(Remembered {
+            rows: append(&mut self.remembered.rows, &self.current.rows[rows..]),
+            details: append(
+                &mut self.remembered.details,
+                &self.current.details[details..],
+            ),
+        });
+    }
+
+    #[inline]
+    fn write_key(&mut self, kind: Kind, table: &str, key: impl Key) {
+        self.key.clear();
+        self.key.push(kind as u8);
+        self.key.extend((table.len() as u32).to_le_bytes());
+        self.key.extend_from_slice(table.as_bytes());
+        key.write(&mut self.key);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn find(&mut self, table: &str, key: &[u8]) -> Option<u32> {
+        self.write_key(Kind::Row, table, key);
+        self.rows.find(&self.key)
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, row: u32) -> Kind {
+        Kind::ALL[usize::from(self.rows.get(row)[0])]
+    }
+
+    pub(crate) fn row(&self, row: u32) -> LocalRow<'_> {
+        let kind = self.kind(row);
+        let (number, rest) = self.rows.get(row)[1..]
+            .split_first_chunk()
+            .expect("a kind is followed by a number");
+        let number = u32::from_le_bytes(*number);
+        if kind.is_detail() {
+            return LocalRow {
+                kind,
+                detail: rest,
+                ..self.row(number)
+            };
+        }
+        let (table, key) = rest.split_at(number as usize);
+        LocalRow {
+            kind,
+            table,
+            key,
+            detail: &[],
+        }
+    }
+}
+
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Range<u32> {
+    let start = all.len() as u32;
+    all.extend_from_slice(more);
+    start..all.len() as u32
+}
+
+/// A row is kept as its table's length, the table and the key; a detail, as its row's number and
+/// its own bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalRow<'a> {
+    pub kind: Kind,
+    pub table: &'a [u8],
+    pub key: &'a [u8],
+    pub detail: &'a [u8],
+}
+
+/// A row that the response was just counted in, to which more can be said.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    tally: &'a mut Tally,
+    row: u32,
+}
+
+impl Entry<'_> {
+    /// Adds to the row's sum.
+    #[inline]
+    pub fn sum(self, amount: u64) -> Self {
+        self.detail(Kind::Sum, "", amount)
+    }
+
+    /// Adds a value to the row's distribution, which is reported as exact percentiles.
+    #[inline]
+    pub fn observe(self, value: i64) -> Self {
+        // With the sign bit flipped, the order of the bytes is the order of the numbers.
+        let ordered = (value ^ i64::MIN).to_be_bytes();
+        self.detail(Kind::Observations, "", 1)
+            .detail(Kind::Value, ordered, 1)
+    }
+
+    /// Offers an example. The row shows the commonest ones.
+    pub fn sample(self, value: impl Key) -> Self {
+        self.detail(Kind::Sample, value, 1)
+    }
+
+    /// Adds a named remark, which should be the same whenever the row is counted.
+    pub fn label(self, name: &str, value: impl Key) -> Self {
+        self.detail(Kind::Label, (name, "\0", value), 1)
+    }
+
+    #[inline]
+    fn detail(self, kind: Kind, detail: impl Key, amount: u64) -> Self {
+        let tally = &mut *self.tally;
+        tally.key.clear();
+        tally.key.push(kind as u8);
+        tally.key.extend(self.row.to_le_bytes());
+        detail.write(&mut tally.key);
+        let detail = tally.rows.intern(&tally.key);
+        tally.current.details.push((detail, amount));
+        self
+    }
+}
+
+/// What can name a row: text, bytes, a number, an `Option` of one, or a tuple of parts to join.
+pub trait Key {
+    /// Appends the key's bytes.
+    fn write(&self, out: &mut Vec<u8>);
+}
+
+macro_rules! bytes_are_keys {
+    ($($text:ty),*) => {$(
+        impl Key for $text {
+            #[inline]
+            fn write(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(self.as_ref());
+            }
+        }
+    )*};
+}
+bytes_are_keys!(str, String, [u8], Vec<u8>, Cow<'_, [u8]>);
+
+macro_rules! numbers_are_keys {
+    ($($number:ty),*) => {$(
+        impl Key for $number {
+            fn write(&self, out: &mut Vec<u8>) {
+                self.to_string().write(out);
+            }
+        }
+    )*};
+}
+numbers_are_keys!(u16, u32, u64, usize, i32, i64);
+
+impl<const N: usize> Key for [u8; N] {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self);
+    }
+}
+
+impl<K: Key + ?Sized> Key for &K {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        K::write(self, out);
+    }
+}
+
+/// `None` is the row `(absent)`.
+impl<K: Key> Key for Option<K> {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Some(key) => key.write(out),
+            None => "(absent)".write(out),
+        }
+    }
+}
+
+impl<A: Key, B: Key> Key for (A, B) {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+}
+
+impl<A: Key, B: Key, C: Key> Key for (A, B, C) {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        ((&self.0, &self.1), &self.2).write(out);
+    }
+}

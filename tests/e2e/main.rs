@@ -1,0 +1,4 @@
+//! End-to-end tests, through the real binary.
+
+mod shared_data;
+mod support;
