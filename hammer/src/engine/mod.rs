@@ -17,6 +17,7 @@ mod request;
 mod tls;
 mod wire;
 
+use std::pin::{Pin, pin};
 use std::time::Duration;
 
 use tokio::time::timeout;
@@ -97,7 +98,7 @@ impl Engine {
         let mut chain = Chain::new(url.clone());
         let mut failures = 0;
         loop {
-            let outcome = within(self.config.timeout, self.exchange(&chain)).await;
+            let outcome = within(self.config.timeout, pin!(self.exchange(&chain))).await;
             let wait = self.retry_wait(
                 failures,
                 outcome.as_ref().map(|(response, _)| &response.head),
@@ -156,7 +157,7 @@ impl Engine {
                 connection.scope,
             ))
         };
-        within(self.config.timeout.saturating_sub(spent), exchange).await
+        within(self.config.timeout.saturating_sub(spent), pin!(exchange)).await
     }
 
     async fn exchange(&self, chain: &Chain) -> Result<(Response, Scope), RequestError> {
@@ -217,9 +218,10 @@ impl Engine {
     }
 }
 
+/// The work is pinned by the caller, since moving it here would copy it on every request.
 async fn within<T>(
     limit: Duration,
-    work: impl Future<Output = Result<T, RequestError>>,
+    work: Pin<&mut impl Future<Output = Result<T, RequestError>>>,
 ) -> Result<T, RequestError> {
     let late = |_| Err(Failure::Timeout.because("timed out; --timeout allows more time"));
     timeout(limit, work).await.unwrap_or_else(late)

@@ -5,12 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
-use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
+use rustls::crypto::ring::{self, kx_group};
+use rustls::crypto::{
+    CryptoProvider, WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature,
+};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{
-    CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+    CertificateError, CipherSuite, ClientConfig, DigitallySignedStruct, RootCertStore,
+    SignatureScheme,
 };
 use tokio_rustls::TlsConnector;
 use url::Url;
@@ -26,13 +30,24 @@ pub(super) struct Tls {
     connector: TlsConnector,
 }
 
+/// ring's algorithms, in the order that browsers offer them. Its own begins with P-384, which
+/// costs both ends several times as much as all the rest of a handshake.
+fn provider() -> CryptoProvider {
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum exchange, but builds quickly"
+    )]
+    let mut provider = ring::default_provider();
+    provider.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+    provider
+        .cipher_suites
+        .sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
+    provider
+}
+
 impl Tls {
     pub fn new(config: &HttpConfig) -> Result<Self, Error> {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds quickly"
-        )]
-        let provider = rustls::crypto::ring::default_provider();
+        let provider = provider();
         let mut verifier = Verifier {
             insecure: config.insecure,
             given: Vec::new(),

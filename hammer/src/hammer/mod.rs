@@ -20,6 +20,7 @@ mod record;
 mod writer;
 
 use std::io::{Read, Write};
+use std::pin::pin;
 use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc};
@@ -197,8 +198,11 @@ struct Shared {
 
 impl Shared {
     async fn work(self: Arc<Self>) -> Result<(), Error> {
-        while let Some(((position, record), place)) =
-            self.control.unless_stopped(self.next()).await.flatten()
+        while let Some(((position, record), place)) = self
+            .control
+            .unless_stopped(pin!(self.next()))
+            .await
+            .flatten()
         {
             let outcome = self.answer(record?).await;
             if matches!(outcome, Outcome::Failed { .. }) && !self.ignore_failures {
