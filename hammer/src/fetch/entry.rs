@@ -88,9 +88,14 @@ pub(super) fn recorded(url: &Url) -> String {
     format!("{}://{}", url.scheme(), &url[Position::BeforeHost..])
 }
 
-/// A whole number as people and spreadsheets write it: `1000`, `1,000`, `1 000` or `1000.0`.
+/// A whole number as people and spreadsheets write it: `1000`, `1,000`, `1 000`, `1000.0`
+/// or `1e+03`.
 pub(super) fn parse_rank(cell: &str) -> Option<i64> {
     let cell = unquoted(cell);
+    if cell.contains(['e', 'E']) {
+        let number: f64 = cell.parse().ok()?;
+        return (number.fract() == 0.0 && (0.0..1e15).contains(&number)).then_some(number as i64);
+    }
     let whole = [".0", ".00", ",0", ",00"]
         .iter()
         .find_map(|zeros| cell.strip_suffix(zeros))

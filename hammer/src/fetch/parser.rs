@@ -9,7 +9,7 @@ use crate::{Error, lock};
 
 /// The names that the URL's field may have, best first.
 const URL_FIELDS: [&str; 5] = ["url", "origin", "request", "domain", "host"];
-const NO_RANK: [&str; 6] = ["", "-", "null", "na", "n/a", "#n/a"];
+const NO_RANK: [&str; 7] = ["", "-", "null", "nan", "na", "n/a", "#n/a"];
 
 /// The lines that held no URL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub(super) struct Parser {
     columns: Option<Columns>,
     /// What a spreadsheet put after the first URL, and so after all: separators of empty cells.
     padding: Option<String>,
+    /// With no header row, the column where the first rank was.
+    rank_column: Option<usize>,
     seen_entry: bool,
     skipped: Arc<Mutex<Skipped>>,
 }
@@ -51,6 +53,7 @@ impl Parser {
             splitters: SEPARATORS.map(Splitter::new),
             columns: None,
             padding: None,
+            rank_column: None,
             seen_entry: false,
             skipped,
         }
@@ -65,7 +68,10 @@ impl Parser {
                 continue;
             }
             let found = match self.columns {
-                None if line.starts_with('{') => from_json(line).unwrap_or_default(),
+                None if line.starts_with('{') => from_json(line).ok_or_else(|| {
+                    self.lines
+                        .error("not valid JSON; a list needs one whole object on each line")
+                })?,
                 Some(columns) if columns.width > 1 => self.under_header(columns)?,
                 _ => self.without_header(without_comment(line)),
             };
@@ -143,7 +149,10 @@ impl Parser {
                 None,
             );
         }
-        from_cells(self.splitters[separator_of(line)].line(line.as_bytes()))
+        from_cells(
+            self.splitters[separator_of(line)].line(line.as_bytes()),
+            &mut self.rank_column,
+        )
     }
 
     fn checked(&mut self, (entry, rank): Found, line: &str) -> Result<Option<Entry>, Error> {
@@ -206,29 +215,30 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// With no header row, the URL is the first cell that is one, and the rank is the first number.
-fn from_cells(cells: &Cells) -> Found {
+fn from_cells(cells: &Cells, rank_column: &mut Option<usize>) -> Found {
     let texts = || cells.iter().map(String::from_utf8_lossy);
     let written_out = texts()
         .filter(|text| has_scheme(text.trim()))
         .find_map(|text| Entry::parse(&text));
-    let entry = written_out.or_else(|| texts().find_map(|text| Entry::parse(&text)));
-    (
-        entry,
-        texts()
-            .find(|text| parse_rank(text).is_some())
-            .map(String::from),
-    )
+    let Some(entry) = written_out.or_else(|| texts().find_map(|text| Entry::parse(&text))) else {
+        return (None, None);
+    };
+    *rank_column = rank_column.or_else(|| texts().position(|text| parse_rank(&text).is_some()));
+    let rank = rank_column
+        .filter(|_| cells.len() > 1)
+        .and_then(|column| texts().nth(column));
+    (Some(entry), rank.map(String::from))
 }
 
 fn from_json(line: &str) -> Option<Found> {
     let object = Object::parse(line.as_bytes()).ok()?;
     let url = URL_FIELDS
         .iter()
-        .find_map(|name| json::string(object.get(name)?))?;
+        .find_map(|name| json::string(object.get(name)?));
     let rank = object
         .get("rank")
         .map(|rank| json::string(rank).unwrap_or(rank.into()).into());
-    Some((Entry::parse(&url), rank))
+    Some((url.and_then(|url| Entry::parse(&url)), rank))
 }
 
 #[cfg(test)]

@@ -36,6 +36,7 @@ fn every_form_of_a_ranked_list_reads_the_same() {
         "1;a.example\r2.000;b.example\r",
         " 1 \t a.example \n2 000\tb.example # new\n",
         "\"1\",\"a.example\"\n\"2,000\",\"b.example\"\n",
+        "1,a.example\n2.0E+03,b.example\n",
         "a.example,1.0\nb.example,2000.0\n",
         "origin,rank\nhttps://a.example/,1\nhttps://b.example/,2000\n",
         "Top sites, June\n\n# by url, rank\n RANK ; Url ;\n1;a.example;\n;;\n2000;b.example;\n",
@@ -103,7 +104,6 @@ fn what_is_no_url_is_counted() {
         "ftp://a.example/",
         "/a.b",
         "{\"id\":1}",
-        "{oops",
     ] {
         assert_eq!(
             parse(format!("a.example\n{line}\n")).unwrap(),
@@ -136,6 +136,11 @@ fn faults_name_their_line() {
         (
             b"http://a.example/caf\xe9\n",
             "list, line 1: the line is not UTF-8",
+        ),
+        (b"1,a.example\ntop,b.example", "list, line 2: the rank"),
+        (
+            b"{\"url\":\"a.example\"},\n",
+            "list, line 1: not valid JSON",
         ),
         (b"PK\x03\x04", "list: this is a zip file"),
         (&endless, "list, line 2: the line is longer than 16 MiB"),
