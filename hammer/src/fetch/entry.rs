@@ -74,9 +74,10 @@ fn bare_host(text: &str) -> Option<Url> {
     }
     let url = parse_url(&format!("https://{text}"))?;
     let plausible = match url.host()? {
-        Host::Domain(name) => {
-            name == "localhost" || name.trim_matches('.').contains('.') || url.port().is_some()
-        }
+        Host::Domain(name) => match name.trim_end_matches('.').rsplit_once('.') {
+            Some((_, top_level)) => top_level.starts_with(char::is_alphabetic),
+            None => name == "localhost" || url.port().is_some(),
+        },
         Host::Ipv4(_) => authority.split(':').next()?.parse::<Ipv4Addr>().is_ok(),
         Host::Ipv6(_) => true,
     };
