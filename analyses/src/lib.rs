@@ -8,6 +8,10 @@
 //! ```
 
 mod cache_control;
+#[allow(dead_code)]
+mod date;
+#[allow(dead_code)]
+mod etag;
 #[cfg(test)]
 mod testing;
 mod text;
