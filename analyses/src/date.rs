@@ -50,7 +50,8 @@ impl HttpDate {
 
 #[inline]
 fn read(value: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> Option<HttpDate> {
-    let (format, weekday, [day, month, year, time, zone]) = split(value)?;
+    let (weekday, rest) = value.split_at(value.iter().position(|byte| b", ".contains(byte))?);
+    let (format, [day, month, year, time, zone]) = split(rest)?;
     let find = |names: &[&str], sent: &[u8], length: usize| {
         let is_sent = |name: &&str| same(sent, &name.as_bytes()[..length.min(name.len())]);
         names.iter().position(is_sent).map(|index| index as i64)
@@ -72,10 +73,9 @@ fn read(value: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> Option<HttpDate> {
     })
 }
 
-/// The format, the weekday, and then the day, month, year, time and zone.
+/// Splits what follows the weekday into the day, month, year, time and zone.
 #[inline]
-fn split(value: &[u8]) -> Option<(Format, &[u8], [&[u8]; 5])> {
-    let (weekday, rest) = value.split_at(value.iter().position(|byte| b", ".contains(byte))?);
+fn split(rest: &[u8]) -> Option<(Format, [&[u8]; 5])> {
     let fits = |shape: &[u8]| {
         let agrees = |(sent, expected): (&u8, &u8)| *expected == b'_' || sent == expected;
         rest.len() == shape.len() && rest.iter().zip(shape).all(agrees)
@@ -83,14 +83,14 @@ fn split(value: &[u8]) -> Option<(Format, &[u8], [&[u8]; 5])> {
     let cut = |ranges: [_; 5]| ranges.map(|range: std::ops::Range<usize>| &rest[range]);
     if fits(b", __ ___ ____ ________ ___") {
         let parts = cut([2..4, 5..8, 9..13, 14..22, 23..26]);
-        Some((Format::ImfFixdate, weekday, parts))
+        Some((Format::ImfFixdate, parts))
     } else if fits(b", __-___-__ ________ ___") {
         let parts = cut([2..4, 5..8, 9..11, 12..20, 21..24]);
-        Some((Format::Rfc850, weekday, parts))
+        Some((Format::Rfc850, parts))
     } else if fits(b" ___ __ ________ ____") {
         let day = &rest[5 + usize::from(rest[5] == b' ')..7];
         let parts = [day, &rest[1..4], &rest[17..], &rest[8..16], b"GMT"];
-        Some((Format::Asctime, weekday, parts))
+        Some((Format::Asctime, parts))
     } else {
         None
     }
