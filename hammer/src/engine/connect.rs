@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use super::error::is_exhaustion;
 use super::proxy::{Proxies, Proxy, port};
 use super::tls::Tls;
 use super::wire::Stream;
-use super::{Failure, HttpConfig, RequestError, Resolve};
+use super::{Failure, HttpConfig, RequestError, Resolve, within};
 use crate::Error;
 
 /// The way to a host. Its addresses are checked once and then used, so that a second answer
@@ -95,10 +96,10 @@ impl Connector {
         let (mut stream, scope) = match &route.proxy {
             None => self.dial(&route.addresses, port(url)).await?,
             Some(proxy) => {
-                let stream = self.dial_proxy(proxy).await.map_err(|error| {
-                    Failure::Local.because(format!(
-                        "cannot use the proxy that the environment names: {error}"
-                    ))
+                // It ends before the request's own timeout, which would count against the site.
+                let stream = within(3 * self.patience, pin!(self.dial_proxy(proxy))).await;
+                let stream = stream.map_err(|error| {
+                    Failure::Local.because(format!("cannot use the proxy: {error}"))
                 })?;
                 let stream = if secure {
                     proxy.tunnel(stream, url).await?
