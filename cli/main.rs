@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use headcount_convert::cli::ConvertArgs;
+use headcount_hammer::command::LiveCommand;
 use headcount_runner::cli::{
     CatArgs, Catalogue, DiffArgs, ExplainArgs, Failure, InfoArgs, MergeArgs, TopArgs,
     exit_on_signal, exit_status,
@@ -27,6 +28,14 @@ struct Program {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Offline(Box<OfflineCommand>),
+    #[command(flatten)]
+    Live(Box<LiveCommand>),
+}
+
+#[derive(Subcommand)]
+enum OfflineCommand {
     Convert(ConvertArgs),
     /// Say what a file holds
     #[command(after_help = "Example:\n  headcount info feb.gz --verify")]
@@ -63,10 +72,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    exit_status(Program::parse().command.run())
+    match Program::parse().command {
+        Command::Offline(command) => exit_status(command.run()),
+        // These finish their requests on a signal, so they handle signals themselves.
+        Command::Live(command) => command.run(),
+    }
 }
 
-impl Command {
+impl OfflineCommand {
     fn run(self) -> Result<(), Failure> {
         exit_on_signal();
         match self {

@@ -1,4 +1,7 @@
 //! End-to-end tests, through the real binary.
 
+mod live;
+mod live_faults;
+mod live_support;
 mod shared_data;
 mod support;

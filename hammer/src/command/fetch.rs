@@ -1,8 +1,7 @@
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use super::http::HttpArgs;
-use super::process::{self, counted, tell, with_progress};
+use super::process::{counted, tell, with_progress};
 use crate::fetch::{self, Config, Existing, List, Sample, Summary};
 use crate::{Control, Error};
 
@@ -59,12 +58,7 @@ pub struct FetchArgs {
 }
 
 impl FetchArgs {
-    /// Runs the command.
-    pub fn run(self) -> ExitCode {
-        process::run(async |control| self.fetch(control).await)
-    }
-
-    async fn fetch(self, control: &Control) -> Result<(), Error> {
+    pub(super) async fn run(self, control: &Control) -> Result<(), Error> {
         let mut config = Config {
             existing: match (self.resume, self.force) {
                 (true, _) => Existing::Resume,

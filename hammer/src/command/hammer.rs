@@ -3,10 +3,9 @@ use std::io::{self, ErrorKind, IsTerminal};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use super::http::{BodyArgs, HttpArgs};
-use super::process::{self, counted, tell, with_progress};
+use super::process::{counted, tell, with_progress};
 use crate::hammer::{Config, Destination, Format, Hammer};
 use crate::{Control, Error, HttpConfig, input};
 
@@ -89,12 +88,7 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 impl HammerArgs {
-    /// Runs the command.
-    pub fn run(self) -> ExitCode {
-        process::run(async |control| self.hammer(control).await)
-    }
-
-    async fn hammer(self, control: &Control) -> Result<(), Error> {
+    pub(super) async fn run(self, control: &Control) -> Result<(), Error> {
         let mut http = HttpConfig::default();
         self.http.apply(&mut http)?;
         self.body.apply(&mut http);

@@ -1,12 +1,11 @@
 use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::http::{BodyArgs, HttpArgs, duration};
-use super::process::{self, counted, tell};
+use super::process::{counted, tell};
 use crate::poll::{self, Config, Handled};
 use crate::{Control, Error, Header, json};
 
@@ -72,12 +71,7 @@ pub struct PollArgs {
 }
 
 impl PollArgs {
-    /// Runs the command.
-    pub fn run(self) -> ExitCode {
-        process::run(async |control| self.poll(control).await)
-    }
-
-    async fn poll(self, control: &Control) -> Result<(), Error> {
+    pub(super) async fn run(self, control: &Control) -> Result<(), Error> {
         let mut config = Config {
             max_results: self.max_results,
             concurrency: self.concurrency,

@@ -13,7 +13,7 @@ use crate::{Control, Error};
 const USAGE: u8 = 2;
 const INTERRUPTED: u8 = 130;
 /// Fewer than this do not hold the runtime, the files and one connection.
-const FEWEST_DESCRIPTORS: u64 = 16;
+const FEWEST_DESCRIPTORS: u64 = 20;
 /// Each lookup by the system's resolver takes a thread. None should wait for one, since that
 /// would count against its timeout.
 const LOOKUP_THREADS: usize = 8192;
