@@ -14,7 +14,7 @@ pub(super) struct Reported<'a, H> {
     pub headers: H,
 }
 
-impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'a, H> {
+impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
     /// Begins the record with its version and headers, unless it is skipped.
     pub fn start<'b>(&self, batch: &'b mut Batch) -> Option<RecordBuilder<'b>> {
         if self.header("non-authoritative-reason").is_some() {
@@ -38,7 +38,10 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'a, H> {
     }
 
     /// The MIME type that the browser gives, or else the one that the server sent.
-    pub fn mime(&self, given: &'a [u8]) -> &'a [u8] {
+    pub fn mime<'b>(&self, given: &'b [u8]) -> &'b [u8]
+    where
+        'a: 'b,
+    {
         match given {
             b"" => self.header("content-type").unwrap_or_default(),
             given => given,

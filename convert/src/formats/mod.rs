@@ -1,12 +1,16 @@
 //! The input formats, and telling them apart by their content.
 
+mod bigquery;
 mod browser;
 mod dump;
+mod explorer;
 mod har;
 mod header_file;
 mod json;
+mod parquet;
 mod scalar;
 mod source;
+mod warc;
 
 use headcount_store::{Coverage, MAGIC, Metadata};
 
@@ -15,7 +19,15 @@ use crate::pipeline::Sink;
 use crate::stream::Stream;
 
 /// In the order in which they are tried.
-const FORMATS: [&Format; 3] = [&header_file::FORMAT, &har::FORMAT, &dump::FORMAT];
+const FORMATS: [&Format; 7] = [
+    &header_file::FORMAT,
+    &parquet::FORMAT,
+    &warc::FORMAT,
+    &explorer::FORMAT,
+    &har::FORMAT,
+    &bigquery::JSON_LINES,
+    &dump::FORMAT,
+];
 
 pub(crate) struct Format {
     /// As `info` shows it.
@@ -57,8 +69,9 @@ pub(crate) fn recognise(stream: &mut Stream) -> Result<Option<&'static Format>, 
             headcount_store::Error::NotAHeaderFile.to_string(),
         )),
         None => Err(Stop::Damaged(
-            "the format is not recognised at byte 0; headcount reads HTTP Archive requests dumps, \
-             HAR and its own header files"
+            "the format is not recognised at byte 0; headcount reads HAR, WARC, WAT, BigQuery \
+             exports as JSON Lines or Parquet, HTTP Archive requests dumps, header-explorer's \
+             files and its own, plain or gzipped"
                 .into(),
         )),
     }

@@ -11,7 +11,7 @@ pub(super) enum Scalar<'a> {
     Text(Cow<'a, [u8]>),
 }
 
-impl Scalar<'_> {
+impl<'a> Scalar<'a> {
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }
@@ -26,10 +26,28 @@ impl Scalar<'_> {
         }
     }
 
+    #[inline]
+    pub fn into_text(self) -> Cow<'a, [u8]> {
+        match self {
+            Self::Null => Cow::Borrowed(b""),
+            Self::Text(text) => text,
+            other => other.text().into_owned().into(),
+        }
+    }
+
     pub fn integer(&self) -> Option<i64> {
         match self {
             Self::Integer(value) => Some(*value),
             Self::Text(text) => integer(text),
+            _ => None,
+        }
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        match self {
+            Self::Boolean(value) => Some(*value),
+            Self::Text(text) if text.eq_ignore_ascii_case(b"true") => Some(true),
+            Self::Text(text) if text.eq_ignore_ascii_case(b"false") => Some(false),
             _ => None,
         }
     }

@@ -83,12 +83,15 @@ pub(crate) struct Sink {
     messages: Sender<Message>,
     own: Parsed,
     observing: bool,
+    keep_secrets: bool,
 }
 
 impl Sink {
     pub(super) fn new(shared: Arc<Shared>, input: usize, messages: Sender<Message>) -> Self {
+        let keep_secrets = shared.options.secrets == Secrets::Keep;
         Self {
-            own: Parsed::new(shared.options.secrets == Secrets::Keep),
+            own: Parsed::new(keep_secrets),
+            keep_secrets,
             shared,
             input,
             messages,
@@ -104,6 +107,12 @@ impl Sink {
     pub fn captured(&mut self, captured: Captured) -> Result<(), Stop> {
         self.observing = matches!(captured, Captured::AtLeast(_));
         self.send(Message::Captured(captured))
+    }
+
+    /// Keeps cookie values as the input has them. It is called before the first record.
+    pub fn keep_secrets(&mut self) {
+        self.keep_secrets = true;
+        self.own = self.new_part();
     }
 
     /// The part for the next record. It may wait until earlier ones are consumed.
@@ -174,7 +183,7 @@ impl Sink {
     }
 
     fn new_part(&self) -> Parsed {
-        Parsed::new(self.options().secrets == Secrets::Keep)
+        Parsed::new(self.keep_secrets)
     }
 
     fn next_part(&self, bytes: usize) -> Result<mpsc::SyncSender<Parsed>, Stop> {

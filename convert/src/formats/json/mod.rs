@@ -10,7 +10,7 @@ use serde::de::{Deserialize, Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::error::Category;
 
 pub(super) use self::long_strings::LongStringsCut;
-pub(super) use self::values::{Headers, Text};
+pub(super) use self::values::{Headers, MAX_HEADERS, Text};
 pub(super) use self::window::Window;
 use super::without_bom;
 
@@ -42,6 +42,12 @@ pub(super) fn has_member(start: &[u8], names: &[&str]) -> bool {
     // The start usually ends inside the object.
     let _ = json.deserialize_map(Search(names, &mut found));
     found
+}
+
+/// Parses text that is one value.
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<T, String> {
+    nesting::check(text)?;
+    serde_json::from_slice(text).map_err(|error| cause(&error))
 }
 
 /// Parses the value that `bytes` begin with, and gives its length too.

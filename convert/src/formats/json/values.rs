@@ -12,7 +12,7 @@ use super::long_strings::was_cut;
 use crate::formats::scalar::Scalar;
 
 /// More than fit in a record.
-const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
+pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
 
 /// A string's bytes, which need not be UTF-8. Null is empty, and a list of strings is joined as a
 /// browser joins repeated headers.
@@ -29,10 +29,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
 impl<'a> From<Scalar<'a>> for Text<'a> {
     #[inline]
     fn from(scalar: Scalar<'a>) -> Self {
-        Self(match scalar {
-            Scalar::Text(text) => text,
-            other => other.text().into_owned().into(),
-        })
+        Self(scalar.into_text())
     }
 }
 

@@ -1,0 +1,112 @@
+//! Writes records as Parquet, for any question that SQL can ask.
+
+mod column;
+pub(crate) mod provenance;
+mod row_group;
+pub(crate) mod schema;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use headcount_store::{Batch, Record};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::{ColumnPath, SchemaDescriptor};
+
+use self::column::Encoded;
+use self::provenance::Provenance;
+use self::row_group::RowGroup;
+use crate::{Error, Group, Inputs, Options, Summary, read};
+
+/// The reason under which the records that `keep` refuses are counted as skipped.
+const NOT_KEPT: &str = "did not match --where";
+
+/// Writes the records that `keep` accepts to `out` as one Parquet file, which reads back as an
+/// input without loss. Gives the number of rows and what was read.
+pub fn export<W: Write + Send>(
+    inputs: &Inputs,
+    options: &Options,
+    out: W,
+    keep: &(dyn Fn(Record<'_>) -> bool + Sync),
+) -> Result<(u64, Summary), Error> {
+    let failed = |error| Error::Output(io_error(error));
+    let (schema, properties) = (schema::schema(), properties());
+    let columns = SchemaDescriptor::new(Arc::clone(&schema));
+    let mut writer =
+        SerializedFileWriter::new(out, schema, Arc::clone(&properties)).map_err(failed)?;
+    let encode = |batches: &[Batch]| {
+        let mut group = RowGroup::default();
+        let records = batches.iter().flat_map(Batch::iter);
+        records
+            .filter(|record| keep(*record))
+            .for_each(|record| group.push(record));
+        let values = group.columns().map(std::mem::take).zip(columns.columns());
+        values
+            .map(|(values, column)| values.encode(Arc::clone(column), Arc::clone(&properties)))
+            .collect()
+    };
+    let mut rows = 0;
+    let mut summary = read(
+        inputs,
+        options,
+        Group::Block,
+        encode,
+        |encoded: Result<_, _>| {
+            rows += encoded
+                .and_then(|columns| append(&mut writer, columns))
+                .map_err(io_error)?;
+            Ok(())
+        },
+    )?;
+    if let left_out @ 1.. = summary.records() - rows {
+        summary.metadata.skip(NOT_KEPT, left_out);
+    }
+    let provenance = serde_json::to_string(&Provenance::of(summary.metadata.clone()));
+    let provenance = provenance.expect("its keys are strings");
+    writer.append_key_value_metadata(KeyValue::new(provenance::KEY.into(), provenance));
+    writer.finish().map_err(failed)?;
+    Ok((rows, summary))
+}
+
+/// Gives the number of rows.
+fn append<W: Write + Send>(
+    writer: &mut SerializedFileWriter<W>,
+    columns: Vec<Encoded>,
+) -> Result<u64, ParquetError> {
+    let rows = columns[0].summary.rows_written;
+    if rows > 0 {
+        let mut group = writer.next_row_group()?;
+        for Encoded { bytes, summary } in columns {
+            group.append_column(&bytes, summary)?;
+        }
+        group.close()?;
+    }
+    Ok(rows)
+}
+
+/// Statistics only where a query can skip row groups by them, and no page index, which would be
+/// held in memory until the end.
+fn properties() -> WriterPropertiesPtr {
+    let mut builder = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_offset_index_disabled(true)
+        .set_column_dictionary_enabled("url".into(), false);
+    for column in ["status", "time", "rank"] {
+        builder = builder
+            .set_column_statistics_enabled(ColumnPath::from(column), EnabledStatistics::Chunk);
+    }
+    Arc::new(builder.build())
+}
+
+fn io_error(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause
+            .downcast()
+            .map_or_else(io::Error::other, |error| *error),
+        other => io::Error::other(other),
+    }
+}

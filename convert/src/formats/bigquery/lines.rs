@@ -1,0 +1,138 @@
+//! An export as JSON Lines.
+
+use headcount_store::Fact;
+use memchr::memmem;
+use serde::Deserialize;
+
+use super::row::{Row, RowReader};
+use super::summary::{Summary, SummaryColumn};
+use super::{HEADERS, coverage, missing_column};
+use crate::error::Stop;
+use crate::formats::json::{self, Headers, LongStringsCut, Text};
+use crate::formats::scalar::Scalar;
+use crate::formats::{Captured, Format, without_bom};
+use crate::pipeline::{Parsed, RowFormat, Sink};
+use crate::stream::Stream;
+
+pub(in crate::formats) const FORMAT: Format = Format {
+    name: "BigQuery JSON Lines",
+    unit: "line",
+    begins: |start| json::has_member(start, &TELLING_COLUMNS),
+    most: || coverage(|_| true).with([Fact::Time]),
+    read,
+};
+
+/// A huge column can hide all that follow it from recognition.
+const TELLING_COLUMNS: [&str; 6] = [
+    "url",
+    HEADERS,
+    "page",
+    "summary",
+    "payload",
+    "response_body",
+];
+const REQUIRED: [&str; 2] = ["url", HEADERS];
+
+fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+    sink.captured(Captured::AtLeast(coverage(|_| false)))?;
+    let start_has = REQUIRED.map(|column| names(stream.start(), column));
+    sink.read_rows(LongStringsCut::new(stream), Lines { start_has })
+}
+
+fn names(json: &[u8], column: &str) -> bool {
+    memmem::find(json, format!("\"{column}\"").as_bytes()).is_some()
+}
+
+#[derive(Clone)]
+struct Lines {
+    /// Which of the required columns the file's first rows have.
+    start_has: [bool; 2],
+}
+
+impl RowFormat for Lines {
+    const MAX_ROW: usize = json::MAX_ITEM_BYTES;
+
+    fn whole_rows(bytes: &[u8]) -> Option<usize> {
+        memchr::memrchr(b'\n', bytes).map(|newline| newline + 1)
+    }
+
+    fn parse(&self, chunk: &[u8], parsed: &mut Parsed) {
+        // Nulls are left out, so a column is missing only if no row near or at the start has it.
+        let mut required = REQUIRED.into_iter().zip(self.start_has);
+        let missing = required.find(|&(column, seen)| !seen && !names(chunk, column));
+        let mut reader = RowReader::default();
+        let mut has_summary = false;
+        parsed.batch.reserve(chunk.len().min(1 << 20));
+        let mut rest = chunk;
+        while !rest.is_empty() {
+            let length = memchr::memchr(b'\n', rest).map_or(rest.len(), |newline| newline + 1);
+            let text = without_bom(&rest[..length]).trim_ascii();
+            rest = &rest[length..];
+            if !text.is_empty() {
+                let added = json::parse(text).and_then(|line: Line<'_>| match missing {
+                    Some((column, _)) => Err(missing_column(column)),
+                    None => {
+                        has_summary |= !matches!(line.summary, SummaryColumn::Absent);
+                        line.add(&mut reader, parsed)
+                    }
+                });
+                added.unwrap_or_else(|cause| parsed.damaged(cause));
+            }
+            parsed.rows += 1;
+        }
+        // The records show the other columns, but a whole shard may have no CDN.
+        parsed.observed = coverage(|column| column == "summary" && has_summary);
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a row, as one object on one line")]
+struct Line<'a> {
+    #[serde(borrow)]
+    url: Text<'a>,
+    #[serde(borrow)]
+    response_headers: Headers<'a>,
+    #[serde(borrow)]
+    summary: SummaryColumn<'a>,
+    #[serde(borrow)]
+    status: Scalar<'a>,
+    #[serde(borrow)]
+    date: Text<'a>,
+    #[serde(borrow)]
+    client: Text<'a>,
+    #[serde(borrow)]
+    page: Text<'a>,
+    #[serde(borrow)]
+    rank: Scalar<'a>,
+    #[serde(borrow)]
+    is_main_document: Scalar<'a>,
+    #[serde(borrow, rename = "type")]
+    kind: Text<'a>,
+}
+
+impl Line<'_> {
+    fn add(&self, reader: &mut RowReader, parsed: &mut Parsed) -> Result<(), String> {
+        let text;
+        let summary = match &self.summary {
+            SummaryColumn::Absent => &Summary::default(),
+            SummaryColumn::Object(summary) => summary,
+            SummaryColumn::Text(scalar) => {
+                text = scalar.text();
+                &Summary::parse(&text)?
+            }
+        };
+        let row = Row {
+            url: &self.url.0,
+            headers: self.response_headers.iter(),
+            summary,
+            status: &self.status,
+            date: &self.date.0,
+            client: &self.client.0,
+            page: &self.page.0,
+            rank: &self.rank,
+            is_main_document: &self.is_main_document,
+            kind: &self.kind.0,
+        };
+        reader.add(row, &mut parsed.batch)
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads back what `headcount export` wrote, even after another tool has filtered it.
+
+use std::borrow::Cow;
+use std::iter::Peekable;
+
+use headcount_store::{Batch, Coverage, Fact, Line};
+
+use super::table::Table;
+use crate::Secrets;
+use crate::error::Stop;
+use crate::export::provenance::{self, Provenance};
+use crate::export::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
+use crate::formats::scalar::Scalar;
+use crate::formats::{Captured, json};
+use crate::pipeline::Sink;
+
+pub(super) fn read(mut table: Table, sink: &mut Sink) -> Result<(), Stop> {
+    let facts = Fact::ALL.map(|fact| (fact, table.select(&[schema::column_of(fact)])));
+    let [(_, url), _, (_, status), others @ ..] = facts;
+    let (Some(url), Some(headers)) = (url.present(), table.select_headers(HEADERS)) else {
+        return Err(Stop::Damaged(format!(
+            "the export needs a `url` column, and `{HEADERS}` as a list of `name` and `value`"
+        )));
+    };
+    let (truncated, originals) = (table.select_list(TRUNCATED), table.select_list(ORIGINALS));
+    let captured = match table.metadata(provenance::KEY) {
+        Some(text) => {
+            let stored: Provenance = json::parse(text.as_bytes())
+                .map_err(|cause| Stop::Damaged(format!("the export's metadata: {cause}")))?;
+            let has = |fact| table.has(schema::column_of(fact));
+            Captured::Stored(Box::new(stored.into_metadata(table.rows(), has)))
+        }
+        None => Captured::AtLeast(Coverage::default()),
+    };
+    sink.captured(captured)?;
+    if sink.options().secrets == Secrets::KeepStored {
+        sink.keep_secrets();
+    }
+
+    table.read(sink, |row, batch: &mut Batch| {
+        let mut originals = Originals(row.list(originals).peekable());
+        let url = originals.restore(row.get(url).into_text());
+        let Some(mut record) = batch.start(&url, row.get(status).integer()) else {
+            return Ok(());
+        };
+        for (fact, column) in others {
+            match row.get(column) {
+                Scalar::Integer(number) => record.number(fact, number),
+                Scalar::Boolean(main) if fact == Fact::Main => record.main(main),
+                other => record.fact(fact, &originals.restore(other.into_text())),
+            }
+        }
+        let mut truncated = row.list(truncated).peekable();
+        for (position, (name, value)) in (1..).zip(row.headers(headers)) {
+            record.line(Line {
+                name: &originals.restore(name.into()),
+                value: &originals.restore(value.into()),
+                truncated: truncated.next_if_eq(&Scalar::Integer(position)).is_some(),
+            });
+        }
+        record.finish().map_err(|error| error.to_string())
+    })
+}
+
+/// The bytes of the row's texts that were not UTF-8, in order.
+struct Originals<I: Iterator>(Peekable<I>);
+
+impl<'a, I: Iterator<Item = Scalar<'a>>> Originals<I> {
+    #[inline]
+    fn restore(&mut self, text: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+        let is_its =
+            |original: &Scalar<'_>| String::from_utf8_lossy(&original.text()).as_bytes() == &*text;
+        match self.0.next_if(is_its) {
+            Some(original) => original.into_text(),
+            None => text,
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Reads chosen columns row by row. The others, however large, are never touched.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use headcount_store::Batch;
+use parquet::basic::Type;
+use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
+use parquet::file::reader::Length;
+use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
+
+use super::cells::Cells;
+use super::limits::{self, LimitedPages, PageSource, ROWS};
+use super::panics::caught;
+use crate::Progress;
+use crate::error::Stop;
+use crate::formats::browser::Header;
+use crate::formats::scalar::Scalar;
+use crate::pipeline::Sink;
+
+pub(in crate::formats) struct Table {
+    file: Arc<PageSource>,
+    footer: ParquetMetaData,
+    progress: Progress,
+    /// The file's number for each chosen column.
+    selected: Vec<usize>,
+}
+
+/// A chosen column. One that the file lacks is all null.
+#[derive(Clone, Copy)]
+pub(in crate::formats) struct Column(Option<usize>);
+
+impl Column {
+    pub fn present(self) -> Option<Self> {
+        self.0.map(|_| self)
+    }
+}
+
+/// A chosen list of names and values.
+#[derive(Clone, Copy)]
+pub(in crate::formats) struct HeaderColumns([usize; 2]);
+
+impl Table {
+    pub fn open(file: File, progress: Progress) -> Result<Self, Stop> {
+        let Some(footer) = caught(|| limits::footer(&file))? else {
+            return Err(Stop::Damaged(format!(
+                "the Parquet file is cut short or damaged at its end (byte {})",
+                file.len()
+            )));
+        };
+        Ok(Self {
+            file: Arc::new(PageSource(file)),
+            footer,
+            progress,
+            selected: Vec::new(),
+        })
+    }
+
+    pub fn rows(&self) -> i64 {
+        self.footer.file_metadata().num_rows()
+    }
+
+    /// The value of a key in the file's metadata.
+    pub fn metadata(&self, key: &str) -> Option<&str> {
+        let mut pairs = self.footer.file_metadata().key_value_metadata()?.iter();
+        pairs.find(|pair| pair.key == key)?.value.as_deref()
+    }
+
+    /// Whether there is a column with this name, of any type.
+    pub fn has(&self, name: &str) -> bool {
+        self.columns().iter().any(|column| is_within(column, name))
+    }
+
+    /// Chooses a column of single values.
+    pub fn select(&mut self, path: &[&str]) -> Column {
+        self.choose(|column| column.max_rep_level() == 0 && column.path().parts() == path)
+    }
+
+    /// Chooses a list of single values.
+    pub fn select_list(&mut self, name: &str) -> Column {
+        self.choose(|column| column.max_rep_level() == 1 && is_within(column, name))
+    }
+
+    /// Writers differ in what they call the levels between a list and its members.
+    pub fn select_headers(&mut self, name: &str) -> Option<HeaderColumns> {
+        let [names, values] = [["name", "key"], ["value"; 2]].map(|members| {
+            self.choose(|column| {
+                (column.max_rep_level(), column.physical_type()) == (1, Type::BYTE_ARRAY)
+                    && is_within(column, name)
+                    && members.contains(&column.name())
+            })
+        });
+        Some(HeaderColumns([names.0?, values.0?]))
+    }
+
+    /// Has `add` make each row a record, or say how it is damaged.
+    pub fn read(
+        &self,
+        sink: &mut Sink,
+        mut add: impl FnMut(Row<'_>, &mut Batch) -> Result<(), String>,
+    ) -> Result<(), Stop> {
+        let groups = self.footer.row_groups();
+        for group in groups {
+            let mut left = u64::try_from(group.num_rows()).unwrap_or(u64::MAX);
+            match self.read_group(group, &mut left, sink, &mut add) {
+                Err(Stop::Damaged(cause)) => sink.damaged(cause)?,
+                other => other?,
+            }
+            // The rest of a damaged group still counts in the numbers of later rows.
+            sink.part()?.rows += left.min(u32::MAX.into());
+            self.progress.advance(self.file.len() / groups.len() as u64);
+        }
+        let rows = groups.iter().map(|group| i128::from(group.num_rows()));
+        match rows.sum::<i128>() == self.rows().into() {
+            true => Ok(()),
+            false => Err(Stop::Damaged(
+                "the Parquet footer gives two numbers of rows".into(),
+            )),
+        }
+    }
+
+    fn read_group(
+        &self,
+        group: &RowGroupMetaData,
+        left: &mut u64,
+        sink: &mut Sink,
+        add: &mut impl FnMut(Row<'_>, &mut Batch) -> Result<(), String>,
+    ) -> Result<(), Stop> {
+        let mut columns = caught(|| self.open_group(group))?;
+        while *left > 0 {
+            let rows = (*left).min(ROWS as u64) as usize;
+            caught(|| columns.iter_mut().try_for_each(|cells| cells.decode(rows)))?;
+            for row in 0..rows {
+                let row = Row {
+                    columns: &columns,
+                    row,
+                };
+                if let Err(cause) = add(row, &mut sink.part()?.batch) {
+                    sink.damaged(cause)?;
+                }
+                sink.part()?.rows += 1;
+            }
+            *left -= rows as u64;
+        }
+        Ok(())
+    }
+
+    fn open_group(&self, group: &RowGroupMetaData) -> ParquetResult<Vec<Cells>> {
+        let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
+        let open = |&number: &usize| {
+            let chunk = group.column(number);
+            let pages = SerializedPageReader::new(Arc::clone(&self.file), chunk, rows, None)?;
+            let column = chunk.column_descr_ptr();
+            let pages = LimitedPages::new(pages, column.max_rep_level() > 0);
+            Ok(Cells::new(column, Box::new(pages)))
+        };
+        self.selected.iter().map(open).collect()
+    }
+
+    fn columns(&self) -> &[ColumnDescPtr] {
+        self.footer.file_metadata().schema_descr().columns()
+    }
+
+    fn choose(&mut self, is_wanted: impl Fn(&ColumnDescriptor) -> bool) -> Column {
+        let number = self.columns().iter().position(|column| is_wanted(column));
+        self.selected.extend(number);
+        Column(number.map(|_| self.selected.len() - 1))
+    }
+}
+
+fn is_within(column: &ColumnDescriptor, name: &str) -> bool {
+    column.path().parts().first().is_some_and(|top| top == name)
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::formats) struct Row<'a> {
+    columns: &'a [Cells],
+    row: usize,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub fn get(self, column: Column) -> Scalar<'a> {
+        column
+            .0
+            .map_or(Scalar::Null, |column| self.columns[column].get(self.row))
+    }
+
+    /// The items of a list that are not null.
+    pub fn list(self, column: Column) -> impl Iterator<Item = Scalar<'a>> {
+        let cells = column
+            .0
+            .into_iter()
+            .map(move |column| &self.columns[column]);
+        let items = cells.flat_map(move |cells| cells.list(self.row).map(|item| cells.get(item)));
+        items.filter(|item| !item.is_null())
+    }
+
+    #[inline]
+    pub fn headers(self, columns: HeaderColumns) -> impl Iterator<Item = Header<'a>> + Clone {
+        let [names, values] = columns.0.map(|column| &self.columns[column]);
+        let items = names.list(self.row).zip(values.list(self.row));
+        items.filter_map(|(name, value)| {
+            Some((names.bytes(name)?, values.bytes(value).unwrap_or_default()))
+        })
+    }
+}

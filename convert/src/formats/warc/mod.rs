@@ -1,0 +1,122 @@
+//! WARC (ISO 28500), and WAT, which is a WARC of JSON that describes another.
+
+mod head;
+mod records;
+mod response;
+mod wat;
+
+use headcount_store::{Batch, Coverage, Fact};
+
+use self::head::Head;
+use self::records::Records;
+use self::response::Response;
+use super::{Captured, Format, without_bom};
+use crate::error::Stop;
+use crate::pipeline::Sink;
+use crate::stream::Stream;
+
+pub(super) const FORMAT: Format = Format {
+    name: "WARC",
+    unit: "record",
+    begins: |start| {
+        without_bom(start)
+            .trim_ascii_start()
+            .starts_with(records::MAGIC)
+    },
+    most: coverage,
+    read,
+};
+
+fn coverage() -> Coverage {
+    use Fact::{Bytes, Main, Page, Party, Status, Time, Type, Version};
+    Coverage::all_headers().with([Status, Time, Bytes, Version, Type, Page, Main, Party])
+}
+
+fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+    sink.captured(Captured::Known(coverage()))?;
+    let mut reader = Reader {
+        records: Records::new(stream),
+        header: Vec::new(),
+        block: Vec::new(),
+    };
+    while reader
+        .records
+        .has_next()
+        .map_err(|error| Stop::from(error).at_next_row())?
+    {
+        let offset = reader.records.offset();
+        match reader.read_record(&mut sink.part()?.batch) {
+            Ok(()) => {}
+            Err(Fault::Record(cause)) => {
+                sink.damaged(format!("{cause}, in the record at byte {offset}"))?;
+                reader
+                    .records
+                    .find_next()
+                    .map_err(|error| Stop::from(error).at_next_row())?;
+            }
+            Err(Fault::Stream(error)) => return Err(Stop::from(error).at_next_row()),
+        }
+        sink.part()?.rows += 1;
+    }
+    Ok(())
+}
+
+enum Fault {
+    /// Later records may be whole.
+    Record(String),
+    Stream(std::io::Error),
+}
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        Self::Stream(error)
+    }
+}
+
+struct Reader {
+    records: Records<Stream>,
+    header: Vec<u8>,
+    /// As much of the block as is needed.
+    block: Vec<u8>,
+}
+
+impl Reader {
+    fn read_record(&mut self, batch: &mut Batch) -> Result<(), Fault> {
+        self.records.header(&mut self.header)?;
+        let header = Head::new(&self.header);
+        let field = |name| header.get(name).unwrap_or_default();
+        let Some(length) = header.length() else {
+            return Err(Fault::Record("it has no valid Content-Length".into()));
+        };
+        let is = |kind: &str| field("WARC-Type").eq_ignore_ascii_case(kind.as_bytes());
+        let added = if is("response") || is("revisit") {
+            let body = self.records.http_head(length, &mut self.block)?;
+            self.records.end(body)?;
+            let is_whole = is("response") && header.get("WARC-Truncated").is_none();
+            let head = Head::new(&self.block);
+            match head.status_line() {
+                Some((version, status)) => {
+                    let size = is_whole.then(|| body.try_into().ok()).flatten();
+                    Response {
+                        version,
+                        status,
+                        size,
+                        head: &head,
+                    }
+                    .add(&header, batch)
+                }
+                None => {
+                    batch.skip("record with no HTTP head");
+                    Ok(())
+                }
+            }
+        } else if is("metadata") && field("Content-Type").starts_with(b"application/json") {
+            self.records.block(length, &mut self.block)?;
+            self.records.end(0)?;
+            wat::add(&self.block, &header, batch)
+        } else {
+            return self.records.end(length);
+        };
+        added.map_err(Fault::Record)
+    }
+}

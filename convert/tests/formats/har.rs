@@ -1,0 +1,214 @@
+use headcount_convert::Options;
+use headcount_store::Fact;
+use serde_json::{Value, json};
+
+use crate::samples::{Headers, entry, har};
+use crate::support::{assert_refused, read, read_with, salvaging};
+
+const HTML: Headers<'_> = &[("Content-Type", "text/html; charset=utf-8")];
+
+fn on_page(pageref: &str, url: &str, status: i64, headers: Headers<'_>) -> Value {
+    let mut entry = entry(url, status, headers);
+    entry["pageref"] = pageref.into();
+    entry
+}
+
+#[test]
+fn facts() {
+    let outcome = read(har([
+        json!({
+            "startedDateTime": "2020-02-01T01:00:00.5+01:00",
+            "_cdn_provider": "Fastly",
+            "request": {"method": "POST", "url": "https://a.example/"},
+            "response": {"status": "404", "httpVersion": "HTTP/2.0", "bodySize": "12",
+                         "content": {"mimeType": "image/png", "size": 99}},
+        }),
+        json!({
+            "startedDateTime": null, "pageref": null,
+            "request": {"method": null, "url": "https://a.example/"},
+            "response": {"status": 200.0, "httpVersion": null, "bodySize": -1, "headers": null, "content": null},
+        }),
+    ]));
+    assert_eq!(
+        outcome.show(":time :method :status :version :bytes :type :cdn"),
+        [
+            "1580515200 POST 404 h2 12 image Fastly",
+            "- - 200 - - other -"
+        ]
+    );
+    assert!(outcome.metadata.coverage.has(Fact::Cdn));
+    let plain = read(har([entry("http://a.example/", 200, &[])]))
+        .metadata
+        .coverage;
+    assert!(plain.has(Fact::Party) && !plain.has(Fact::Cdn) && !plain.has(Fact::Rank));
+}
+
+#[test]
+fn values_of_any_type_and_any_bytes() {
+    for (value, expected) in [
+        (&b"12"[..], &["a: 12"][..]),
+        (b"null", &["a: "]),
+        (br#"["x", "y"]"#, &["a: x", "a: y"]),
+        (br#""x\ny""#, &["a: x", "a: y"]),
+        (b"\"caf\xe9\"", &[r"a: caf\xe9"]),
+        (br#""\udce9""#, &[r"a: \xed\xb3\xa9"]),
+    ] {
+        let text = har([entry("http://a.example/", 200, &[("a", "?")])]);
+        let (before, after) = text.split_once(r#""?""#).unwrap();
+        let outcome = read([before.as_bytes(), value, after.as_bytes()].concat());
+        assert_eq!(outcome.responses[0].lines, expected);
+    }
+}
+
+#[test]
+fn what_no_server_sent_is_left_out() {
+    for (version, header, expected) in [
+        ("h2", ("status", "200"), &[][..]),
+        ("", ("Status", "200"), &[]),
+        ("h2", ("status", "200\n200 OK"), &["status: 200 OK"]),
+        ("h2", ("status", "404"), &["status: 404"]),
+        ("1.1", ("status", "200"), &["status: 200"]),
+        ("HTTP/1.1", ("X-Firefox-Spdy", "3.1"), &[]),
+        ("HTTP/3", ("x-firefox-http3", "h3"), &[]),
+    ] {
+        let mut entry = entry("http://a.example/", 200, &[header]);
+        entry["response"]["httpVersion"] = version.into();
+        assert_eq!(
+            read(har([entry])).responses[0].lines,
+            expected,
+            "{version} {header:?}"
+        );
+    }
+}
+
+#[test]
+fn entries_without_a_response_are_counted() {
+    let outcome = read(har([
+        entry(
+            "http://a.example/",
+            307,
+            &[("Non-Authoritative-Reason", "HSTS")],
+        ),
+        entry("http://a.example/", 0, &[]),
+        entry("http://a.example/", -1, &[]),
+        json!({"request": {"url": "http://a.example/"}, "response": null}),
+        entry("data:,", 200, &[]),
+        json!({}),
+        entry("http://a.example/", 200, &[]),
+    ]));
+    assert_eq!(outcome.responses.len(), 1);
+    let expected = [
+        ("no http or https URL", 2),
+        ("redirect made by the browser", 1),
+        ("status outside 100 to 999", 3),
+    ];
+    assert_eq!(outcome.skipped(), expected);
+}
+
+#[test]
+fn party_follows_the_main_document_wherever_it_comes() {
+    let outcome = read(har([
+        on_page("1", "http://short.example/", 301, HTML),
+        on_page("2", "http://api.example/", 200, &[]),
+        on_page("1", "http://a.example/", 302, &[]),
+        on_page("3", "http://b.example/", 200, HTML),
+        on_page("1", "http://www.a.example/", 200, HTML),
+        on_page("1", "http://b.example/frame", 200, HTML),
+    ]));
+    let expected = [
+        "http://short.example/ false third",
+        "http://api.example/ false -",
+        "http://a.example/ false first",
+        "http://b.example/ true first",
+        "http://www.a.example/ true first",
+        "http://b.example/frame false third",
+    ];
+    assert_eq!(outcome.show(":url :main :party"), expected);
+    let pages = outcome.show(":page");
+    let first_of_page = pages
+        .iter()
+        .map(|page| pages.iter().position(|other| other == page).unwrap());
+    assert_eq!(Vec::from_iter(first_of_page), [0, 1, 0, 3, 0, 0]);
+}
+
+#[test]
+fn more_can_wait_for_a_main_document_than_is_held_in_memory() {
+    let filler = "x".repeat(100_000);
+    let early = (0..100).map(|number| {
+        entry(
+            &format!("http://a.example/{number}"),
+            200,
+            &[("a", &filler)],
+        )
+    });
+    let skipped = [entry("data:,", 200, &[]), entry("data:,", 200, &[])];
+    let outcome = read(har(skipped.into_iter().chain(early).chain([entry(
+        "http://a.example/100",
+        200,
+        HTML,
+    )])));
+    let expected = (0..=100).map(|number| format!("http://a.example/{number} first"));
+    assert_eq!(outcome.show(":url :party"), Vec::from_iter(expected));
+    assert_eq!(outcome.skipped(), [("no http or https URL", 2)]);
+}
+
+#[test]
+fn two_captures_of_page_1_are_two_pages() {
+    let capture = |time: &str| {
+        let mut entry = on_page("page_1", "http://a.example/", 200, HTML);
+        entry["startedDateTime"] = time.into();
+        har([entry])
+    };
+    let files = [
+        capture("2020-01-01T00:00:00.1Z"),
+        capture("2020-01-01T00:00:00.2Z"),
+    ];
+    let pages = read_with(&files, &Options::default())
+        .unwrap()
+        .show(":page");
+    assert_ne!(pages[0], pages[1]);
+    assert_eq!(read(files.concat()).show(":page"), pages);
+}
+
+#[test]
+fn layout_does_not_matter() {
+    let entries = Value::from_iter(
+        (0..3000).map(|number| entry(&format!("http://a.example/{number}"), 200, HTML)),
+    );
+    let expected = read(format!(r#"{{"log":{{"entries":{entries}}}}}"#)).responses;
+    assert_eq!(expected.len(), 3000);
+    for text in [
+        format!("\u{feff}\n\n{{\"log\": {{\"entries\": {entries:#}}}}}\n\n").replace('\n', "\r\n"),
+        format!(
+            r#"{{"a": 1, "log": {{"version": 1.2, "entries": {entries}, "pages": [{{"entries": []}}]}}}}"#
+        ),
+    ] {
+        assert_eq!(read(text).responses, expected);
+    }
+}
+
+#[test]
+fn damage_is_placed() {
+    let one = entry("http://a.example/", 200, &[]).to_string();
+    let start = format!(r#"{{"log":{{"entries":[{one},"#);
+    for (rest, cause, ahead) in [
+        (r#"{"request":"#, "entry 2: the JSON is cut short", 11),
+        (
+            "{\n\"request\":?",
+            "entry 2: not valid JSON (expected value)",
+            13,
+        ),
+        (
+            r#"{"response":{"headers":"secret"}}]}}"#,
+            "entry 2: invalid type: string, expected a list of headers",
+            31,
+        ),
+        ("{}]}", "the JSON is cut short", 4),
+        ("{}]}}x", "expected `{`", 5),
+    ] {
+        let text = format!("{start}{rest}");
+        assert_refused(&text, &format!("{cause}, at byte {}", start.len() + ahead));
+        assert_eq!(read_with(&[text], &salvaging()).unwrap().responses.len(), 1);
+    }
+    assert_refused(r#"{"log": {"version": "1.2"}}"#, "it has no `log.entries`");
+}

@@ -1,0 +1,110 @@
+//! Sizes that the input controls.
+
+use parquet::basic::Compression;
+
+use crate::samples::{self, entry, har, row, warc_response};
+use crate::support::{assert_refused, gzip, read};
+
+const MIB: usize = 1 << 20;
+
+/// A small gzip of `template`, with its `?` replaced by about `mebibytes` of `filler`.
+fn inflated(template: &str, filler: &str, mebibytes: usize) -> Vec<u8> {
+    let (before, after) = template.split_once('?').unwrap();
+    let filling = gzip(filler.repeat(MIB / filler.len())).repeat(mebibytes);
+    [gzip(before), filling, gzip(after)].concat()
+}
+
+/// A HAR and JSON Lines, each with a member that is not read.
+fn with_unread(member: &str) -> [String; 2] {
+    let headers = [("a", "b")];
+    let texts = [
+        har([entry("http://a.example/", 200, &headers)]),
+        row("http://a.example/", &headers),
+    ];
+    texts.map(|text| text.replace(r#""url""#, &format!(r#""payload":{member},"url""#)))
+}
+
+#[test]
+fn a_body_may_be_longer_than_a_row() {
+    for template in with_unread(r#""?""#) {
+        // Fillers of odd lengths put the cut at different places in an escape.
+        for (filler, mebibytes) in [("x", 70), (r#"\""#, 9), (r"\\x", 9), (r"\ud83d\ude00x", 9)] {
+            let outcome = read(inflated(&template, filler, mebibytes));
+            assert_eq!(outcome.responses[0].lines, ["a: b"], "{filler}");
+        }
+    }
+}
+
+#[test]
+fn endless_values_are_refused() {
+    let headers = [("a", "?")];
+    for template in [
+        har([entry("http://a.example/", 200, &headers)]),
+        row("http://a.example/", &headers),
+    ] {
+        assert_refused(inflated(&template, r"\u0041", 9), "the limit of 8 MiB");
+        assert_refused(
+            inflated(&template, "x", 513),
+            "a JSON string is longer than the limit of 512 MiB",
+        );
+    }
+    let warc = "WARC/1.0\r\nWARC-Type: response\r\nContent-Length: 99999999999\r\n\r\nHTTP/1.1 200 OK\r\nA: ?";
+    for (template, filler) in [(warc, "x"), (warc, "\r\nA: b"), ("WARC/1.0\r\nA: ?", "x")] {
+        assert_refused(
+            inflated(template, filler, 9),
+            "a header block is longer than the limit of 8 MiB",
+        );
+    }
+}
+
+#[test]
+fn endless_entries_are_refused() {
+    let filler = format!("\"{}\",", "x".repeat(MIB - 3));
+    for template in with_unread("[?0]") {
+        assert_refused(
+            inflated(&template, &filler, 65),
+            "longer than the limit of 64 MiB",
+        );
+    }
+}
+
+#[test]
+fn nesting_is_limited() {
+    let nested = |levels| "[".repeat(levels) + &"]".repeat(levels);
+    for text in with_unread(&nested(4000))
+        .into_iter()
+        .chain(with_unread(&format!("\"{}\"", nested(5000))))
+    {
+        assert_eq!(read(text).responses.len(), 1);
+    }
+    for member in [nested(1_000_000), "[".repeat(1_000_000)] {
+        with_unread(&member)
+            .iter()
+            .for_each(|text| assert_refused(text, "past the limit of 4096 levels"));
+    }
+}
+
+#[test]
+fn sizes_that_lie_are_refused() {
+    let warc = warc_response("http://a.example/", &[]);
+    assert_refused(
+        warc.replace("Length: ", "Length: 99999999999"),
+        "record 1: the file is cut short",
+    );
+
+    let mut parquet = samples::parquet(&[("http://a.example/", &[])], Compression::SNAPPY);
+    // The first page's header has its type, and then its size before compression.
+    assert_eq!([parquet[4], parquet[6]], [0x15; 2]);
+    parquet[7..12].copy_from_slice(b"\xfe\xff\xff\xff\x0f");
+    assert_refused(
+        parquet,
+        "row 1: a Parquet page is longer than the limit of 128 MiB",
+    );
+}
+
+#[test]
+fn a_parquet_row_cannot_have_endless_headers() {
+    let headers = vec![("a", "b"); 1_100_000];
+    let parquet = samples::parquet(&[("http://a.example/", &headers)], Compression::SNAPPY);
+    assert_refused(parquet, "pass the limit of 1048576 headers");
+}

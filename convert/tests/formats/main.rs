@@ -1,0 +1,13 @@
+//! The input formats other than the dump, and the export, through the library.
+
+mod agreement;
+mod bigquery;
+mod damage;
+mod explorer;
+mod export;
+mod har;
+mod limits;
+mod real_files;
+mod samples;
+mod support;
+mod warc;

@@ -1,0 +1,103 @@
+//! Captures from many producers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use headcount_convert::Options;
+
+use crate::support::{Outcome, Response, exported, python, read, read_path};
+
+fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../shared/data")
+        .join(path)
+}
+
+fn read_shared(path: &str) -> Result<Outcome, String> {
+    read_path(&shared(path), &Options::default())
+}
+
+/// The responses and origins that have each Cache-Control directive, roughly split.
+fn directives(responses: &[Response]) -> BTreeMap<&str, (usize, BTreeSet<&str>)> {
+    let mut counts = BTreeMap::<_, (usize, BTreeSet<_>)>::new();
+    for response in responses {
+        let values = response
+            .lines
+            .iter()
+            .filter_map(|line| line.strip_prefix("cache-control: "));
+        for directive in
+            BTreeSet::from_iter(values.flat_map(|value| value.split(',')).map(str::trim))
+        {
+            let (responses, origins) = counts.entry(directive).or_default();
+            *responses += 1;
+            origins.insert(response.facts[":origin"].as_str());
+        }
+    }
+    counts
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_captures_agree_with_the_dump_that_was_made_from_them() {
+    let (captures, dump) = (
+        read_shared("har").unwrap(),
+        read_shared("dump/requests.csv.gz").unwrap(),
+    );
+    let redirects = captures.metadata.skipped["redirect made by the browser"];
+    assert_eq!(
+        (captures.responses.len(), redirects, dump.responses.len()),
+        (7774, 4, 7778)
+    );
+    assert!(directives(&dump.responses).len() > 100);
+    assert_eq!(directives(&captures.responses), directives(&dump.responses));
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn exports_read_back_without_loss() {
+    let options = Options {
+        other_headers: true,
+        ..Options::default()
+    };
+    for path in [
+        "har",
+        "dump/edge-cases.csv",
+        "dump/requests.csv.gz",
+        "warc/clueweb-quirk.warc.gz",
+    ]
+    .map(shared)
+    {
+        assert!(
+            read(exported(&path, &options)) == read_path(&path, &options).unwrap(),
+            "{path:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared, and needs Python with warcio"]
+fn archives_agree_with_warcio() {
+    let listing = python(
+        &shared("warc"),
+        r#"
+import os
+from warcio.archiveiterator import ArchiveIterator
+for name in set(os.listdir()) - {'example-trunc.warc', 'example-bad-non-chunked.warc.gz'}:
+    records = ArchiveIterator(open(name, 'rb'))
+    print(name, *(r.http_headers.get_statuscode() for r in records if r.rec_type in ('response', 'revisit') and r.http_headers))
+"#,
+    );
+    assert_eq!(listing.lines().count(), 13);
+    for line in listing.lines() {
+        let words = Vec::from_iter(line.split(' '));
+        match read_shared(&format!("warc/{}", words[0])) {
+            Ok(outcome) => assert_eq!(outcome.show(":status"), words[1..], "{line}"),
+            Err(error) => assert!(
+                words.len() == 1 && error.contains("no HTTP response"),
+                "{error}"
+            ),
+        }
+    }
+    let error = read_shared("warc/example-trunc.warc").unwrap_err();
+    assert!(error.contains("record 3: stray bytes"), "{error}");
+}
