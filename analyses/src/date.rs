@@ -1,6 +1,6 @@
 //! HTTP dates (RFC 9110 §5.6.7).
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 ];
 /// From the weekday of 1 January 1970.

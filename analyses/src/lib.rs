@@ -8,10 +8,12 @@
 //! ```
 
 mod cache_control;
+mod cookies;
 #[allow(dead_code)]
 mod date;
 #[allow(dead_code)]
 mod etag;
+mod security;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -19,9 +21,14 @@ mod text;
 use headcount_runner::Analyse;
 
 pub use cache_control::CacheControl;
+pub use cookies::Cookies;
+pub use security::Security;
 
 /// Every analysis, in the order of `report all`.
 pub const ALL: &[&dyn Analyse] = &[
     // Caching
     &CacheControl,
+    // Safety
+    &Security,
+    &Cookies,
 ];

@@ -34,3 +34,9 @@ pub fn meant<'a>(word: &[u8], known: impl IntoIterator<Item = &'a str>) -> Optio
         .filter_map(|word| Some((slips(word)?, word)));
     near.min_by_key(|&(slips, _)| slips).map(|(_, word)| word)
 }
+
+/// The keys whose condition holds.
+pub fn applying<const N: usize>(keys: [(&str, bool); N]) -> impl Iterator<Item = &str> {
+    keys.into_iter()
+        .filter_map(|(key, applies)| applies.then_some(key))
+}
