@@ -1,6 +1,7 @@
 //! The `headcount` command.
 
 mod completions;
+mod export;
 mod report;
 
 use std::process::ExitCode;
@@ -65,6 +66,7 @@ enum OfflineCommand {
     /// Print records as JSON Lines
     #[command(after_help = "Example:\n  headcount cat feb.gz --where :host=www.example.com")]
     Cat(CatArgs),
+    Export(export::Args),
     /// Join partial results into a report or another partial
     #[command(after_help = "Example:\n  headcount merge a.partial b.partial --output report.html")]
     Merge(MergeArgs),
@@ -90,6 +92,7 @@ impl OfflineCommand {
             Self::Explain { analysis, args } => args.run_named(ANALYSES, &analysis),
             Self::Diff { analysis, args } => ANALYSES.with(&analysis, |chosen| args.run(chosen)),
             Self::Cat(args) => args.run(),
+            Self::Export(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

@@ -23,7 +23,7 @@ use std::io::Write;
 use headcount_store::{EncodedBlock, Writer};
 
 pub use error::Error;
-pub use export::export;
+pub use export::{create_export, export};
 pub use inputs::{Input, Inputs};
 pub use options::{CoverageCheck, Options, Progress, Resources, Secrets};
 pub use pipeline::{Group, InputSummary, Summary, read};

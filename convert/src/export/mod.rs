@@ -1,6 +1,7 @@
 //! Writes records as Parquet, for any question that SQL can ask.
 
 mod column;
+mod output;
 pub(crate) mod provenance;
 mod row_group;
 pub(crate) mod schema;
@@ -17,6 +18,7 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
 use self::column::Encoded;
+pub use self::output::create_export;
 use self::provenance::Provenance;
 use self::row_group::RowGroup;
 use crate::{Error, Group, Inputs, Options, Summary, read};
@@ -25,13 +27,13 @@ use crate::{Error, Group, Inputs, Options, Summary, read};
 const NOT_KEPT: &str = "did not match --where";
 
 /// Writes the records that `keep` accepts to `out` as one Parquet file, which reads back as an
-/// input without loss. Gives the number of rows and what was read.
+/// input without loss. The others are counted as skipped.
 pub fn export<W: Write + Send>(
     inputs: &Inputs,
     options: &Options,
     out: W,
     keep: &(dyn Fn(Record<'_>) -> bool + Sync),
-) -> Result<(u64, Summary), Error> {
+) -> Result<Summary, Error> {
     let failed = |error| Error::Output(io_error(error));
     let (schema, properties) = (schema::schema(), properties());
     let columns = SchemaDescriptor::new(Arc::clone(&schema));
@@ -68,7 +70,7 @@ pub fn export<W: Write + Send>(
     let provenance = provenance.expect("its keys are strings");
     writer.append_key_value_metadata(KeyValue::new(provenance::KEY.into(), provenance));
     writer.finish().map_err(failed)?;
-    Ok((rows, summary))
+    Ok(summary)
 }
 
 /// Gives the number of rows.

@@ -14,6 +14,7 @@ mod warc;
 
 use headcount_store::{Coverage, MAGIC, Metadata};
 
+pub(crate) use self::parquet::is_export;
 use crate::error::Stop;
 use crate::pipeline::Sink;
 use crate::stream::Stream;

@@ -82,7 +82,7 @@ fn records_that_are_left_out_are_counted() {
         [200, 404, 200].map(|status| entry("http://a.example/", status, &[]))
     )]);
     let mut parquet = Vec::new();
-    let (rows, _) = export(
+    export(
         &Inputs::list([&inputs]).unwrap(),
         &Options::default(),
         &mut parquet,
@@ -90,7 +90,7 @@ fn records_that_are_left_out_are_counted() {
     )
     .unwrap();
     let outcome = read(parquet);
-    assert_eq!((rows, outcome.metadata.sources[0].records), (1, 1));
+    assert_eq!(outcome.metadata.sources[0].records, 1);
     assert_eq!(outcome.show(":status"), ["404"]);
     assert_eq!(outcome.skipped(), [("did not match --where", 2)]);
 }

@@ -6,13 +6,16 @@ mod limits;
 mod panics;
 mod table;
 
+use std::fs::File;
+
 use headcount_store::Coverage;
 use parquet::errors::ParquetError;
 
 pub(super) use self::table::{Column, Table};
 use super::{Format, bigquery};
+use crate::Progress;
 use crate::error::Stop;
-use crate::export::schema;
+use crate::export::{provenance, schema};
 use crate::pipeline::Sink;
 use crate::stream::Stream;
 
@@ -31,6 +34,12 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
         true => exported::read(table, sink),
         false => bigquery::read_table(table, sink),
     }
+}
+
+/// Whether `headcount export` wrote this file.
+pub(crate) fn is_export(file: File) -> bool {
+    let table = Table::open(file, Progress::default());
+    table.is_ok_and(|table| table.metadata(provenance::KEY).is_some())
 }
 
 impl From<ParquetError> for Stop {
