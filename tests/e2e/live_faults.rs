@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::live_support::{Running, Server, assert_fetched, fails, gated, ok, run, wait_until};
 use crate::support::Folder;
 
-const FETCH: &str = "headcount fetch in live.gz --address-rate 100000";
+const FETCH: &str = "headcount fetch in live.gz --address-rate 100000 --timeout 1m";
 
 #[test]
 fn the_first_signal_finishes_what_is_in_flight() {

@@ -6,6 +6,9 @@ use super::Lines;
 use super::lines::RECORD_LIMIT;
 use crate::Error;
 
+/// The most cells of a row. A spreadsheet has a quarter as many columns.
+const CELL_LIMIT: usize = 1 << 16;
+
 /// The cells of one row.
 #[derive(Default)]
 pub(crate) struct Cells {
@@ -63,7 +66,7 @@ impl Splitter {
         }
     }
 
-    /// The cells of one line, even if it leaves a quote open.
+    /// The cells of one line up to the limit, even if it leaves a quote open.
     pub fn line(&mut self, line: &[u8]) -> &Cells {
         self.begin();
         if !self.push(line) {
@@ -77,11 +80,15 @@ impl Splitter {
         let first_line = lines.number();
         self.begin();
         while !self.push(lines.raw()) {
-            if self.filled.0 + self.filled.1 > RECORD_LIMIT || !lines.advance_raw()? {
+            if self.filled.0 > RECORD_LIMIT || !lines.advance_raw()? {
                 let limit = RECORD_LIMIT >> 20;
                 let problem = format!("a quote in this row is not closed within {limit} MiB");
                 return Err(lines.error_at(first_line, problem));
             }
+        }
+        if self.filled.1 > CELL_LIMIT {
+            let problem = format!("the row has more than {CELL_LIMIT} cells");
+            return Err(lines.error_at(first_line, problem));
         }
         Ok(self.finish())
     }
@@ -108,6 +115,7 @@ impl Splitter {
             *ends_filled += ended;
             match result {
                 ReadRecordResult::Record | ReadRecordResult::End => return true,
+                _ if *ends_filled > CELL_LIMIT => return true,
                 _ if input.is_empty() => return false,
                 _ => {}
             }

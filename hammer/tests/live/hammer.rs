@@ -129,6 +129,7 @@ fn a_fault_names_its_line_and_cause() {
             1,
         ),
         ("json ignore", "[1]\n", 1, "not a JSON object", 0),
+        ("", &",".repeat(1_000_000), 1, "more than 65536 cells", 0),
         ("json", &nested, 1, "not valid JSON", 0),
     ] {
         let run = run_hammer(config(words), &input.replace('$', &server.url("")));

@@ -14,7 +14,7 @@ fn interrupting() -> (Server, Control) {
     let control = Control::new();
     let stopper = control.clone();
     let server = Server::new(move |request| {
-        if request.number == 4 {
+        if request.number >= 4 {
             stopper.stop();
         }
         response(200, "Set-Cookie: id=secret\r\n", "")
