@@ -11,8 +11,9 @@ mod cache_control;
 mod cookies;
 #[allow(dead_code)]
 mod date;
-#[allow(dead_code)]
+mod delivery;
 mod etag;
+mod freshness;
 mod security;
 #[cfg(test)]
 mod testing;
@@ -22,13 +23,18 @@ use headcount_runner::Analyse;
 
 pub use cache_control::CacheControl;
 pub use cookies::Cookies;
+pub use delivery::Delivery;
+pub use freshness::Freshness;
 pub use security::Security;
 
 /// Every analysis, in the order of `report all`.
 pub const ALL: &[&dyn Analyse] = &[
     // Caching
     &CacheControl,
+    &Freshness,
     // Safety
     &Security,
     &Cookies,
+    // Transport
+    &Delivery,
 ];

@@ -4,6 +4,9 @@ use headcount_runner::{Field, Member};
 
 use Directive::*;
 
+/// A cache takes any larger lifetime as this one, or as the largest that it can hold (§1.2.2).
+pub const LARGEST_LIFETIME: u64 = 1 << 31;
+
 /// The registered cache directives, and two that Internet Explorer made up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Directive {
@@ -113,6 +116,7 @@ pub struct Directives {
     /// The first `max-age` and the first `s-maxage` (§4.2.1), with `None` for one that is invalid.
     lifetimes: [Option<Option<u64>>; 2],
     differing_lifetimes: bool,
+    withholds_cookies: bool,
 }
 
 impl Directives {
@@ -128,7 +132,10 @@ impl Directives {
             };
             let names_fields = || member.value().is_some_and(|names| !names.is_empty());
             match directive {
-                NoCache | Private if names_fields() => all.qualified |= directive.bit(),
+                NoCache | Private if names_fields() => {
+                    all.qualified |= directive.bit();
+                    all.withholds_cookies |= names_set_cookie(member);
+                }
                 _ => all.plain |= directive.bit(),
             }
             if let MaxAge | SMaxage = directive {
@@ -162,6 +169,21 @@ impl Directives {
         each(self.qualified)
     }
 
+    /// The first `max-age`, with an inner `None` if it is invalid.
+    pub fn max_age(&self) -> Option<Option<u64>> {
+        self.lifetimes[0]
+    }
+
+    /// The first `s-maxage`, with an inner `None` if it is invalid.
+    pub fn s_maxage(&self) -> Option<Option<u64>> {
+        self.lifetimes[1]
+    }
+
+    /// Whether `no-cache` or `private` names Set-Cookie.
+    pub fn withholds_cookies(&self) -> bool {
+        self.withholds_cookies
+    }
+
     /// The valid ones among the first `max-age` and the first `s-maxage`.
     pub fn lifetimes(&self) -> impl Iterator<Item = u64> {
         self.lifetimes.into_iter().flatten().flatten()
@@ -171,6 +193,12 @@ impl Directives {
     pub fn has_differing_lifetimes(&self) -> bool {
         self.differing_lifetimes
     }
+}
+
+fn names_set_cookie(member: Member<'_>) -> bool {
+    let names = member.value().unwrap_or_default();
+    let mut names = names.split(|&byte| byte == b',');
+    names.any(|name| name.trim_ascii().eq_ignore_ascii_case(b"set-cookie"))
 }
 
 fn each(mut bits: u32) -> impl Iterator<Item = Directive> {

@@ -8,12 +8,9 @@ mod tests;
 
 use headcount_runner::{Analyse, Field, Fields, Member, Response, Syntax, Table, Tally};
 
-use self::directives::{Class, Directive, Directives};
+use self::directives::{Class, Directive, Directives, LARGEST_LIFETIME};
 use self::tables::{WITH_HEADER, WITH_LIFETIME, WITH_REVALIDATION};
 use crate::text::{meant, media_type};
-
-/// A cache takes any larger lifetime as this one, or as the largest that it can hold (§1.2.2).
-const LARGEST_LIFETIME: u64 = 1 << 31;
 
 /// The `cache-control` report.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,74 @@
+//! Which CDN served a response: as the source says, and by the marks that CDNs leave in headers.
+
+use headcount_runner::{Field, Response, Tally};
+
+use super::server::product;
+
+const TABLE: &str = "cdns-by-headers";
+const CLOUDFRONT: &str = "Amazon CloudFront";
+
+/// Fastly's servers name themselves here.
+pub const SERVED_BY: &str = "x-served-by";
+
+pub const BY_PRESENCE: [(&str, &str); 8] = [
+    ("akamai-grn", "Akamai"),
+    ("x-akamai-transformed", "Akamai"),
+    ("x-amz-cf-id", CLOUDFRONT),
+    ("x-azure-ref", "Azure Front Door"),
+    ("cf-ray", "Cloudflare"),
+    ("x-fastly-request-id", "Fastly"),
+    ("x-hw", "Highwinds"),
+    ("x-iinfo", "Imperva"),
+];
+
+/// By the first word of the product's name.
+fn by_server(value: &[u8]) -> Option<&'static str> {
+    let (name, _) = product(value);
+    Some(match name.split(|byte| b" -".contains(byte)).next()? {
+        b"akamai" | b"akamaighost" | b"akamainetstorage" => "Akamai",
+        b"cloudfront" => CLOUDFRONT,
+        b"bunnycdn" => "Bunny",
+        b"cdn77" => "CDN77",
+        b"cloudflare" => "Cloudflare",
+        b"ecs" | b"ecacc" | b"ecd" => "Edgecast",
+        b"sffe" | b"gws" | b"esf" | b"gse" | b"golfe2" | b"cafe" => "Google",
+        b"keycdn" => "KeyCDN",
+        b"netdna" => "NetDNA",
+        b"netlify" => "Netlify",
+        b"sucuri" => "Sucuri",
+        b"vercel" => "Vercel",
+        _ => return None,
+    })
+}
+
+pub fn count(response: &Response, tally: &mut Tally) {
+    tally.per_value(response.field(":cdn"), |field, tally| {
+        tally.count("cdns", field.raw().unwrap_or(b"(none)"));
+    });
+    tally.per_value(response.field("server"), |field, tally| {
+        if let Some(cdn) = field.raw().and_then(by_server) {
+            tally.count(TABLE, cdn);
+        }
+    });
+    tally.per_value(response.field("via"), count_via);
+    tally.per_value(response.field(SERVED_BY), |field, tally| {
+        if field.members().any(|one| one.text().starts_with(b"cache-")) {
+            tally.count(TABLE, "Fastly");
+        }
+    });
+    for (name, cdn) in BY_PRESENCE {
+        if response.has(name) {
+            tally.count(TABLE, cdn);
+        }
+    }
+}
+
+fn count_via(field: Field<'_>, tally: &mut Tally) {
+    for hop in field.members().map(|hop| hop.text()) {
+        if hop.ends_with(b"(CloudFront)") {
+            tally.count(TABLE, CLOUDFRONT);
+        } else if hop.ends_with(b" google") {
+            tally.count(TABLE, "Google");
+        }
+    }
+}

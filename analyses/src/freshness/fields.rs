@@ -1,0 +1,107 @@
+//! The fields beside Cache-Control that speak to caches.
+
+use headcount_runner::sfv::{BareItem, ListEntry};
+use headcount_runner::{Field, Member, Parsed, Tally, is_token};
+
+use super::tables::{
+    STORED_WITH_VARY, WITH_CDN_CACHE_CONTROL, WITH_PRAGMA, WITH_SURROGATE_CONTROL, WITH_VARY,
+};
+use crate::cache_control::directives::{Directive, Directives};
+
+/// Members of Vary under which few requests match a stored response.
+const DEFEATING: [&str; 5] = ["*", "cookie", "user-agent", "referer", "authorization"];
+
+/// Whether there is a whole value to judge.
+pub fn is_whole(field: Field<'_>) -> bool {
+    field.is_present() && !field.is_truncated()
+}
+
+pub fn count_vary(field: Field<'_>, tally: &mut Tally) {
+    if !is_whole(field) {
+        return;
+    }
+    tally.among(WITH_VARY);
+    for member in field.members().map(Member::text) {
+        match is_token(member) {
+            true => tally.count("vary", member.to_ascii_lowercase()),
+            false => tally.count("vary", "(invalid)"),
+        };
+    }
+}
+
+pub fn count_vary_of_stored(field: Field<'_>, tally: &mut Tally) {
+    count_vary(field, tally);
+    if !is_whole(field) {
+        return;
+    }
+    tally.among(STORED_WITH_VARY);
+    for name in DEFEATING {
+        if lists(field, name) {
+            tally.count("vary-defeats", name);
+        }
+    }
+}
+
+fn lists(field: Field<'_>, name: &str) -> bool {
+    let mut members = field.members();
+    members.any(|member| member.text().eq_ignore_ascii_case(name.as_bytes()))
+}
+
+pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally) {
+    let says_no_cache = |field: Field<'_>| is_whole(field).then(|| lists(field, "no-cache"));
+    let Some(says_no_cache) = *field.cached(says_no_cache) else {
+        return;
+    };
+    let forbids_reuse = directives.has(Directive::NoCache) || directives.has(Directive::NoStore);
+    let key = match directives.max_age() {
+        _ if !says_no_cache => "other",
+        _ if forbids_reuse => "no-cache repeated",
+        Some(None | Some(0)) => "no-cache repeated",
+        Some(Some(_)) => "no-cache against max-age",
+        None => "no-cache alone",
+    };
+    tally.among(WITH_PRAGMA);
+    tally.count("pragma", key);
+}
+
+/// Unlike Cache-Control, this must be read as a Structured Field (RFC 9213 §2.1).
+pub fn count_cdn_cache_control(field: Field<'_>, tally: &mut Tally) {
+    const TABLE: &str = "cdn-cache-control";
+    if !is_whole(field) {
+        return;
+    }
+    tally.among(WITH_CDN_CACHE_CONTROL);
+    let Parsed::Dictionary(directives) = field.parsed() else {
+        tally.count(TABLE, "ignored");
+        return;
+    };
+    let value = |name: &str| match directives.get(name)? {
+        ListEntry::Item(item) => Some(&item.bare_item),
+        ListEntry::InnerList(_) => None,
+    };
+    let has = |name| value(name) == Some(&BareItem::Boolean(true));
+    let lifetime = ["s-maxage", "max-age"]
+        .into_iter()
+        .find(|&name| directives.contains_key(name));
+    let seconds = lifetime.and_then(|name| value(name)?.as_integer());
+    match seconds.map(i64::from) {
+        _ if has("no-store") || has("private") => tally.count(TABLE, "not stored"),
+        _ if has("no-cache") => tally.count(TABLE, "no-cache"),
+        Some(seconds @ 0..) => tally.count(TABLE, "lifetime").observe(seconds),
+        _ if lifetime.is_some() => tally.count(TABLE, "invalid lifetime"),
+        _ => tally.count(TABLE, "no lifetime"),
+    };
+}
+
+pub fn count_surrogate_control(field: Field<'_>, tally: &mut Tally) {
+    if !is_whole(field) {
+        return;
+    }
+    tally.among(WITH_SURROGATE_CONTROL);
+    for member in field.members() {
+        // A semicolon begins the name of the surrogate that the directive is for.
+        let directive = member.text().split(|&byte| byte == b';').next();
+        let name = directive.and_then(|text| Member::new(text).name());
+        tally.count("surrogate-control", name.as_deref().unwrap_or(b"(invalid)"));
+    }
+}
