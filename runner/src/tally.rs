@@ -1,6 +1,9 @@
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::hash::Hash;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use headcount_store::Dictionary;
 
 use crate::Field;
@@ -13,7 +16,7 @@ pub struct Tally {
     rows: Dictionary,
     key: Vec<u8>,
     pub(crate) current: Marks,
-    /// What [`per_value`](Self::per_value) has worked out.
+    /// What [`per_value`](Self::per_value) and [`per_case`](Self::per_case) have worked out.
     remembered: Marks,
 }
 
@@ -56,22 +59,52 @@ impl Tally {
     #[inline]
     pub fn per_value(&mut self, field: Field<'_>, count: fn(Field<'_>, &mut Tally)) {
         let cell = field.memo::<Remembered>(count as usize);
-        let (current, remembered) = (&mut self.current, &self.remembered);
-        if let Some(Remembered { rows, details }) = cell.get() {
-            let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-            current.rows.extend(&remembered.rows[span(rows)]);
-            current.details.extend(&remembered.details[span(details)]);
-            return;
+        match cell.get() {
+            Some(remembered) => self.repeat(remembered),
+            None => drop(cell.set(self.remember(|tally| count(field, tally)))),
         }
-        let (rows, details) = (current.rows.len(), current.details.len());
-        count(field, self);
-        let _ = cell.set(Remembered {
-            rows: append(&mut self.remembered.rows, &self.current.rows[rows..]),
-            details: append(
-                &mut self.remembered.details,
-                &self.current.details[details..],
-            ),
-        });
+    }
+
+    /// Like [`per_value`](Self::per_value), for each distinct pair of a value and a `case`.
+    ///
+    /// Use it when many fields come down to a small verdict, which is counted in many tables.
+    #[inline]
+    pub fn per_case<C: Copy + Eq + Hash + 'static>(
+        &mut self,
+        field: Field<'_>,
+        case: C,
+        count: fn(Field<'_>, C, &mut Tally),
+    ) {
+        let cell = field.memo::<RefCell<HashMap<C, Remembered>>>(count as usize);
+        let cases = cell.get_or_init(RefCell::default);
+        if let Some(remembered) = cases.borrow().get(&case) {
+            return self.repeat(remembered);
+        }
+        let remembered = self.remember(|tally| count(field, case, tally));
+        cases.borrow_mut().insert(case, remembered);
+    }
+
+    fn remember(&mut self, count: impl FnOnce(&mut Self)) -> Remembered {
+        let (rows, details) = (self.current.rows.len(), self.current.details.len());
+        count(self);
+        let (current, remembered) = (&self.current, &mut self.remembered);
+        Remembered {
+            rows: append(&mut remembered.rows, &current.rows[rows..]),
+            details: append(&mut remembered.details, &current.details[details..]),
+        }
+    }
+
+    #[inline]
+    fn repeat(&mut self, Remembered { rows, details }: &Remembered) {
+        let (current, remembered) = (&mut self.current, &self.remembered);
+        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
+        // Most fields are absent from most responses, and count nothing.
+        if !rows.is_empty() {
+            current.rows.extend(&remembered.rows[span(rows)]);
+        }
+        if !details.is_empty() {
+            current.details.extend(&remembered.details[span(details)]);
+        }
     }
 
     #[inline]
