@@ -14,6 +14,8 @@ use crate::{Error, Fields};
 
 pub(crate) struct View {
     named: Vec<(Slot, Rc<Coded>)>,
+    /// By [`bucket`]: where to start looking in `named`.
+    starts: [u8; 256],
     every: Option<(Vec<Slot>, Rc<EveryHeader>)>,
     undeclared: Slot,
     misuse: OnceCell<String>,
@@ -41,6 +43,14 @@ impl Slot {
     }
 }
 
+/// A hash so simple that it costs nothing for a name that is a literal.
+#[inline]
+fn bucket(name: &[u8]) -> usize {
+    let byte = |at: usize| name.get(at).map_or(0, |&byte| usize::from(byte));
+    let length = name.len();
+    (length * 37 + byte(length / 2) * 11 + byte(length.wrapping_sub(1))) % 256
+}
+
 impl View {
     pub fn new(frame: &mut Frame<'_>, fields: &Fields) -> Result<Self, Error> {
         let mut named = Vec::new();
@@ -55,8 +65,14 @@ impl View {
                 |(name, column): &(Vec<u8>, Option<_>)| Slot::new(name, column.clone(), fields);
             (every.columns.iter().map(slot).collect(), every)
         });
+        let mut starts = [u8::MAX; 256];
+        for (at, (slot, _)) in (0..u8::MAX).zip(&named) {
+            let start = &mut starts[bucket(&slot.name)];
+            *start = at.min(*start);
+        }
         Ok(Self {
             named,
+            starts,
             every,
             undeclared: Slot::new(b"", None, fields),
             misuse: OnceCell::new(),
@@ -96,7 +112,9 @@ impl View {
     #[inline]
     pub(super) fn named(&self, name: &str, record: usize) -> Field<'_> {
         let name = name.as_bytes();
-        let found = self.named.iter().find(|(slot, _)| slot.name == name);
+        let start = usize::from(self.starts[bucket(name)]);
+        let mut candidates = self.named.get(start..).unwrap_or_default().iter();
+        let found = candidates.find(|(slot, _)| slot.name == name);
         match found.or_else(|| self.named_in_other_case(name)) {
             Some((slot, coded)) => Field::new(self, slot, coded.codes[record]),
             None => Field::new(self, &self.undeclared, 0),
