@@ -99,10 +99,15 @@ pub fn count(response: &Response, tally: &mut Tally) {
     ) else {
         return;
     };
-    tally.among(WITH_CONTENT);
-    tally.count("encodings", coding.key);
-    let row = tally.count("encodings-by-type", response.raw(":type"));
-    row.sample(coding.key);
+    tally.per_case(
+        response.field(":type"),
+        coding.key,
+        |kind, coding, tally| {
+            tally.among(WITH_CONTENT);
+            tally.count("encodings", coding);
+            tally.count("encodings-by-type", kind.raw()).sample(coding);
+        },
+    );
     match response.field("content-type").cached(Format::read) {
         // Servers leave ranges uncompressed, so that offsets keep their meaning.
         Format::Compressible(_) if status == Some(206) => {}

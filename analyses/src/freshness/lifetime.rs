@@ -24,7 +24,7 @@ pub const BINS: [(&str, i64); 9] = [
 ];
 
 /// A freshness lifetime.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lifetime {
     /// The value does not parse, so the response is already stale.
     Invalid,
@@ -39,7 +39,7 @@ impl Lifetime {
         let directive = |seconds: Option<u64>| seconds.map_or(Self::Invalid, Self::capped);
         let date = |name| *response.field(name).cached(first_date);
         // A recipient supplies a missing Date from its own clock (RFC 9110 §6.6.1).
-        let sent = || date("date").or_else(|| requested(response));
+        let sent = || date("date").or_else(|| response.field(":time").number());
         match source {
             Source::SMaxage => directives.s_maxage().map(directive),
             Source::MaxAge => directives.max_age().map(directive),
@@ -68,27 +68,14 @@ impl Lifetime {
         }
     }
 
-    pub fn bin(self) -> &'static str {
-        BINS[BINS.partition_point(|&(_, longest)| longest < self.seconds())].0
+    /// The longest lifetime in the same bin.
+    pub fn rounded_up(self) -> Self {
+        Self::Seconds(self.bin().1)
     }
 
-    /// Why a response with this explicit lifetime is stale as it arrives, if it is.
-    pub fn staleness(self, source: Source, response: &Response) -> Option<&'static str> {
-        match self {
-            Self::Invalid if source == Source::Expires => Some("invalid expires"),
-            Self::Invalid => Some("invalid max-age"),
-            Self::Past => Some("expires before date"),
-            Self::Seconds(0) => Some("zero lifetime"),
-            Self::Seconds(lifetime) => {
-                let age = *response.field("age").cached(age);
-                (age >= lifetime as u64).then_some("age")
-            }
-        }
+    pub fn bin(self) -> (&'static str, i64) {
+        BINS[BINS.partition_point(|&(_, longest)| longest < self.seconds())]
     }
-}
-
-fn requested(response: &Response) -> Option<i64> {
-    response.field(":time").number()
 }
 
 /// The first of the field's dates (§4.2.1). Dumps join repeated lines with commas, and a date has
@@ -102,11 +89,11 @@ pub fn first_date(field: Field<'_>) -> Option<i64> {
 }
 
 /// The first member, or 0 if it is not a number (§5.1).
-fn age(field: Field<'_>) -> u64 {
+pub fn age(field: Field<'_>) -> i64 {
     let digits = field.members().next().map_or(&[][..], |first| first.text());
     let number = digits.iter().try_fold(0, |number: u64, byte| {
         let digit = u64::from(char::from(*byte).to_digit(10)?);
         Some((number * 10 + digit).min(LARGEST_LIFETIME))
     });
-    number.unwrap_or(0)
+    number.unwrap_or(0) as i64
 }
