@@ -1,5 +1,6 @@
 //! The HTTP Archive's requests dump, as `mysqldump -T` wrote it from 2013 on.
 
+mod cells;
 mod other_headers;
 mod record;
 mod syntax;
@@ -8,6 +9,7 @@ mod tests;
 
 use headcount_store::{Coverage, Fact};
 
+use self::cells::Cells;
 use self::record::RowReader;
 use self::syntax::Dialect;
 use super::{Captured, Format, without_bom};
@@ -42,9 +44,9 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
     let start = first_row_onward(stream.start());
     let dialect = Dialect::of(start).expect("the format was recognised");
     let first_row = syntax::rows(start).next().unwrap_or_default();
-    let mut cells = Vec::new();
+    let mut cells = Cells::new(dialect);
     // The first row can be longer than the start, and then says nothing about the layout.
-    let is_whole = first_row.terminated && dialect.split(first_row.text, &mut cells).is_ok();
+    let is_whole = first_row.terminated && cells.split(first_row.text).is_ok();
     if is_whole && let Some(other) = record::other_layout(&cells) {
         return Err(Stop::Damaged(other.into()));
     }
@@ -78,14 +80,14 @@ impl RowFormat for Dump {
 
     fn parse(&self, chunk: &[u8], parsed: &mut Parsed) {
         let mut reader = RowReader::new(self.other_headers);
-        let mut cells = Vec::with_capacity(64);
+        let mut cells = Cells::new(self.dialect);
         parsed
             .batch
             .reserve(chunk.len() / if self.other_headers { 1 } else { 2 });
         for row in syntax::rows(chunk) {
             let text = without_bom(row.text);
             if !text.trim_ascii().is_empty() {
-                let added = self.dialect.split(text, &mut cells).and_then(|()| {
+                let added = cells.split(text).and_then(|()| {
                     // A cut after column 55 would otherwise pass for an older layout.
                     if !row.terminated && self.first_width.is_some_and(|all| cells.len() < all) {
                         return Err(syntax::CUT_SHORT.into());

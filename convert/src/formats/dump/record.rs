@@ -2,8 +2,8 @@
 
 use headcount_store::{Batch, DUMP_HEADERS, Fact, Line};
 
+use super::cells::Cells;
 use super::other_headers;
-use super::syntax::{RawCell, unescape};
 
 const PAGE: usize = 1;
 const TIME: usize = 2;
@@ -24,16 +24,14 @@ const WIDTHS: [usize; 4] = [55, 56, 57, 61];
 /// A named header's cell was cut at this length, so one of this length may have been longer.
 const CUT_AT: usize = 255;
 
-pub(super) fn has_cdn(cells: &[RawCell<'_>]) -> bool {
+pub(super) fn has_cdn(cells: &Cells<'_>) -> bool {
     cells.len() > CDN
 }
 
 /// Names the dump that a first row comes from, if it is not the one that we read.
-pub(super) fn other_layout(cells: &[RawCell<'_>]) -> Option<&'static str> {
-    let is_url =
-        |column: usize| matches!(cells.get(column), Some(Some(cell)) if cell.starts_with(b"http"));
-    let is_number = |column: usize| cells.get(column).and_then(|cell| number(*cell)).is_some();
-    if !is_number(TIME) && !is_url(URL) && (4..12).any(is_url) {
+pub(super) fn other_layout(cells: &Cells<'_>) -> Option<&'static str> {
+    let is_url = |column| cells.raw(column).starts_with(b"http");
+    if number(cells.raw(TIME)).is_none() && !is_url(URL) && (4..12).any(is_url) {
         Some(
             "this is the HTTP Archive's pages dump, which has no headers; use the requests dump \
              of the same crawl",
@@ -62,7 +60,7 @@ impl RowReader {
         }
     }
 
-    pub fn add(&mut self, cells: &[RawCell<'_>], batch: &mut Batch) -> Result<(), String> {
+    pub fn add(&mut self, cells: &Cells<'_>, batch: &mut Batch) -> Result<(), String> {
         if !WIDTHS.contains(&cells.len()) {
             return Err(format!(
                 "the row has {} columns, and a requests dump has 55, 56, 57 or 61",
@@ -70,12 +68,14 @@ impl RowReader {
             ));
         }
         let buffer = &mut self.buffer;
-        let raw = |column: usize| cells.get(column).copied().flatten().unwrap_or_default();
+        let raw = |column| cells.raw(column);
         let status = match raw(STATUS) {
             b"" => 0,
-            text => number(Some(text)).ok_or("the status (column 15) is not a number")?,
+            text => number(text).ok_or("the status (column 15) is not a number")?,
         };
-        let Some(mut record) = batch.start(unescape(raw(URL), buffer), Some(status)) else {
+        let Some(mut record) =
+            batch.start(cells.value(URL, buffer).unwrap_or_default(), Some(status))
+        else {
             return Ok(());
         };
         for (fact, column) in [(Fact::Time, TIME), (Fact::Bytes, BODY_SIZE)] {
@@ -84,16 +84,15 @@ impl RowReader {
             }
         }
         for (fact, column) in [(Fact::Method, METHOD), (Fact::Cdn, CDN), (Fact::Type, TYPE)] {
-            record.fact(fact, unescape(raw(column), buffer));
+            record.fact(fact, cells.value(column, buffer).unwrap_or_default());
         }
         record.type_from_mime(raw(MIME_TYPE));
-        record.version(unescape(raw(VERSION), buffer));
+        record.version(cells.value(VERSION, buffer).unwrap_or_default());
         record.main(raw(FIRST_HTML) == b"1");
         record.fact(Fact::Page, page_key(raw(CRAWL), raw(PAGE), buffer));
 
-        for (name, cell) in DUMP_HEADERS.iter().zip(&cells[NAMED_HEADERS..]) {
-            if let Some(cell) = cell {
-                let value = unescape(cell, buffer);
+        for (name, column) in DUMP_HEADERS.iter().zip(NAMED_HEADERS..) {
+            if let Some(value) = cells.value(column, buffer) {
                 record.line(Line {
                     name: name.as_bytes(),
                     value,
@@ -102,7 +101,7 @@ impl RowReader {
             }
         }
         if self.other_headers {
-            other_headers::lines(unescape(raw(OTHER_HEADERS), buffer))
+            other_headers::lines(cells.value(OTHER_HEADERS, buffer).unwrap_or_default())
                 .for_each(|line| record.line(line));
         }
         record.finish().map_err(|error| error.to_string())
@@ -120,6 +119,6 @@ fn page_key<'a>(crawl: &[u8], page: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u
     buffer
 }
 
-fn number(cell: RawCell<'_>) -> Option<i64> {
-    str::from_utf8(cell?).ok()?.parse().ok()
+fn number(cell: &[u8]) -> Option<i64> {
+    str::from_utf8(cell).ok()?.parse().ok()
 }

@@ -1,12 +1,6 @@
-//! Rows, cells and escapes. No I/O, and no knowledge of what a column means.
+//! Rows and escapes. No I/O, and no knowledge of what a column means.
 
 pub(super) const CUT_SHORT: &str = "the row is cut short";
-const NULL: &[u8] = b"\\N";
-/// Above the widest table that the HTTP Archive has dumped.
-const MAX_CELLS: usize = 1000;
-
-/// A cell's text with its escapes still in it, or `None` for NULL.
-pub(super) type RawCell<'a> = Option<&'a [u8]>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Row<'a> {
@@ -38,62 +32,11 @@ impl Dialect {
         second.first()?.is_ascii_digit().then_some(dialect)
     }
 
-    pub fn split<'a>(self, row: &'a [u8], cells: &mut Vec<RawCell<'a>>) -> Result<(), String> {
-        cells.clear();
+    pub fn separator(self) -> u8 {
         match self {
-            Self::Quoted => split_quoted(row, cells),
-            Self::Tabs => split_tabs(row, cells),
+            Self::Quoted => b',',
+            Self::Tabs => b'\t',
         }
-        .map_err(|cause| format!("{cause} (column {}, counting from 0)", cells.len()))
-    }
-}
-
-fn split_quoted<'a>(mut rest: &'a [u8], cells: &mut Vec<RawCell<'a>>) -> Result<(), &'static str> {
-    while cells.len() < MAX_CELLS {
-        let (cell, after) = match rest {
-            [b'\\', b'N', after @ ..] => (None, after),
-            [b'"', text @ ..] => {
-                let end = find_unescaped(b'"', text).ok_or(CUT_SHORT)?;
-                (Some(&text[..end]), &text[end + 1..])
-            }
-            [] | [b'\\'] => return Err(CUT_SHORT),
-            _ => return Err("a value is neither in quotes nor \\N"),
-        };
-        match after {
-            [b',', next @ ..] => rest = next,
-            [] => {
-                cells.push(cell);
-                return Ok(());
-            }
-            _ => return Err("a value is not followed by a comma"),
-        }
-        cells.push(cell);
-    }
-    Err("the row has too many columns")
-}
-
-fn split_tabs<'a>(mut rest: &'a [u8], cells: &mut Vec<RawCell<'a>>) -> Result<(), &'static str> {
-    while cells.len() < MAX_CELLS {
-        let end = find_unescaped(b'\t', rest);
-        let cell = &rest[..end.unwrap_or(rest.len())];
-        cells.push((cell != NULL).then_some(cell));
-        match end {
-            Some(end) => rest = &rest[end + 1..],
-            None => return Ok(()),
-        }
-    }
-    Err("the row has too many columns")
-}
-
-#[inline]
-fn find_unescaped(byte: u8, text: &[u8]) -> Option<usize> {
-    let mut from = 0;
-    loop {
-        let at = from + memchr::memchr(byte, &text[from..])?;
-        if !escapes_next(&text[..at]) {
-            return Some(at);
-        }
-        from = at + 1;
     }
 }
 
@@ -132,12 +75,8 @@ pub(super) fn last_row_end(chunk: &[u8]) -> Option<usize> {
     newline.map(|at| at + 1)
 }
 
-/// A cell's value. `buffer` holds it if it has escapes.
-#[inline]
-pub(super) fn unescape<'a>(mut raw: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
-    if !raw.contains(&b'\\') {
-        return raw;
-    }
+/// A cell's value, written to `buffer`.
+pub(super) fn unescape<'a>(mut raw: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
     buffer.clear();
     while let Some(at) = memchr::memchr(b'\\', raw) {
         buffer.extend_from_slice(&raw[..at]);

@@ -116,6 +116,27 @@ fn a_last_row_cut_anywhere_gives_no_record() {
     );
 }
 
+/// The cells of a quoted row, read a byte at a time, as a check on the masks.
+fn quoted_cells(mut row: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut cells = Vec::new();
+    loop {
+        let mut end = 1;
+        if row.starts_with(b"\\N") {
+            cells.push(&row[..0]);
+        } else {
+            row.strip_prefix(b"\"")?;
+            while *row.get(end)? != b'"' {
+                end += if row[end] == b'\\' { 2 } else { 1 };
+            }
+            cells.push(&row[1..end]);
+        }
+        match &row[end + 1..] {
+            [] => return Some(cells),
+            rest => row = rest.strip_prefix(b",")?,
+        }
+    }
+}
+
 fn awkward_bytes(most: usize) -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(
         prop::sample::select(&b"\\\\\"\n\r\t\0,N0 =a\xe9"[..]),
@@ -137,7 +158,7 @@ proptest! {
     #[test]
     fn values_survive_wherever_chunks_are_cut(
         dialect in dialects(),
-        values in prop::collection::vec(awkward_bytes(12), 1..6),
+        values in prop::collection::vec(awkward_bytes(140), 1..6),
         crlf: bool,
         cut: prop::sample::Index,
     ) {
@@ -155,6 +176,22 @@ proptest! {
         let batch = parse(dialect, &[&text[..end], &text[end..]]);
         prop_assert_eq!(batch.len(), values.len());
         prop_assert_eq!(headers(&batch), headers(&expected));
+    }
+
+    #[test]
+    fn masks_agree_with_reading_each_byte(
+        values in prop::collection::vec(awkward_bytes(90), 3),
+        noise in awkward_bytes(3),
+        at: prop::sample::Index,
+    ) {
+        let mut text = row(Dialect::Quoted, 7, &[(2, &values[0]), (3, &values[1]), (6, &values[2])]);
+        text.pop();
+        let at = at.index(text.len());
+        text.splice(at..at, noise);
+        let mut cells = Cells::new(Dialect::Quoted);
+        let split = cells.split(&text).ok();
+        let found = split.map(|()| Vec::from_iter((0..cells.len()).map(|at| cells.raw(at))));
+        prop_assert_eq!(found, quoted_cells(&text));
     }
 
     #[test]
