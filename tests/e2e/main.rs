@@ -1,8 +1,15 @@
 //! End-to-end tests, through the real binary.
 
+mod counting;
+mod crawl;
+mod duckdb;
+mod dumps;
 mod export;
 mod live;
 mod live_faults;
 mod live_support;
+#[cfg(unix)]
+mod outputs;
+mod questions;
 mod shared_data;
 mod support;

@@ -19,6 +19,12 @@ pub fn shared(path: &str) -> String {
     path
 }
 
+/// The sample dump, unzipped.
+pub fn sample_text() -> String {
+    let zipped = fs::File::open(SAMPLE).unwrap();
+    std::io::read_to_string(flate2::read::GzDecoder::new(zipped)).unwrap()
+}
+
 /// An empty folder to run the binary in.
 pub struct Folder(TempDir);
 
@@ -78,6 +84,12 @@ impl Folder {
     pub fn report(&self, args: &[&str]) -> Value {
         let args = [args, &["--format", "json", "--limit", "0"]].concat();
         serde_json::from_str(&self.ok(&args)).unwrap()
+    }
+
+    /// Verifies a file, and gives what `info` says of it.
+    #[track_caller]
+    pub fn info(&self, file: &str) -> Value {
+        serde_json::from_str(&self.ok(&["info", "--json", "--verify", file])).unwrap()
     }
 
     /// Runs `cat` with these arguments.

@@ -24,7 +24,7 @@ impl<'a> Cells<'a> {
         Self {
             dialect,
             row: &[],
-            starts: Vec::new(),
+            starts: vec![0],
             backslashes: Vec::new(),
         }
     }
