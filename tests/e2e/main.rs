@@ -1,5 +1,7 @@
 //! End-to-end tests, through the real binary.
 
+#[cfg(unix)]
+mod cookies;
 mod counting;
 mod crawl;
 mod duckdb;
@@ -8,8 +10,8 @@ mod export;
 mod live;
 mod live_faults;
 mod live_support;
-#[cfg(unix)]
 mod outputs;
 mod questions;
+mod security;
 mod shared_data;
 mod support;

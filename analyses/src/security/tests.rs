@@ -133,6 +133,7 @@ fn csp_mistakes() {
     check("csp-misspelt", REPORT_ONLY, &[
         ("Defualt-src *; script-src 'unsafe-inlne'", &["defualt-src", "'unsafe-inlne'"]),
         ("img-src: *; 'nonce-abc'; https://a.example/", &["img-src:"]),
+        (&format!("{}img-scr; font-scr", "x;".repeat(99)), &["img-scr"]),
     ]);
 }
 

@@ -55,6 +55,8 @@ const DIRECTIVES: [(&str, Class); 33] = [
 
 /// No misspelling of a directive or keyword is longer.
 const LONGEST_WORD: usize = 32;
+/// Looking for what was meant is slow, so a field's later unknown words are just unknown.
+const MOST_WORDS_CHECKED: usize = 100;
 
 /// A known directive's place in the list.
 pub fn directive_named(name: &[u8]) -> Option<usize> {
@@ -92,6 +94,7 @@ pub struct Faults {
     pub keys: BTreeSet<&'static str>,
     /// Each misspelling, and what was meant.
     pub misspelt: BTreeMap<Vec<u8>, &'static str>,
+    unknown_words: usize,
 }
 
 impl Faults {
@@ -106,7 +109,9 @@ impl Faults {
         known: impl Iterator<Item = &'static str>,
         key: &'static str,
     ) {
-        let word = (word.len() <= LONGEST_WORD).then(|| word.to_ascii_lowercase());
+        self.unknown_words += 1;
+        let is_checked = word.len() <= LONGEST_WORD && self.unknown_words <= MOST_WORDS_CHECKED;
+        let word = is_checked.then(|| word.to_ascii_lowercase());
         match word.and_then(|word| Some((meant(&word, known)?, word))) {
             Some((meant, word)) => drop(self.misspelt.insert(word, meant)),
             None => self.add(key),

@@ -1,0 +1,61 @@
+//! The `cookies` report, on secrets and on real data.
+
+use serde_json::json;
+
+use crate::support::{Folder, SAMPLE, row, shared, table};
+
+#[test]
+fn secrets_change_no_count_and_are_never_shown() {
+    let lines = [
+        "a=hunter2; Secure; Path=/",
+        "hunter2",
+        "hunter2==",
+        "__Host-hunter2",
+        "=__Secure-hunter2",
+        "a=hun\u{1}ter2; hunter2",
+        "a= hunter2, b=hunter2 ; Max-Age=1",
+        "a=1; Expires=Wed, 21 Oct 07:28:00, b=2020 hunter2",
+        "a=1; Domain=x,b=hunter2\u{1}; Secure",
+        "a=1; Path=/,a b=hunter2",
+    ];
+    let entry = |line| {
+        json!({
+            "startedDateTime": "2020-01-01T00:00:00Z",
+            "request": {"method": "GET", "url": "https://a.example/"},
+            "response": {"status": 200, "headers": [{"name": "Set-Cookie", "value": line}]},
+        })
+    };
+    let folder = Folder::new();
+    let har = json!({"log": {"entries": lines.map(entry)}});
+    folder.write("a.har", har.to_string());
+    folder.ok(&["convert", "a.har", "redacted.gz"]);
+    folder.ok(&["convert", "--keep-secrets", "a.har", "whole.gz"]);
+    assert!(folder.ok(&["cat", "whole.gz"]).contains("a=hunter2"));
+
+    let report = |file| folder.report(&["report", "cookies", file]);
+    let (redacted, whole) = (report("redacted.gz"), report("whole.gz"));
+    assert_eq!(redacted["tables"], whole["tables"]);
+    assert_eq!(row(table(&whole, "outcome"), "accepted")["sum"], 8);
+    assert!(!whole.to_string().contains("ter2"));
+}
+
+#[test]
+fn a_dump_is_refused() {
+    Folder::new().fails(&["report", "cookies", SAMPLE], 1, &["set-cookie"]);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn real_captures_give_the_independent_counts() {
+    let report = Folder::new().report(&["report", "cookies", &shared("har")]);
+    for (id, key, cookies) in [
+        ("senders", "all", 2573),
+        ("attributes", "secure", 166),
+        ("attributes", "httponly", 487),
+        ("attributes", "samesite=none", 48),
+        ("lifetimes", "over 400 days", 331),
+        ("mistakes", "invalid-expires", 8),
+    ] {
+        assert_eq!(row(table(&report, id), key)["sum"], cookies, "{key}");
+    }
+}
