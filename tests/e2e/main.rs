@@ -1,6 +1,5 @@
 //! End-to-end tests, through the real binary.
 
-#[cfg(unix)]
 mod cookies;
 mod counting;
 mod crawl;
@@ -10,6 +9,7 @@ mod export;
 mod live;
 mod live_faults;
 mod live_support;
+#[cfg(unix)]
 mod outputs;
 mod questions;
 mod security;
