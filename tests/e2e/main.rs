@@ -3,9 +3,11 @@
 mod cookies;
 mod counting;
 mod crawl;
+mod delivery;
 mod duckdb;
 mod dumps;
 mod export;
+mod freshness;
 mod live;
 mod live_faults;
 mod live_support;
