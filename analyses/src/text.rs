@@ -2,6 +2,13 @@
 
 use std::borrow::Cow;
 
+use headcount_runner::Field;
+
+/// The value to judge: none if the field is absent or was cut short.
+pub fn whole(field: Field<'_>) -> Option<&[u8]> {
+    field.raw().filter(|_| !field.is_truncated())
+}
+
 /// A Content-Type's `type/subtype` in lower case, without parameters. Of several, the first.
 pub fn media_type(value: &[u8]) -> Cow<'_, [u8]> {
     let end = value.iter().position(|byte| b";,".contains(byte));

@@ -1,9 +1,12 @@
 //! Alternative services (RFC 7838 §3).
 
+use std::collections::HashSet;
+
 use headcount_runner::{Field, Member, Tally, is_token};
 
 use super::tables::WITH_ALT_SVC;
 use crate::cache_control::directives::LARGEST_LIFETIME;
+use crate::text::whole;
 
 /// Without `ma`, an alternative is fresh for a day (§3.1).
 const DEFAULT_LIFETIME: u64 = 86_400;
@@ -65,7 +68,7 @@ impl Offer {
 }
 
 pub fn count(field: Field<'_>, tally: &mut Tally) {
-    if !field.is_present() || field.is_truncated() {
+    if whole(field).is_none() {
         return;
     }
     tally.among(WITH_ALT_SVC);
@@ -78,7 +81,7 @@ pub fn count(field: Field<'_>, tally: &mut Tally) {
         tally.count("alt-svc", "(invalid)");
     }
     // A response gives each protocol one lifetime: that of the alternative which it prefers.
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     for Alternative { protocol, lifetime } in alternatives.into_iter().flatten() {
         if seen.insert(protocol) {
             tally.count("alt-svc", protocol).observe(lifetime as i64);

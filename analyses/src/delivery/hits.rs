@@ -4,6 +4,7 @@ use headcount_runner::sfv::{BareItem, Item, ListEntry};
 use headcount_runner::{Field, Parsed, Tally};
 
 use super::tables::{WITH_CACHE_STATUS, WITH_CF_CACHE_STATUS, WITH_X_CACHE};
+use crate::text::whole;
 
 pub const INFORMAL: [&str; 2] = ["x-cache", "cf-cache-status"];
 
@@ -21,7 +22,7 @@ const REASONS: [&str; 8] = [
 
 pub fn count_cache_status(field: Field<'_>, tally: &mut Tally) {
     const TABLE: &str = "cache-status";
-    if !field.is_present() || field.is_truncated() {
+    if whole(field).is_none() {
         return;
     }
     tally.among(WITH_CACHE_STATUS);
@@ -56,7 +57,7 @@ fn cache(member: &ListEntry) -> Option<&Item> {
 
 /// These have no specification, so only the words that all their senders share are read.
 pub fn count_informal(field: Field<'_>, tally: &mut Tally) {
-    let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
+    let Some(value) = whole(field) else {
         return;
     };
     let (table, population) = match field.name() {

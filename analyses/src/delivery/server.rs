@@ -3,6 +3,7 @@
 use headcount_runner::{Field, Tally};
 
 use super::tables::WITH_SERVER;
+use crate::text::whole;
 
 /// The first product's name in lower case, and what follows it.
 ///
@@ -17,7 +18,7 @@ pub fn product(value: &[u8]) -> (Vec<u8>, &[u8]) {
 }
 
 pub fn count(field: Field<'_>, tally: &mut Tally) {
-    let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
+    let Some(value) = whole(field) else {
         return;
     };
     tally.among(WITH_SERVER);

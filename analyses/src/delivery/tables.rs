@@ -37,6 +37,7 @@ pub(super) fn all() -> Vec<Table> {
         Table::new("cdns", "CDNs, as the source names them").needs([":cdn"]),
         Table::new("cdns-by-headers", "CDNs, by their marks in headers")
             .about("These are lower bounds, since a CDN need leave no mark. A response can pass through several.")
+            .needs_other_headers()
             .needs([SERVED_BY])
             .needs(BY_PRESENCE.map(|(name, _)| name)),
         cache_status(),
@@ -50,6 +51,7 @@ fn http3() -> Table {
     let discovery = || Spec::rfc(9114, "3.1.1");
     Table::new("http3", "HTTP/3")
         .of(SECURE_WITH_VERSION)
+        .needs_other_headers()
         .needs(["alt-svc", ":version"])
         .info("used", "The response came over HTTP/3.", Spec::rfc(9114, "3.1"))
         .info("offered", "Alt-Svc offers h3, so a client may use HTTP/3 for later requests.", discovery())
@@ -62,6 +64,7 @@ fn alt_svc() -> Table {
     let grammar = || Spec::rfc(7838, "3");
     Table::new("alt-svc", "Protocols in Alt-Svc, and how long the offer lasts")
         .of(WITH_ALT_SVC)
+        .needs_other_headers()
         .needs(["alt-svc"])
         .unit("seconds")
         .info("clear", "A client forgets every alternative for the origin.", grammar())
@@ -100,6 +103,7 @@ fn cache_status() -> Table {
     let status = |section| Spec::rfc(9211, section);
     Table::new("cache-status", "Hits in Cache-Status")
         .of(WITH_CACHE_STATUS)
+        .needs_other_headers()
         .needs(["cache-status"])
         .info("hit", "A cache on the path answered without going forward.", status("2.1"))
         .info("unstated", "No cache says whether it answered or went forward.", status("2"))
@@ -108,5 +112,8 @@ fn cache_status() -> Table {
 }
 
 fn informal(field: &str, title: &str, population: &str) -> Table {
-    Table::new(field, title).of(population).needs([field])
+    Table::new(field, title)
+        .of(population)
+        .needs_other_headers()
+        .needs([field])
 }

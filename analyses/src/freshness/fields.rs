@@ -7,17 +7,13 @@ use super::tables::{
     STORED_WITH_VARY, WITH_CDN_CACHE_CONTROL, WITH_PRAGMA, WITH_SURROGATE_CONTROL, WITH_VARY,
 };
 use crate::cache_control::directives::{Directive, Directives};
+use crate::text::whole;
 
 /// Members of Vary under which few requests match a stored response.
 const DEFEATING: [&str; 5] = ["*", "cookie", "user-agent", "referer", "authorization"];
 
-/// Whether there is a whole value to judge.
-pub fn is_whole(field: Field<'_>) -> bool {
-    field.is_present() && !field.is_truncated()
-}
-
 pub fn count_vary(field: Field<'_>, tally: &mut Tally) {
-    if !is_whole(field) {
+    if whole(field).is_none() {
         return;
     }
     tally.among(WITH_VARY);
@@ -31,7 +27,7 @@ pub fn count_vary(field: Field<'_>, tally: &mut Tally) {
 
 pub fn count_vary_of_stored(field: Field<'_>, tally: &mut Tally) {
     count_vary(field, tally);
-    if !is_whole(field) {
+    if whole(field).is_none() {
         return;
     }
     tally.among(STORED_WITH_VARY);
@@ -48,7 +44,7 @@ fn lists(field: Field<'_>, name: &str) -> bool {
 }
 
 pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally) {
-    let says_no_cache = |field: Field<'_>| is_whole(field).then(|| lists(field, "no-cache"));
+    let says_no_cache = |field: Field<'_>| whole(field).map(|_| lists(field, "no-cache"));
     let Some(says_no_cache) = *field.cached(says_no_cache) else {
         return;
     };
@@ -67,7 +63,7 @@ pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally
 /// Unlike Cache-Control, this must be read as a Structured Field (RFC 9213 §2.1).
 pub fn count_cdn_cache_control(field: Field<'_>, tally: &mut Tally) {
     const TABLE: &str = "cdn-cache-control";
-    if !is_whole(field) {
+    if whole(field).is_none() {
         return;
     }
     tally.among(WITH_CDN_CACHE_CONTROL);
@@ -94,7 +90,7 @@ pub fn count_cdn_cache_control(field: Field<'_>, tally: &mut Tally) {
 }
 
 pub fn count_surrogate_control(field: Field<'_>, tally: &mut Tally) {
-    if !is_whole(field) {
+    if whole(field).is_none() {
         return;
     }
     tally.among(WITH_SURROGATE_CONTROL);

@@ -170,6 +170,7 @@ fn cdn_cache_control() -> Table {
     let targeted = |section| Spec::rfc(9213, section);
     Table::new("cdn-cache-control", "What CDN-Cache-Control tells a CDN")
         .of(WITH_CDN_CACHE_CONTROL)
+        .needs_other_headers()
         .needs(["cdn-cache-control"])
         .unit("seconds")
         .mistake("ignored", "The value is empty or not a Structured Field, so a CDN falls back on Cache-Control.", targeted("2.1"))
@@ -184,5 +185,6 @@ fn surrogate_control() -> Table {
     Table::new("surrogate-control", "Directives of Surrogate-Control")
         .about("A CDN that acts on this field usually removes it, so only part of its use is seen.")
         .of(WITH_SURROGATE_CONTROL)
+        .needs_other_headers()
         .needs(["surrogate-control"])
 }
