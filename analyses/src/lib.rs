@@ -9,15 +9,19 @@
 
 mod cache_control;
 mod cookies;
-#[allow(dead_code)]
 mod date;
 mod delivery;
 mod etag;
+mod field_key;
 mod freshness;
+mod masking;
 mod security;
+mod structured_fields;
 #[cfg(test)]
 mod testing;
 mod text;
+mod unregistered;
+mod weird_values;
 
 use headcount_runner::Analyse;
 
@@ -26,6 +30,9 @@ pub use cookies::Cookies;
 pub use delivery::Delivery;
 pub use freshness::Freshness;
 pub use security::Security;
+pub use structured_fields::StructuredFields;
+pub use unregistered::Unregistered;
+pub use weird_values::WeirdValues;
 
 /// Every analysis, in the order of `report all`.
 pub const ALL: &[&dyn Analyse] = &[
@@ -37,4 +44,8 @@ pub const ALL: &[&dyn Analyse] = &[
     &Cookies,
     // Transport
     &Delivery,
+    // Any field
+    &StructuredFields,
+    &Unregistered,
+    &WeirdValues,
 ];

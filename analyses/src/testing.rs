@@ -27,3 +27,10 @@ pub fn assert_keys(analysis: &dyn Analyse, table: &str, response: &[(&str, &str)
     let expected = BTreeSet::from_iter(keys.iter().map(|&key| key.to_owned()));
     assert_eq!(found, expected, "{table} for {response:?}");
 }
+
+/// The examples that one response gives in a table.
+pub fn samples(analysis: &dyn Analyse, table: &str, response: &[(&str, &str)]) -> Vec<String> {
+    let rows = rows(analysis, table, response);
+    let samples = rows.iter().flat_map(|row| &row.samples);
+    samples.map(|sample| sample.value.to_string()).collect()
+}

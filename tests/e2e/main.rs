@@ -1,5 +1,6 @@
 //! End-to-end tests, through the real binary.
 
+mod any_field;
 mod cookies;
 mod counting;
 mod crawl;

@@ -4,7 +4,7 @@ mod alt_svc;
 mod cdn;
 mod compression;
 mod hits;
-mod server;
+pub(crate) mod server;
 mod tables;
 #[cfg(test)]
 mod tests;

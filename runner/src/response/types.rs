@@ -113,3 +113,56 @@ const KNOWN: &[(&str, StructuredType)] = &[
     ("x-frame-options", Item),
     ("x-xss-protection", List),
 ];
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    fn shared(path: &str) -> String {
+        let path = format!("{}/../../shared/data/{path}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::read_to_string(path).unwrap().to_lowercase()
+    }
+
+    fn element<'a>(xml: &'a str, tag: &str) -> Option<&'a str> {
+        xml.split_once(tag)?.1.split('<').next()
+    }
+
+    #[test]
+    fn names_are_sorted() {
+        assert!(KNOWN.is_sorted_by(|a, b| a.0 < b.0));
+    }
+
+    #[test]
+    #[ignore = "reads ../shared"]
+    fn types_are_those_of_the_registry_and_the_retrofit_draft() {
+        let (iana, retrofit) = (
+            shared("iana/http-fields.xml"),
+            shared("retrofit-fields.tsv"),
+        );
+        let registered = iana
+            .split("<record")
+            .filter_map(|record| element(record, "<value>").zip(element(record, "<structured>")));
+        let retrofitted = retrofit
+            .lines()
+            .skip(1)
+            .map(|row| row.split_once('\t').unwrap());
+        let mut expected = BTreeMap::from([("referrer-policy", List)]);
+        for (name, word) in registered.chain(retrofitted) {
+            let structured = match word {
+                // One registration names the kind of Item.
+                "item" | "token" => Item,
+                "list" => List,
+                "dictionary" => Dictionary,
+                _ => panic!("{name} has the type {word}"),
+            };
+            let earlier = expected.insert(name, structured);
+            assert!(
+                earlier.is_none_or(|earlier| earlier == structured),
+                "{name}"
+            );
+        }
+        assert_eq!(KNOWN, Vec::from_iter(expected));
+    }
+}

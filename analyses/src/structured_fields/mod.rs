@@ -1,0 +1,70 @@
+//! How well the fields that servers send parse as Structured Fields (RFC 9651), and what they cost.
+
+mod relaxations;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use headcount_runner::{Analyse, Field, Fields, Response, Syntax, Table, Tally};
+
+use self::tables::WITH_FAILURE;
+use crate::{field_key, masking};
+
+/// The `structured-fields` report.
+#[derive(Clone, Copy, Debug)]
+pub struct StructuredFields;
+
+impl Analyse for StructuredFields {
+    fn interesting(&self) -> Fields {
+        Fields::all()
+    }
+
+    fn analyse(&self, response: &Response, tally: &mut Tally) {
+        for field in response.headers() {
+            tally.per_value(field, count_value);
+        }
+    }
+
+    fn title(&self) -> String {
+        "Structured Fields: what parses, and what would with a looser parser".into()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        tables::all()
+    }
+
+    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
+        match table {
+            "relaxations" => Vec::new(),
+            _ => field_key::evidence(key),
+        }
+    }
+}
+
+fn count_value(field: Field<'_>, tally: &mut Tally) {
+    let name = field.name();
+    let on_the_wire = |value: &[u8]| (name.len() + ": ".len() + value.len() + "\r\n".len()) as u64;
+    let bytes = field.lines().map(on_the_wire).sum();
+    tally.count("fields", masking::name(name)).sum(bytes);
+
+    let Some(structured) = field.structured_type() else {
+        return;
+    };
+    let outcome = match field.syntax() {
+        Syntax::Valid => {
+            tally.count("valid", name);
+            "valid"
+        }
+        Syntax::Invalid(_) => {
+            let remedy = relaxations::remedy(field.raw().unwrap_or_default(), structured);
+            tally.among(WITH_FAILURE);
+            tally.count("invalid", name).sample(remedy);
+            tally.count("relaxations", remedy).sample(name);
+            tally.count("relaxations-by-field", field_key::about(field, remedy));
+            "invalid"
+        }
+        Syntax::Truncated => "truncated",
+        Syntax::Empty | Syntax::Absent => "empty",
+    };
+    tally.count("present", name).sample(outcome);
+}

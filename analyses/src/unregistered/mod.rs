@@ -1,0 +1,119 @@
+//! Field names that IANA's registry lacks or has retired (RFC 9110 §16.3.1).
+
+mod lookalikes;
+mod registry;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally, is_token};
+
+use crate::delivery::server;
+use crate::{field_key, masking};
+
+/// The `unregistered` report.
+#[derive(Clone, Copy, Debug)]
+pub struct Unregistered;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Status {
+    Permanent,
+    Provisional,
+    Deprecated,
+    Obsoleted,
+}
+
+/// What is remarkable about a name.
+enum Kind {
+    Deprecated,
+    Obsoleted,
+    Invalid,
+    Unregistered,
+    Misspelt(&'static str),
+    Scrambled(&'static str),
+}
+
+impl Analyse for Unregistered {
+    fn interesting(&self) -> Fields {
+        Fields::all_names().and(["server"])
+    }
+
+    fn analyse(&self, response: &Response, tally: &mut Tally) {
+        let server = response.field("server").cached(product);
+        for field in response.headers() {
+            let Some(kind) = field.cached(Kind::of) else {
+                continue;
+            };
+            tally.per_value(field, count_kind);
+            let name = match kind {
+                Kind::Invalid => masking::name(field.name()),
+                _ => Cow::from(field.name()),
+            };
+            let row = tally.count(kind.table(), name).sample(server);
+            if let Kind::Misspelt(registered) | Kind::Scrambled(registered) = kind {
+                row.label("meant", registered);
+                tally.count("unregistered", field.name()).sample(server);
+            }
+        }
+    }
+
+    fn title(&self) -> String {
+        "Field names: unregistered, retired and misspelt".into()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        tables::all()
+    }
+
+    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
+        let mut fields = match table {
+            "summary" => Vec::new(),
+            _ => field_key::evidence(key),
+        };
+        fields.push("server".into());
+        fields
+    }
+}
+
+impl Kind {
+    fn of(field: Field<'_>) -> Option<Self> {
+        let name = field.name();
+        let found = registry::FIELDS.binary_search_by_key(&name, |(known, _)| known.as_bytes());
+        match found.map(|index| registry::FIELDS[index].1) {
+            Ok(Status::Permanent | Status::Provisional) => None,
+            Ok(Status::Deprecated) => Some(Self::Deprecated),
+            Ok(Status::Obsoleted) => Some(Self::Obsoleted),
+            Err(_) if !is_token(name) => Some(Self::Invalid),
+            Err(_) => (lookalikes::scrambled(name).map(Self::Scrambled))
+                .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt))
+                .or(Some(Self::Unregistered)),
+        }
+    }
+
+    fn table(&self) -> &'static str {
+        match self {
+            Self::Deprecated => "deprecated",
+            Self::Obsoleted => "obsoleted",
+            Self::Invalid => "invalid",
+            Self::Unregistered => "unregistered",
+            Self::Misspelt(_) => "misspelt",
+            Self::Scrambled(_) => "scrambled",
+        }
+    }
+}
+
+fn count_kind(field: Field<'_>, tally: &mut Tally) {
+    if let Some(kind) = field.cached(Kind::of) {
+        tally.count("summary", kind.table());
+        if let Kind::Misspelt(_) | Kind::Scrambled(_) = kind {
+            tally.count("summary", Kind::Unregistered.table());
+        }
+    }
+}
+
+fn product(field: Field<'_>) -> Option<Vec<u8>> {
+    let (name, _) = server::product(field.raw()?);
+    Some(masking::value(&name))
+}
