@@ -7,9 +7,8 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
-use std::path::Path;
 
-use headcount_convert::Inputs;
+use headcount_convert::{self as convert, Inputs};
 use headcount_report::Input;
 use headcount_store::{Coverage, Metadata};
 use serde::{Deserialize, Serialize};
@@ -24,6 +23,7 @@ const VERSION: u32 = 1;
 const START_LENGTH: u64 = MAGIC.len() as u64 + 12;
 const HASH_LENGTH: u64 = 16;
 const MAX_HEAD: u64 = 256 << 20;
+const READ_BUFFER: usize = 256 << 10;
 /// Partials that are open at once. More are merged in stages.
 const FAN_IN: usize = 8;
 
@@ -67,7 +67,7 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
             let runs = std::mem::take(&mut runs);
             spill.add(Counted::Runs { runs, budget })?;
         }
-        let (head, own, run) = read(input.regular_file()).map_err(|e| refuse(e.to_string()))?;
+        let (head, own, run) = read(input).map_err(|e| refuse(e.to_string()))?;
         let (question, coverage, name) =
             first.get_or_insert_with(|| (head.question.clone(), own.coverage, input.to_string()));
         if let Some(what) = difference((question, *coverage), (&head.question, own.coverage)) {
@@ -76,11 +76,12 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
             )));
         }
         for source in &own.sources {
-            let holder = *shards.entry(source.digest).or_insert(number);
-            if holder != number {
+            let entry = shards.entry(source.digest);
+            let (holder, name) = entry.or_insert_with(|| (number, source.name.clone()));
+            if *holder != number {
                 return Err(refuse(format!(
-                    "the shard {} is counted in {} too; leave one of them out",
-                    source.name, partials.files[holder]
+                    "the shard {} is counted in {} too, as {name}; leave one of them out",
+                    source.name, partials.files[*holder]
                 )));
             }
         }
@@ -93,6 +94,8 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
     // The order of the partials must not show in the result.
     inputs.sort_by(|a, b| (&a.path, a.records).cmp(&(&b.path, b.records)));
     metadata.losses.sort();
+    let records = inputs.iter().map(|input| input.records);
+    metadata.first = metadata.first.map(|_| records.fold(0, u64::saturating_add));
     metadata.sources.sort_by_key(|source| source.digest);
     let answer = Answer {
         counted: Counted::Runs { runs, budget },
@@ -113,7 +116,10 @@ fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'st
             .iter()
             .any(|section| section.reads_every_header);
     let differences = [
-        (a.0.title != b.0.title, "its analysis"),
+        (
+            (&a.0.name, &a.0.title) != (&b.0.name, &b.0.title),
+            "its analysis",
+        ),
         (a.0.version != b.0.version, "the version of headcount"),
         (a.0.sections != b.0.sections, "the version of its analysis"),
         (filters(a.0) != filters(b.0), "its --where filters"),
@@ -127,10 +133,10 @@ fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'st
     differences.find_map(|(differs, what)| differs.then_some(what))
 }
 
-fn read(path: Option<&Path>) -> io::Result<(Head, Metadata, Run)> {
+fn read(input: &convert::Input) -> io::Result<(Head, Metadata, Run)> {
     let invalid = |cause: &str| io::Error::new(io::ErrorKind::InvalidData, cause);
     let damaged = || invalid("the partial is damaged or cut short; make it again");
-    let mut file = File::open(path.ok_or_else(|| invalid("a partial must be a regular file"))?)?;
+    let mut file = open(input)?;
     let mut start = Vec::new();
     (&file).take(START_LENGTH).read_to_end(&mut start)?;
     let numbers = start.strip_prefix(MAGIC);
@@ -155,18 +161,55 @@ fn read(path: Option<&Path>) -> io::Result<(Head, Metadata, Run)> {
     file.rewind()?;
     file.read_exact(&mut parts)?;
     let (head, metadata) = parts[START_LENGTH as usize..].split_at(head_length as usize);
+    let run = Run::new(file, run_start..end);
+    if !is_in_order(run.clone()).unwrap_or(false) {
+        return Err(damaged());
+    }
     Ok((
         serde_json::from_slice(head).map_err(|_| damaged())?,
         Metadata::from_bytes(metadata).ok_or_else(damaged)?,
-        Run::new(file, run_start..end),
+        run,
     ))
+}
+
+/// A partial is read more than once, so one from a pipe is kept in a temporary file.
+fn open(input: &convert::Input) -> io::Result<File> {
+    let mut pipe: Box<dyn Read> = match (input.regular_file(), input.path()) {
+        (Some(path), _) => return File::open(path),
+        (None, Some(path)) => Box::new(File::open(path)?),
+        (None, None) => Box::new(io::stdin()),
+    };
+    let (mut start, mut file) = (Vec::new(), tempfile::tempfile()?);
+    pipe.by_ref().take(START_LENGTH).read_to_end(&mut start)?;
+    file.write_all(&start)?;
+    if start.starts_with(MAGIC) {
+        io::copy(&mut pipe, &mut file)?;
+    }
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Decodes the rows while a fault can still be put down to one file.
+fn is_in_order(run: Run) -> io::Result<bool> {
+    let (runs, budget) = (vec![run], READ_BUFFER);
+    let mut rows = Counted::Runs { runs, budget }.into_rows()?;
+    let mut last = (0, Vec::new());
+    while rows.advance()? {
+        let (order, key) = rows.position();
+        if (order, key) <= (last.0, &last.1) {
+            return Ok(false);
+        }
+        last.0 = order;
+        key.clone_into(&mut last.1);
+    }
+    Ok(true)
 }
 
 /// Whether the hash at `end` is that of the bytes before it.
 fn is_intact(file: &mut File, end: u64) -> io::Result<bool> {
     file.rewind()?;
     let mut hashing = Hashing(&mut io::sink(), Xxh3Default::new());
-    let mut body = BufReader::with_capacity(256 << 10, (&*file).take(end));
+    let mut body = BufReader::with_capacity(READ_BUFFER, (&*file).take(end));
     io::copy(&mut body, &mut hashing)?;
     let mut stored = [0; HASH_LENGTH as usize];
     file.read_exact(&mut stored)?;

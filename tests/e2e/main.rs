@@ -12,6 +12,7 @@ mod freshness;
 mod live;
 mod live_faults;
 mod live_support;
+mod merge;
 #[cfg(unix)]
 mod outputs;
 mod questions;
