@@ -51,8 +51,9 @@ pub(super) fn read(source: &mut impl Read, payload: &mut Vec<u8>) -> io::Result<
     let &[length, hash] = payload.as_chunks().0 else {
         return Ok(false);
     };
-    take(u64::from_le_bytes(length).min(PAYLOAD_LIMIT), payload)?;
-    Ok(xxh3_64(payload) == u64::from_le_bytes(hash))
+    let [length, hash] = [length, hash].map(u64::from_le_bytes);
+    let taken = take(length.min(PAYLOAD_LIMIT), payload)?;
+    Ok(taken as u64 == length && xxh3_64(payload) == hash)
 }
 
 /// Appends a payload's records to `batch`.
@@ -76,4 +77,28 @@ pub(super) fn decode(mut payload: &[u8], batch: &mut Batch) -> Option<()> {
 fn part<'a>(payload: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = usize::try_from(varint::read(payload)?).ok()?;
     payload.split_off(..length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unchanged_frame_is_whole() {
+        let mut page = Batch::new(true);
+        let mut record = page.start(b"https://a.example/", Some(200)).unwrap();
+        record.header(b"a", b"1");
+        record.finish().unwrap();
+        let frame = encode(&page);
+        let (mut payload, mut decoded) = (Vec::new(), Batch::new(true));
+        assert!(read(&mut &frame[..], &mut payload).unwrap());
+        assert_eq!((decode(&payload, &mut decoded), decoded), (Some(()), page));
+        for at in 0..frame.len() {
+            let mut flipped = frame.clone();
+            flipped[at] ^= 0x40;
+            for mut damaged in [&frame[..at], &flipped] {
+                assert!(!read(&mut damaged, &mut payload).unwrap(), "at {at}");
+            }
+        }
+    }
 }

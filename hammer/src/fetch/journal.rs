@@ -141,6 +141,14 @@ impl Journal {
     }
 }
 
+impl Drop for Journal {
+    /// Closing is not enough while a process that another thread is starting shares the file.
+    fn drop(&mut self) {
+        self.file.flush().ok();
+        self.file.get_ref().unlock().ok();
+    }
+}
+
 impl Sink for Journal {
     type Item = Vec<u8>;
 

@@ -178,7 +178,7 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
         match outcome {
             Err(error) if journal.is_empty() => journal.remove().and(Err(error)),
             Err(error) => Err(Error::Unfinished {
-                journal: journal.path,
+                journal: journal.path.clone(),
                 source: Box::new(error),
             }),
             Ok(()) if stopped => Ok(summary),
