@@ -21,14 +21,14 @@ const ATTRIBUTES: [&str; 9] = [
 /// From RFC 2109 and RFC 2965.
 const OBSOLETE_ATTRIBUTES: [&str; 5] = ["version", "comment", "commenturl", "discard", "port"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SameSite {
     Strict,
     Lax,
     None,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Prefix {
     Secure,
     Host,
