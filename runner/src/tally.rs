@@ -98,13 +98,8 @@ impl Tally {
     fn repeat(&mut self, Remembered { rows, details }: &Remembered) {
         let (current, remembered) = (&mut self.current, &self.remembered);
         let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-        // Most fields are absent from most responses, and count nothing.
-        if !rows.is_empty() {
-            current.rows.extend(&remembered.rows[span(rows)]);
-        }
-        if !details.is_empty() {
-            current.details.extend(&remembered.details[span(details)]);
-        }
+        push_few(&mut current.rows, &remembered.rows[span(rows)]);
+        push_few(&mut current.details, &remembered.details[span(details)]);
     }
 
     #[inline]
@@ -150,6 +145,18 @@ impl Tally {
             key,
             detail: &[],
         }
+    }
+}
+
+/// For a handful of items, calling `memcpy` costs more than the copying.
+#[inline]
+fn push_few<T: Copy>(all: &mut Vec<T>, more: &[T]) {
+    match *more {
+        [] => {}
+        [a] => all.push(a),
+        [a, b] => all.extend([a, b]),
+        [a, b, c] => all.extend([a, b, c]),
+        _ => all.extend_from_slice(more),
     }
 }
 
