@@ -52,8 +52,9 @@ fn count_value(field: Field<'_>, tally: &mut Tally) {
     };
     let outcome = match field.syntax() {
         Syntax::Valid => {
+            tally.count("present", name);
             tally.count("valid", name);
-            "valid"
+            return;
         }
         Syntax::Invalid(_) => {
             let remedy = relaxations::remedy(field.raw().unwrap_or_default(), structured);

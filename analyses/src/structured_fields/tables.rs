@@ -9,7 +9,7 @@ pub(super) const WITH_FAILURE: &str = "responses with a field that fails to pars
 pub(super) fn all() -> Vec<Table> {
     vec![
         Table::new("present", "Fields with a known Structured Field type")
-            .about("Each row shows how many of its responses are valid, invalid, empty or truncated."),
+            .about("Each row shows how many of its responses are invalid, empty or truncated. The rest are valid."),
         Table::new("valid", "Fields that parse strictly"),
         Table::new("invalid", "Fields that fail to parse")
             .about("Each row shows what would rescue its failures. Most of these fields are older than Structured Fields, so a value that fails may be valid HTTP.")

@@ -16,7 +16,8 @@ fn outcomes() {
     ] {
         let response = [(name, value), ("server", "a b")];
         assert_keys(&StructuredFields, "present", &response, &[name]);
-        assert_eq!(samples(&StructuredFields, "present", &response), [outcome]);
+        let shown = samples(&StructuredFields, "present", &response);
+        assert_eq!(shown, (outcome != "valid").then_some(outcome).as_slice());
         for table in ["valid", "invalid"] {
             let expected = (table == outcome).then_some(name);
             assert_keys(&StructuredFields, table, &response, expected.as_slice());
