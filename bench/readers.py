@@ -36,12 +36,12 @@ CASES = (
     Case("JSON Lines", "rows.jsonl", 1_000_000, data.json_lines, "json-lines"),
     Case("JSON Lines, gzipped", "rows.jsonl.gz", 1_000_000, data.json_lines, "json-lines"),
     Case("Parquet", "rows.parquet", 1_000_000, data.parquet, "parquet"),
-    Case("HAR, one for each page", "pages", 300_000, data.har_folder, "har"),
-    Case("HAR, one with bodies", "bodies.har", 30_000, data.har_with_bodies, "har"),
-    Case("WARC, gzipped", "crawl.warc.gz", 15_000, partial(data.warc, mean_body=60_000), "warc"),
-    Case("WARC", "crawl.warc", 15_000, partial(data.warc, mean_body=60_000), "warc"),
-    Case("WARC, small bodies", "heads.warc.gz", 200_000, partial(data.warc, mean_body=500), "warc"),
-    Case("WAT", "crawl.wat.gz", 50_000, data.wat, "wat"),
+    Case("HAR, one for each page", "pages", 150_000, data.har_folder, "har"),
+    Case("HAR, one with bodies", "bodies.har", 20_000, data.har_with_bodies, "har"),
+    Case("WARC, gzipped", "crawl.warc.gz", 8_000, partial(data.warc, mean_body=60_000), "warc"),
+    Case("WARC", "crawl.warc", 8_000, partial(data.warc, mean_body=60_000), "warc"),
+    Case("WARC, small bodies", "heads.warc.gz", 100_000, partial(data.warc, mean_body=500), "warc"),
+    Case("WAT", "crawl.wat.gz", 20_000, data.wat, "wat"),
     Case("Export, from Parquet", "rows.parquet", 1_000_000, data.parquet, "parquet", "export"),
 )  # fmt: skip
 

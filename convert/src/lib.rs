@@ -14,6 +14,7 @@ mod error;
 mod export;
 mod formats;
 mod inputs;
+mod members;
 mod options;
 mod pipeline;
 mod stream;

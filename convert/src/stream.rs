@@ -2,10 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use headcount_store::HeaderFile;
+use rayon::ThreadPool;
 
+use crate::members::{self, Members};
 use crate::{Input, Progress};
 
 /// How much of the start a format is recognised from.
@@ -25,7 +28,12 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub fn open(input: &Input, progress: &Progress) -> io::Result<Self> {
+    /// With a `pool`, a file of many gzip members is unzipped on it.
+    pub fn open(
+        input: &Input,
+        progress: &Progress,
+        pool: Option<&Arc<ThreadPool>>,
+    ) -> io::Result<Self> {
         let file = input.path().map(File::open).transpose()?;
         let inner: Box<dyn Read + Send> = match &file {
             Some(file) => Box::new(file.try_clone()?),
@@ -36,11 +44,21 @@ impl Stream {
         stream.file = file.filter(|_| input.regular_file().is_some());
         for _ in 0..MAX_GZIP_LAYERS {
             if stream.start().starts_with(b"\x1f\x8b") && !HeaderFile::begins(stream.start()) {
-                let zipped = BufReader::with_capacity(READ_BUFFER, stream);
-                stream = Self::new(Box::new(MultiGzDecoder::new(zipped)), progress);
+                stream = Self::new(stream.unzipped(pool), progress);
             }
         }
         Ok(stream)
+    }
+
+    fn unzipped(self, pool: Option<&Arc<ThreadPool>>) -> Box<dyn Read + Send> {
+        let is_long = self.start().len() == START as usize;
+        match pool.filter(|_| is_long && members::are_small(self.start())) {
+            Some(pool) => Box::new(Members::new(self, Arc::clone(pool))),
+            None => Box::new(MultiGzDecoder::new(BufReader::with_capacity(
+                READ_BUFFER,
+                self,
+            ))),
+        }
     }
 
     fn new(mut rest: Box<dyn Read + Send>, progress: &Progress) -> Self {

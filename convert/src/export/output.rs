@@ -25,7 +25,7 @@ pub fn create_export(path: &Path, force: bool) -> Result<Output, OutputError> {
 
 fn holds_source_data(path: &Path) -> Option<bool> {
     let input = Inputs::list([path]).ok()?.files.pop()?;
-    let mut stream = Stream::open(&input, &Progress::default()).ok()?;
+    let mut stream = Stream::open(&input, &Progress::default(), None).ok()?;
     recognise(&mut stream).ok()??;
     Some(!is_export(File::open(path).ok()?))
 }

@@ -20,7 +20,7 @@ const BYTES_PER_INPUT: usize = 16 << 10;
 /// What all readers and their jobs share.
 pub(super) struct Shared {
     pub options: Options,
-    pub pool: ThreadPool,
+    pub pool: Arc<ThreadPool>,
     pub backlog: Backlog,
     /// Chunks that wait for a worker or are being parsed.
     pub jobs: AtomicUsize,
@@ -45,7 +45,7 @@ impl Readers {
         let workers = pool.current_num_threads();
         let shared = Arc::new(Shared {
             options: options.clone(),
-            pool,
+            pool: Arc::new(pool),
             backlog: Backlog::new(workers, workers * BLOCK_BYTES),
             jobs: AtomicUsize::new(0),
             spare_buffers: Mutex::default(),
@@ -121,7 +121,7 @@ fn read_next(shared: &Arc<Shared>, unread: &Mutex<Unread>) -> Option<()> {
 }
 
 fn read(input: &Input, sink: &mut Sink) -> Result<(), Stop> {
-    let mut stream = Stream::open(input, &sink.options().progress)?;
+    let mut stream = Stream::open(input, &sink.options().progress, Some(&sink.shared.pool))?;
     let Some(format) = formats::recognise(&mut stream)? else {
         return Ok(());
     };

@@ -33,6 +33,12 @@ const TELLING_COLUMNS: [&str; 6] = [
 ];
 const REQUIRED: [&str; 2] = ["url", HEADERS];
 
+/// Whether these are rows as BigQuery's console and `bq query` print them.
+pub(in crate::formats) fn is_json_array(start: &[u8]) -> bool {
+    let rows = without_bom(start).trim_ascii_start().strip_prefix(b"[");
+    rows.is_some_and(FORMAT.begins)
+}
+
 fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
     sink.captured(Captured::AtLeast(coverage(|_| false)))?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));

@@ -1,0 +1,237 @@
+//! Unzips a gzip file of many small members, as WARC files are, on all cores.
+//!
+//! The file is cut into chunks where a member seems to begin, and workers unzip each chunk as if
+//! that were so. A result is used only if the member before it turns out to end there. All else,
+//! such as a long member or damage, is unzipped as a stream.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Cursor, Read};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use flate2::bufread::GzDecoder;
+use libdeflater::Decompressor;
+use memchr::memmem;
+use rayon::ThreadPool;
+
+const MAGIC: &[u8] = b"\x1f\x8b\x08";
+const CHUNK_BYTES: usize = 256 << 10;
+const MAX_UNZIPPED_BYTES: usize = 32 * CHUNK_BYTES;
+const MAX_CHUNKS_AHEAD: usize = 8;
+/// How many false beginnings a member may hold, as when a body is itself gzipped.
+const MAX_FALSE_STARTS: usize = 4;
+
+/// Whether a file that begins with these bytes seems to be made of small members.
+pub(crate) fn are_small(mut start: &[u8]) -> bool {
+    let mut first = GzDecoder::new(&mut start).take(CHUNK_BYTES as u64);
+    io::copy(&mut first, &mut io::sink()).is_ok() && start.starts_with(MAGIC)
+}
+
+pub(crate) struct Members<R> {
+    /// It holds the chunks even while it is not in use.
+    stream: GzDecoder<Chunks<R>>,
+    in_member: bool,
+    unzipped: Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Members<R> {
+    pub fn new(zipped: R, pool: Arc<ThreadPool>) -> Self {
+        Self {
+            stream: GzDecoder::new(Chunks::new(Some((zipped, pool)))),
+            in_member: true,
+            unzipped: Cursor::default(),
+        }
+    }
+}
+
+impl<R: Read> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = match self.in_member {
+                true => self.stream.read(buffer)?,
+                false => self.unzipped.read(buffer)?,
+            };
+            if read > 0 || buffer.is_empty() {
+                return Ok(read);
+            }
+            self.in_member = false;
+            let chunks = self.stream.get_mut();
+            if chunks.fill_buf()?.is_empty() {
+                return Ok(0);
+            } else if let Some(unzipped) = chunks.take_unzipped() {
+                self.unzipped = Cursor::new(unzipped);
+            } else {
+                self.stream = GzDecoder::new(std::mem::replace(chunks, Chunks::new(None)));
+                self.in_member = true;
+            }
+        }
+    }
+}
+
+/// The zipped bytes, read a few chunks ahead.
+struct Chunks<R> {
+    source: Option<(R, Arc<ThreadPool>)>,
+    /// What ended the source. It is due after the last chunk.
+    error: Option<io::Error>,
+    queue: VecDeque<Chunk>,
+    /// How much of the first chunk is done with.
+    at: usize,
+    /// What was read beyond the last chunk.
+    rest: Vec<u8>,
+}
+
+struct Chunk {
+    zipped: Arc<Vec<u8>>,
+    unzipped: Receiver<Option<Vec<u8>>>,
+}
+
+impl<R: Read> Chunks<R> {
+    fn new(source: Option<(R, Arc<ThreadPool>)>) -> Self {
+        Self {
+            source,
+            error: None,
+            queue: VecDeque::new(),
+            at: 0,
+            rest: Vec::new(),
+        }
+    }
+
+    /// At the start of a member: the next chunk unzipped, if it starts here and is whole members.
+    fn take_unzipped(&mut self) -> Option<Vec<u8>> {
+        let chunk = self.queue.front().filter(|_| self.at == 0)?;
+        let unzipped = chunk.unzipped.recv().ok()??;
+        self.queue.pop_front();
+        Some(unzipped)
+    }
+
+    fn read_ahead(&mut self) {
+        while let Some((source, pool)) = &mut self.source
+            && self.queue.len() < MAX_CHUNKS_AHEAD
+        {
+            let mut zipped = std::mem::take(&mut self.rest);
+            let old = zipped.len();
+            zipped.reserve_exact(CHUNK_BYTES);
+            let read = source.take(CHUNK_BYTES as u64).read_to_end(&mut zipped);
+            let has_more = matches!(read, Ok(CHUNK_BYTES));
+            if has_more && let Some(last @ 1..) = memmem::rfind(&zipped[old..], MAGIC) {
+                self.rest = zipped.split_off(old + last);
+            }
+            let (zipped, (result, unzipped)) = (Arc::new(zipped), mpsc::sync_channel(1));
+            let shared = Arc::clone(&zipped);
+            pool.spawn_fifo(move || drop(result.send(unzip(&shared))));
+            self.queue.push_back(Chunk { zipped, unzipped });
+            if !has_more {
+                (self.source, self.error) = (None, read.err());
+            }
+        }
+    }
+}
+
+impl<R: Read> BufRead for Chunks<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self
+            .queue
+            .pop_front_if(|chunk| chunk.zipped.len() == self.at)
+            .is_some()
+        {
+            self.at = 0;
+        }
+        self.read_ahead();
+        match self.queue.front() {
+            Some(chunk) => Ok(&chunk.zipped[self.at..]),
+            None => self.error.take().map_or(Ok(&[]), Err),
+        }
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.at += bytes;
+    }
+}
+
+impl<R: Read> Read for Chunks<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.fill_buf()?.read(buffer)?;
+        self.consume(read);
+        Ok(read)
+    }
+}
+
+/// Unzips bytes that are whole members and nothing else.
+fn unzip(zipped: &[u8]) -> Option<Vec<u8>> {
+    let mut ends = memmem::find_iter(zipped, MAGIC)
+        .skip(1)
+        .chain([zipped.len()]);
+    let (mut decompressor, mut unzipped, mut start) = (Decompressor::new(), Vec::new(), 0);
+    unzipped.reserve(6 * zipped.len());
+    while start < zipped.len() {
+        let mut tried = ends.by_ref().take(MAX_FALSE_STARTS + 1);
+        start = tried.find(|&end| append(&mut decompressor, &zipped[start..end], &mut unzipped))?;
+    }
+    Some(unzipped)
+}
+
+/// Appends the content of `member`, if it is exactly one.
+fn append(decompressor: &mut Decompressor, member: &[u8], out: &mut Vec<u8>) -> bool {
+    let Some(&[c0, c1, c2, c3, s0, s1, s2, s3]) = member.last_chunk() else {
+        return false;
+    };
+    let (start, size) = (out.len(), u32::from_le_bytes([s0, s1, s2, s3]) as usize);
+    if size > MAX_UNZIPPED_BYTES - start {
+        return false;
+    }
+    out.resize(start + size, 0);
+    // libdeflate ignores whatever follows a member, so the last bytes are checked to be its own.
+    let is_whole = decompressor
+        .gzip_decompress(member, &mut out[start..])
+        .is_ok_and(|read| read == size)
+        && libdeflater::crc32(&out[start..]).to_le_bytes() == [c0, c1, c2, c3];
+    if !is_whole {
+        out.truncate(start);
+    }
+    is_whole
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use flate2::Compression;
+    use flate2::read::MultiGzDecoder;
+    use flate2::write::GzEncoder;
+
+    use super::*;
+
+    fn member(content: &[u8], level: u32) -> Vec<u8> {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::new(level));
+        encoder.write_all(content).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    fn outcome(mut reader: impl Read) -> Option<Vec<u8>> {
+        let mut content = Vec::new();
+        reader.read_to_end(&mut content).ok().map(|_| content)
+    }
+
+    #[test]
+    fn gives_what_a_plain_stream_does() {
+        let pool = Arc::new(rayon::ThreadPoolBuilder::new().build().unwrap());
+        let small = (0..600).flat_map(|number| member(format!("{number:1000}").as_bytes(), 0));
+        let small = Vec::from_iter(small);
+        for (middle, is_sound) in [
+            (Vec::new(), true),
+            (member(b"", 6), true),
+            (member(&member(b"a gzipped body", 6), 0), true),
+            (member(&small, 0), true),
+            (member(&vec![0; MAX_UNZIPPED_BYTES + 1], 1), true),
+            (member(&[b'x'; 1000], 0)[1..].to_vec(), false),
+            (member(b"cut", 6)[..12].to_vec(), false),
+        ] {
+            let file = [&small[..], &middle, &small].concat();
+            let expected = outcome(MultiGzDecoder::new(&file[..]));
+            assert_eq!(expected.is_some(), is_sound);
+            assert!(outcome(Members::new(&file[..], Arc::clone(&pool))) == expected);
+            let cut = &file[..file.len() - 1];
+            assert!(outcome(Members::new(cut, Arc::clone(&pool))).is_none());
+        }
+    }
+}
