@@ -58,7 +58,7 @@ def har(source: str, output: str) -> None:
 def warc(source: str, _output: str) -> None:
     """Reads the heads, and writes nothing."""
     with open(source, "rb") as file:
-        records = ArchiveIterator(file, record_types=WarcRecordType.response)
+        records = ArchiveIterator(file, record_types=WarcRecordType.response, auto_decode="none")
         print(sum(len(record.http_headers.astuples()) for record in records))
 
 

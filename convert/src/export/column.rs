@@ -1,18 +1,11 @@
-//! Encodes one column of a row group in memory.
+//! The values of one column, for some rows.
 
 use bytes::Bytes;
-use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
+use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
 use parquet::errors::Result;
-use parquet::file::properties::WriterPropertiesPtr;
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
-use parquet::schema::types::ColumnDescPtr;
 
-/// How many items are handed to the encoder at a time.
-const ITEMS: usize = 4096;
-
-/// The values of a column. Its items are those values, and a place-holder for each null or empty
-/// list.
+/// A column's items are its values, and a place-holder for each null or empty list.
 #[derive(Default)]
 pub(super) struct Values {
     defined: Vec<i16>,
@@ -22,11 +15,6 @@ pub(super) struct Values {
     numbers: Vec<i64>,
     /// Whether the current row has a value.
     in_row: bool,
-}
-
-pub(super) struct Encoded {
-    pub bytes: Bytes,
-    pub summary: ColumnCloseResult,
 }
 
 impl Values {
@@ -52,48 +40,38 @@ impl Values {
         }
     }
 
-    pub fn encode(self, column: ColumnDescPtr, properties: WriterPropertiesPtr) -> Result<Encoded> {
-        let mut out = TrackedWrite::new(Vec::new());
-        let pages = Box::new(SerializedPageWriter::new(&mut out));
-        let mut writer = get_column_writer(column, properties, pages);
-        let texts = Bytes::from(self.texts);
-        let (mut start, mut text_start, mut numbers) = (0, 0, &self.numbers[..]);
-        while start < self.defined.len() {
-            // The encoder takes whole rows.
-            let mut later = start + ITEMS..self.defined.len();
-            let end = later
-                .find(|&item| self.continues_list[item] == 0)
-                .unwrap_or(self.defined.len());
-            let (defined, continues) =
-                (&self.defined[start..end], &self.continues_list[start..end]);
-            let count = defined.iter().filter(|level| **level == 1).count();
-            let (defined, continues) = (Some(defined), Some(continues));
-            let values = numbers.split_off(..count).unwrap_or_default();
-            match &mut writer {
-                ColumnWriter::ByteArrayColumnWriter(writer) => {
-                    let text = |&end: &i64| {
-                        let start = std::mem::replace(&mut text_start, end as usize);
-                        ByteArray::from(texts.slice(start..text_start))
-                    };
-                    writer.write_batch(&Vec::from_iter(values.iter().map(text)), defined, continues)
-                }
-                ColumnWriter::Int64ColumnWriter(writer) => {
-                    writer.write_batch(values, defined, continues)
-                }
-                ColumnWriter::Int32ColumnWriter(writer) => {
-                    let values = Vec::from_iter(values.iter().map(|&value| value as i32));
-                    writer.write_batch(&values, defined, continues)
-                }
-                ColumnWriter::BoolColumnWriter(writer) => {
-                    let values = Vec::from_iter(values.iter().map(|&value| value != 0));
-                    writer.write_batch(&values, defined, continues)
-                }
-                _ => unreachable!("the schema has no other type"),
-            }?;
-            start = end;
-        }
-        let summary = writer.close()?;
-        let bytes = out.into_inner()?.into();
-        Ok(Encoded { bytes, summary })
+    /// Hands the rows so far to the encoder.
+    pub fn write(&mut self, writer: &mut ColumnWriter<'_>) -> Result<()> {
+        let (defined, continues) = (Some(&self.defined[..]), Some(&self.continues_list[..]));
+        let numbers = self.numbers.iter().copied();
+        match writer {
+            ColumnWriter::ByteArrayColumnWriter(writer) => {
+                let (texts, mut start) = (Bytes::copy_from_slice(&self.texts), 0);
+                let ranges =
+                    numbers.map(|end| std::mem::replace(&mut start, end as usize)..end as usize);
+                let values =
+                    Vec::from_iter(ranges.map(|range| ByteArray::from(texts.slice(range))));
+                writer.write_batch(&values, defined, continues)
+            }
+            ColumnWriter::Int64ColumnWriter(writer) => {
+                writer.write_batch(&self.numbers, defined, continues)
+            }
+            ColumnWriter::Int32ColumnWriter(writer) => writer.write_batch(
+                &Vec::from_iter(numbers.map(|value| value as i32)),
+                defined,
+                continues,
+            ),
+            ColumnWriter::BoolColumnWriter(writer) => writer.write_batch(
+                &Vec::from_iter(numbers.map(|value| value != 0)),
+                defined,
+                continues,
+            ),
+            _ => unreachable!("the schema has no other type"),
+        }?;
+        self.defined.clear();
+        self.continues_list.clear();
+        self.texts.clear();
+        self.numbers.clear();
+        Ok(())
     }
 }

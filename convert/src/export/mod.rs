@@ -17,10 +17,9 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
-use self::column::Encoded;
 pub use self::output::create_export;
 use self::provenance::Provenance;
-use self::row_group::RowGroup;
+use self::row_group::Encoded;
 use crate::{Error, Group, Inputs, Options, Summary, read};
 
 /// The reason under which the records that `keep` refuses are counted as skipped.
@@ -40,15 +39,12 @@ pub fn export<W: Write + Send>(
     let mut writer =
         SerializedFileWriter::new(out, schema, Arc::clone(&properties)).map_err(failed)?;
     let encode = |batches: &[Batch]| {
-        let mut group = RowGroup::default();
         let records = batches.iter().flat_map(Batch::iter);
-        records
-            .filter(|record| keep(*record))
-            .for_each(|record| group.push(record));
-        let values = group.columns().map(std::mem::take).zip(columns.columns());
-        values
-            .map(|(values, column)| values.encode(Arc::clone(column), Arc::clone(&properties)))
-            .collect()
+        row_group::encode(
+            records.filter(|record| keep(*record)),
+            columns.columns(),
+            &properties,
+        )
     };
     let mut rows = 0;
     let mut summary = read(
@@ -78,10 +74,10 @@ fn append<W: Write + Send>(
     writer: &mut SerializedFileWriter<W>,
     columns: Vec<Encoded>,
 ) -> Result<u64, ParquetError> {
-    let rows = columns[0].summary.rows_written;
+    let rows = columns[0].1.rows_written;
     if rows > 0 {
         let mut group = writer.next_row_group()?;
-        for Encoded { bytes, summary } in columns {
+        for (bytes, summary) in columns {
             group.append_column(&bytes, summary)?;
         }
         group.close()?;

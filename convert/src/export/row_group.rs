@@ -1,12 +1,53 @@
 //! Takes records apart into the columns of a row group.
 
+use std::sync::Arc;
+
+use bytes::Bytes;
 use headcount_store::{Fact, Origin, Record};
+use parquet::column::writer::{ColumnCloseResult, get_column_writer};
+use parquet::errors::Result;
+use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
 
 use super::column::Values;
 use super::schema::DERIVED;
 
+/// So few rows are taken apart at a time that they stay in the processor's cache.
+const ROWS: usize = 512;
+
+/// One column of a row group.
+pub(super) type Encoded = (Bytes, ColumnCloseResult);
+
+pub(super) fn encode<'a>(
+    records: impl Iterator<Item = Record<'a>>,
+    columns: &[ColumnDescPtr],
+    properties: &WriterPropertiesPtr,
+) -> Result<Vec<Encoded>> {
+    let mut outputs = Vec::from_iter(columns.iter().map(|_| TrackedWrite::new(Vec::new())));
+    let mut writers = Vec::from_iter(columns.iter().zip(&mut outputs).map(|(column, output)| {
+        let pages = Box::new(SerializedPageWriter::new(output));
+        get_column_writer(Arc::clone(column), Arc::clone(properties), pages)
+    }));
+    let (mut rows, mut records) = (Rows::default(), records.peekable());
+    while records.peek().is_some() {
+        records
+            .by_ref()
+            .take(ROWS)
+            .for_each(|record| rows.push(record));
+        for (values, writer) in rows.columns().zip(&mut writers) {
+            values.write(writer)?;
+        }
+    }
+    let summaries: Result<Vec<_>> = writers.into_iter().map(|writer| writer.close()).collect();
+    let closed = outputs.into_iter().zip(summaries?);
+    closed
+        .map(|(output, summary)| Ok((output.into_inner()?.into(), summary)))
+        .collect()
+}
+
 #[derive(Default)]
-pub(super) struct RowGroup {
+struct Rows {
     facts: [Values; Fact::ALL.len()],
     derived: [Values; DERIVED.len()],
     names: Values,
@@ -18,8 +59,8 @@ pub(super) struct RowGroup {
     site: Vec<u8>,
 }
 
-impl RowGroup {
-    pub fn push(&mut self, record: Record<'_>) {
+impl Rows {
+    fn push(&mut self, record: Record<'_>) {
         let mut facts = [None; Fact::ALL.len()];
         record
             .facts()
@@ -51,7 +92,7 @@ impl RowGroup {
     }
 
     /// In the schema's order.
-    pub fn columns(&mut self) -> impl Iterator<Item = &mut Values> {
+    fn columns(&mut self) -> impl Iterator<Item = &mut Values> {
         let lists = [
             &mut self.names,
             &mut self.values,

@@ -47,7 +47,8 @@ pub(crate) struct Format {
 pub(crate) enum Captured {
     /// This much. It is [`Format::most`] unless the reader says otherwise.
     Known(Coverage),
-    /// This much, and whatever the records show, where columns are optional.
+    /// This much, and whatever the records show, where columns are optional. A reader that has
+    /// every header line is spared that search, and notes its facts in `Parsed::observed`.
     AtLeast(Coverage),
     /// What the metadata of an earlier conversion says, which is handed on.
     Stored(Box<Metadata>),

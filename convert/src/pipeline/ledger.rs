@@ -65,6 +65,8 @@ pub(super) struct Ledger<'a> {
     summary: Summary,
     /// How many more records are wanted.
     wanted: u64,
+    /// The format of the last input that was not empty.
+    format: Option<&'static Format>,
 }
 
 /// The account of the input that is being read.
@@ -87,6 +89,7 @@ impl<'a> Ledger<'a> {
         Self {
             options,
             summary: Summary::new(inputs),
+            format: None,
             wanted: options.first.unwrap_or(u64::MAX),
         }
     }
@@ -156,7 +159,11 @@ impl<'a> Ledger<'a> {
                 [first, ..] => format!("{} and {} more", first.input, inputs.len() - 1),
                 [] => "no input".into(),
             },
-            why: if why.is_empty() { EMPTY.into() } else { why },
+            why: match self.format {
+                _ if !why.is_empty() => why,
+                Some(format) => format!("; the {} input is sound, but holds none", format.name),
+                None => EMPTY.into(),
+            },
         })
     }
 
@@ -219,6 +226,7 @@ impl<'a> Ledger<'a> {
             records: account.records,
             digest: account.digest.finish(),
         };
+        self.format = account.format.or(self.format);
         let most = account.format.map(|format| (format.most)());
         let mut metadata = match account.captured {
             Some(Captured::Stored(metadata)) => *metadata,

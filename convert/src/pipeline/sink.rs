@@ -105,7 +105,7 @@ impl Sink {
 
     /// Announces what the input captured.
     pub fn captured(&mut self, captured: Captured) -> Result<(), Stop> {
-        self.observing = matches!(captured, Captured::AtLeast(_));
+        self.observing = matches!(captured, Captured::AtLeast(least) if !least.repeats);
         self.send(Message::Captured(captured))
     }
 

@@ -2,7 +2,7 @@
 
 use super::row::{Row, RowReader};
 use super::summary::Summary;
-use super::{HEADERS, coverage, missing_column};
+use super::{HEADERS, OPTIONAL, coverage, missing_column};
 use crate::error::Stop;
 use crate::formats::Captured;
 use crate::formats::parquet::{Column, Table};
@@ -30,10 +30,12 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut Sink) -> Result<(), 
     .map(|name| table.select(&[name]));
     // Tools that convert JSON Lines to Parquet make a structure of it.
     let members = Summary::MEMBERS.map(|member| table.select(&["summary", member]));
-    sink.captured(Captured::AtLeast(coverage(|column| table.has(column))))?;
+    sink.captured(Captured::AtLeast(coverage(
+        OPTIONAL.map(|(column, _)| table.has(column)),
+    )))?;
 
     let mut reader = RowReader::default();
-    table.read(sink, |cells, batch| {
+    table.read(sink, |cells, parsed| {
         let text = |column: Column| cells.get(column).into_text();
         let summary = text(summary);
         let summary = match &*summary {
@@ -52,6 +54,6 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut Sink) -> Result<(), 
             is_main_document: &cells.get(main),
             kind: &text(kind),
         };
-        reader.add(row, batch)
+        reader.add(row, parsed)
     })
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::row::{Row, RowReader};
 use super::summary::{Summary, SummaryColumn};
-use super::{HEADERS, coverage, missing_column};
+use super::{HEADERS, OPTIONAL, coverage, missing_column};
 use crate::error::Stop;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};
 use crate::formats::scalar::Scalar;
@@ -18,7 +18,7 @@ pub(in crate::formats) const FORMAT: Format = Format {
     name: "BigQuery JSON Lines",
     unit: "line",
     begins: |start| json::has_member(start, &TELLING_COLUMNS),
-    most: || coverage(|_| true).with([Fact::Time]),
+    most: || coverage([true; _]).with([Fact::Time]),
     read,
 };
 
@@ -40,7 +40,7 @@ pub(in crate::formats) fn is_json_array(start: &[u8]) -> bool {
 }
 
 fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
-    sink.captured(Captured::AtLeast(coverage(|_| false)))?;
+    sink.captured(Captured::AtLeast(coverage([false; _])))?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
     sink.read_rows(LongStringsCut::new(stream), Lines { start_has })
 }
@@ -67,7 +67,7 @@ impl RowFormat for Lines {
         let mut required = REQUIRED.into_iter().zip(self.start_has);
         let missing = required.find(|&(column, seen)| !seen && !names(chunk, column));
         let mut reader = RowReader::default();
-        let mut has_summary = false;
+        let mut has = [false; _];
         parsed.batch.reserve(chunk.len().min(1 << 20));
         let mut rest = chunk;
         while !rest.is_empty() {
@@ -78,7 +78,7 @@ impl RowFormat for Lines {
                 let added = json::parse(text).and_then(|line: Line<'_>| match missing {
                     Some((column, _)) => Err(missing_column(column)),
                     None => {
-                        has_summary |= !matches!(line.summary, SummaryColumn::Absent);
+                        line.note_columns(&mut has);
                         line.add(&mut reader, parsed)
                     }
                 });
@@ -86,8 +86,7 @@ impl RowFormat for Lines {
             }
             parsed.rows += 1;
         }
-        // The records show the other columns, but a whole shard may have no CDN.
-        parsed.observed = coverage(|column| column == "summary" && has_summary);
+        parsed.observed = parsed.observed.or(coverage(has));
     }
 }
 
@@ -117,6 +116,18 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    fn note_columns(&self, has: &mut [bool; OPTIONAL.len()]) {
+        let own = [
+            !matches!(self.summary, SummaryColumn::Absent),
+            !self.status.is_null(),
+            !self.page.0.is_empty(),
+            !self.is_main_document.is_null(),
+            !self.rank.is_null(),
+            !self.client.0.is_empty(),
+        ];
+        *has = std::array::from_fn(|column| has[column] || own[column]);
+    }
+
     fn add(&self, reader: &mut RowReader, parsed: &mut Parsed) -> Result<(), String> {
         let text;
         let summary = match &self.summary {
@@ -139,6 +150,6 @@ impl Line<'_> {
             is_main_document: &self.is_main_document,
             kind: &self.kind.0,
         };
-        reader.add(row, &mut parsed.batch)
+        reader.add(row, parsed)
     }
 }

@@ -16,18 +16,22 @@ fn missing_column(name: &str) -> String {
     format!("the export has no `{name}` column; export it again with `url` and `{HEADERS}`")
 }
 
-/// What an export captures, given which columns it has.
-fn coverage(has: impl Fn(&str) -> bool) -> Coverage {
-    use Fact::{Bytes, Cdn, Client, Main, Method, Page, Party, Rank, Status, Type, Version};
-    let columns: [(&str, &[Fact]); 6] = [
+/// The optional columns, and what each captures.
+const OPTIONAL: [(&str, &[Fact]); 6] = {
+    use Fact::{Bytes, Cdn, Client, Main, Method, Page, Party, Rank, Status, Version};
+    [
         ("summary", &[Status, Method, Version, Bytes, Cdn]),
         ("status", &[Status]),
         ("page", &[Page, Party]),
         ("is_main_document", &[Main]),
         ("rank", &[Rank]),
         ("client", &[Client]),
-    ];
-    let present = columns.into_iter().filter(|(column, _)| has(column));
-    let facts = present.flat_map(|(_, facts)| facts.iter().copied());
-    Coverage::all_headers().with([Type]).with(facts)
+    ]
+};
+
+/// What an export captures, given which of [`OPTIONAL`] it has.
+fn coverage(has: [bool; OPTIONAL.len()]) -> Coverage {
+    let present = OPTIONAL.into_iter().zip(has).filter(|(_, has)| *has);
+    let facts = present.flat_map(|((_, facts), _)| facts.iter().copied());
+    Coverage::all_headers().with([Fact::Type]).with(facts)
 }

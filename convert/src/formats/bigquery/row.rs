@@ -1,11 +1,12 @@
 //! From a row, in either format, to a record.
 
-use headcount_store::{Batch, Fact, Origin};
+use headcount_store::{Fact, Origin};
 
 use super::summary::Summary;
 use crate::formats::browser::{Header, Reported};
 use crate::formats::scalar::Scalar;
 use crate::formats::source::{Site, unix_time};
+use crate::pipeline::Parsed;
 
 pub(super) struct Row<'a, H> {
     pub url: &'a [u8],
@@ -33,7 +34,7 @@ impl RowReader {
     pub fn add<'a>(
         &mut self,
         row: Row<'a, impl Iterator<Item = Header<'a>> + Clone>,
-        batch: &mut Batch,
+        parsed: &mut Parsed,
     ) -> Result<(), String> {
         let summary = row.summary;
         let status = [&summary.status, row.status]
@@ -46,7 +47,7 @@ impl RowReader {
             version: &version,
             headers: row.headers,
         };
-        let Some(mut record) = reported.start(batch) else {
+        let Some(mut record) = reported.start(&mut parsed.batch) else {
             return Ok(());
         };
         record.fact(Fact::Method, &summary.method.text());
@@ -60,6 +61,7 @@ impl RowReader {
             Scalar::Text(text) => summary.started.integer().or_else(|| unix_time(text)),
             other => other.integer(),
         };
+        parsed.observed = parsed.observed.with(time.map(|_| Fact::Time));
         let numbers = [
             (Fact::Time, time),
             (Fact::Bytes, summary.size.size()),

@@ -1,6 +1,7 @@
 //! What the JSON formats share. `serde_json` parses; this adds limits, and streaming from slices,
 //! which is several times faster than its own reader.
 
+mod headers;
 mod long_strings;
 mod nesting;
 mod values;
@@ -9,8 +10,9 @@ mod window;
 use serde::de::{Deserialize, Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::error::Category;
 
+pub(super) use self::headers::{Headers, MAX_HEADERS};
 pub(super) use self::long_strings::LongStringsCut;
-pub(super) use self::values::{Headers, MAX_HEADERS, Text};
+pub(super) use self::values::Text;
 pub(super) use self::window::Window;
 use super::without_bom;
 

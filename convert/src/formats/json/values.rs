@@ -2,17 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::marker::PhantomData;
 
-use headcount_store::{MAX_RECORD_BYTES, RecordTooLarge};
+use headcount_store::RecordTooLarge;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 
 use super::long_strings::was_cut;
 use crate::formats::scalar::Scalar;
-
-/// More than fit in a record.
-pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
 
 /// A string's bytes, which need not be UTF-8. Null is empty, and a list of strings is joined as a
 /// browser joins repeated headers.
@@ -110,60 +106,4 @@ impl<'de> Visitor<'de> for ScalarVisitor {
 
 fn spelled(number: impl ToString) -> Scalar<'static> {
     Scalar::Text(number.to_string().into_bytes().into())
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a header, with a name and a value")]
-struct Member<'a, V> {
-    #[serde(borrow, default)]
-    name: Text<'a>,
-    value: Option<V>,
-}
-
-type Header<'a> = (Text<'a>, Text<'a>);
-
-/// A list of `{"name", "value"}`, whose values are read as `V`.
-pub(in crate::formats) struct Headers<'a, V = Text<'a>>(Vec<Header<'a>>, PhantomData<V>);
-
-impl<V> Headers<'_, V> {
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &[u8])> + Clone {
-        self.0.iter().map(|(name, value)| (&*name.0, &*value.0))
-    }
-}
-
-impl<V> Default for Headers<'_, V> {
-    fn default() -> Self {
-        Self(Vec::new(), PhantomData)
-    }
-}
-
-impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Deserialize<'de> for Headers<'a, V> {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_any(Self::default())
-    }
-}
-
-impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for Headers<'a, V> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of headers")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        self.0.reserve(20);
-        while let Some(member) = list.next_element::<Option<Member<'a, V>>>()? {
-            if self.0.len() == MAX_HEADERS {
-                return Err(A::Error::custom(RecordTooLarge));
-            }
-            if let Some(Member { name, value }) = member {
-                self.0.push((name, value.map(V::into).unwrap_or_default()));
-            }
-        }
-        Ok(self)
-    }
 }

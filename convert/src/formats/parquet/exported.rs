@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::iter::Peekable;
 
-use headcount_store::{Batch, Coverage, Fact, Line};
+use headcount_store::{Coverage, Fact, Line};
 
 use super::table::Table;
 use crate::Secrets;
@@ -37,10 +37,10 @@ pub(super) fn read(mut table: Table, sink: &mut Sink) -> Result<(), Stop> {
         sink.keep_secrets();
     }
 
-    table.read(sink, |row, batch: &mut Batch| {
+    table.read(sink, |row, parsed| {
         let mut originals = Originals(row.list(originals).peekable());
         let url = originals.restore(row.get(url).into_text());
-        let Some(mut record) = batch.start(&url, row.get(status).integer()) else {
+        let Some(mut record) = parsed.batch.start(&url, row.get(status).integer()) else {
             return Ok(());
         };
         for (fact, column) in others {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use headcount_store::Batch;
 use parquet::basic::Type;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
@@ -18,7 +17,7 @@ use crate::Progress;
 use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
-use crate::pipeline::Sink;
+use crate::pipeline::{Parsed, Sink};
 
 pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
@@ -99,7 +98,7 @@ impl Table {
     pub fn read(
         &self,
         sink: &mut Sink,
-        mut add: impl FnMut(Row<'_>, &mut Batch) -> Result<(), String>,
+        mut add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String>,
     ) -> Result<(), Stop> {
         let groups = self.footer.row_groups();
         for group in groups {
@@ -126,7 +125,7 @@ impl Table {
         group: &RowGroupMetaData,
         left: &mut u64,
         sink: &mut Sink,
-        add: &mut impl FnMut(Row<'_>, &mut Batch) -> Result<(), String>,
+        add: &mut impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String>,
     ) -> Result<(), Stop> {
         let mut columns = caught(|| self.open_group(group))?;
         while *left > 0 {
@@ -137,7 +136,7 @@ impl Table {
                     columns: &columns,
                     row,
                 };
-                if let Err(cause) = add(row, &mut sink.part()?.batch) {
+                if let Err(cause) = add(row, sink.part()?) {
                     sink.damaged(cause)?;
                 }
                 sink.part()?.rows += 1;
