@@ -83,6 +83,23 @@ impl Stream {
         self.pending.take()
     }
 
+    /// Whether [`skip`](Self::skip) can save reading.
+    pub fn is_seekable(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Moves on by this many bytes without reading them, if that is possible. It may pass the end.
+    pub fn skip(&mut self, bytes: u32) -> io::Result<bool> {
+        let is_past_start = self.start.position() == START;
+        let Some(file) = self.file.as_mut().filter(|_| is_past_start) else {
+            return Ok(false);
+        };
+        // It shares its position with the handle that is read.
+        file.seek_relative(bytes.into())?;
+        self.progress.advance(bytes.into());
+        Ok(true)
+    }
+
     /// The bytes as a file, for formats that keep an index at their end. With it comes the
     /// progress to advance by the file's size, unless copying the bytes has done so.
     pub fn into_file(mut self) -> io::Result<(File, Progress)> {

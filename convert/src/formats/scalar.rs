@@ -17,21 +17,23 @@ impl<'a> Scalar<'a> {
     }
 
     /// Null is empty.
+    #[inline]
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self {
-            Self::Null => Cow::Borrowed(b""),
-            Self::Boolean(value) => value.to_string().into_bytes().into(),
-            Self::Integer(value) => value.to_string().into_bytes().into(),
             Self::Text(text) => Cow::Borrowed(text),
+            Self::Null => Cow::Borrowed(b""),
+            Self::Boolean(value) => spelled(value),
+            Self::Integer(value) => spelled(value),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn into_text(self) -> Cow<'a, [u8]> {
         match self {
-            Self::Null => Cow::Borrowed(b""),
             Self::Text(text) => text,
-            other => other.text().into_owned().into(),
+            Self::Null => Cow::Borrowed(b""),
+            Self::Boolean(value) => spelled(value),
+            Self::Integer(value) => spelled(value),
         }
     }
 
@@ -60,4 +62,9 @@ impl<'a> Scalar<'a> {
 
 pub(super) fn integer(text: &[u8]) -> Option<i64> {
     str::from_utf8(text.trim_ascii()).ok()?.parse().ok()
+}
+
+#[cold]
+pub(super) fn spelled(value: impl ToString) -> Cow<'static, [u8]> {
+    value.to_string().into_bytes().into()
 }

@@ -119,6 +119,7 @@ impl Sink {
     pub fn part(&mut self) -> Result<&mut Parsed, Stop> {
         if self.own.batch.size() >= BATCH_BYTES {
             self.flush()?;
+            self.own.batch.reserve(BATCH_BYTES + BATCH_BYTES / 16);
         }
         Ok(&mut self.own)
     }

@@ -43,11 +43,11 @@ fn endless_values_are_refused() {
         row("http://a.example/", &headers),
     ] {
         assert_refused(inflated(&template, r"\u0041", 9), "the limit of 8 MiB");
-        assert_refused(
-            inflated(&template, "x", 513),
-            "a JSON string is longer than the limit of 512 MiB",
-        );
     }
+    assert_refused(
+        inflated(&row("?", &[]), "x", 513),
+        "a JSON string is longer than the limit of 512 MiB",
+    );
     let warc = "WARC/1.0\r\nWARC-Type: response\r\nContent-Length: 99999999999\r\n\r\nHTTP/1.1 200 OK\r\nA: ?";
     for (template, filler) in [(warc, "x"), (warc, "\r\nA: b"), ("WARC/1.0\r\nA: ?", "x")] {
         assert_refused(

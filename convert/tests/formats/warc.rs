@@ -164,3 +164,20 @@ fn damage_is_placed_and_later_records_are_salvaged() {
         assert_eq!(read_with(&[text], &salvaging()).unwrap().responses.len(), 2);
     }
 }
+
+#[test]
+fn long_bodies_are_passed_over_but_must_be_there() {
+    let record = warc_record(
+        RESPONSE,
+        &format!("HTTP/1.1 200 OK\r\n\r\n{}", "x".repeat(100_000)),
+    );
+    let text = record.repeat(3);
+    assert_eq!(read(&text).show(":bytes"), ["100000"; 3]);
+    let expected = format!(
+        "record 3: the file is cut short, in the record at byte {}",
+        2 * record.len()
+    );
+    for missing in [5, 50_000] {
+        assert_refused(&text[..text.len() - missing], &expected);
+    }
+}

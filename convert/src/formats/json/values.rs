@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 
 use super::long_strings::was_cut;
-use crate::formats::scalar::Scalar;
+use crate::formats::scalar::{Scalar, spelled};
 
 /// A string's bytes, which need not be UTF-8. Null is empty, and a list of strings is joined as a
 /// browser joins repeated headers.
@@ -66,11 +66,11 @@ impl<'de> Visitor<'de> for ScalarVisitor {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Self::Value, E> {
-        Ok(i64::try_from(value).map_or_else(|_| spelled(value), Scalar::Integer))
+        Ok(i64::try_from(value).map_or_else(|_| Scalar::Text(spelled(value)), Scalar::Integer))
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
-        Ok(spelled(value))
+        Ok(Scalar::Text(spelled(value)))
     }
 
     #[inline]
@@ -102,8 +102,4 @@ impl<'de> Visitor<'de> for ScalarVisitor {
         joined.pop();
         Ok(Scalar::Text(joined.into()))
     }
-}
-
-fn spelled(number: impl ToString) -> Scalar<'static> {
-    Scalar::Text(number.to_string().into_bytes().into())
 }

@@ -69,6 +69,9 @@ impl Cells {
     /// Moves on to the next `rows` rows.
     pub fn decode(&mut self, rows: usize) -> Result<()> {
         let (read, values, items) = self.read_values(rows)?;
+        if let Meaning::Date = self.meaning {
+            self.spell_dates();
+        }
         let defined = self.column.max_def_level();
         self.definitions.resize(items, defined);
         let mut next = 0..;
@@ -122,13 +125,20 @@ impl Cells {
                 .map_or(Scalar::Null, |text| Scalar::Text(text.into()));
         };
         match self.meaning {
-            Meaning::Text | Meaning::Integer => Scalar::Integer(integer),
+            Meaning::Text | Meaning::Integer | Meaning::Date => Scalar::Integer(integer),
             Meaning::Boolean => Scalar::Boolean(integer != 0),
             Meaning::Time { per_second } => Scalar::Integer(integer.div_euclid(per_second)),
-            Meaning::Date => date(integer).map_or(Scalar::Integer(integer), |date| {
-                Scalar::Text(date.to_string().into_bytes().into())
-            }),
         }
+    }
+
+    /// Makes them the text that JSON Lines has. A crawl has one date.
+    fn spell_dates(&mut self) {
+        for run in self.integers.chunk_by(i64::eq) {
+            let text = date(run[0]).map_or_else(|| run[0].to_string(), |date| date.to_string());
+            self.texts
+                .extend(std::iter::repeat_n(text.into_bytes().into(), run.len()));
+        }
+        self.integers.clear();
     }
 
     /// Gives the numbers of rows, values and items.

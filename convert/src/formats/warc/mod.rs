@@ -74,7 +74,7 @@ impl From<std::io::Error> for Fault {
 }
 
 struct Reader {
-    records: Records<Stream>,
+    records: Records,
     header: Vec<u8>,
     /// As much of the block as is needed.
     block: Vec<u8>,

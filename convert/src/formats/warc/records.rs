@@ -9,23 +9,30 @@ use super::head::Head;
 use crate::error::OverLimit;
 use crate::formats::json::MAX_ITEM_BYTES;
 use crate::formats::without_bom;
+use crate::stream::Stream;
 
 pub(super) const MAGIC: &[u8] = b"WARC/";
 const BUFFER_BYTES: usize = 256 << 10;
+/// Where bodies can be skipped, little more than the heads is read.
+const SEEKING_BUFFER_BYTES: usize = 4 << 10;
 /// Enough for a version or status line.
 const FIRST_LINE_BYTES: usize = 64 << 10;
 
-pub(super) struct Records<R> {
+pub(super) struct Records {
     /// The limit only counts the bytes that are read.
-    stream: io::Take<BufReader<R>>,
+    stream: io::Take<BufReader<Stream>>,
     /// The next record's first line, if it had to be read to find the record.
     first_line: Vec<u8>,
 }
 
-impl<R: Read> Records<R> {
-    pub fn new(stream: R) -> Self {
+impl Records {
+    pub fn new(stream: Stream) -> Self {
+        let buffer = match stream.is_seekable() {
+            true => SEEKING_BUFFER_BYTES,
+            false => BUFFER_BYTES,
+        };
         Self {
-            stream: BufReader::with_capacity(BUFFER_BYTES, stream).take(u64::MAX),
+            stream: BufReader::with_capacity(buffer, stream).take(u64::MAX),
             first_line: Vec::new(),
         }
     }
@@ -95,6 +102,8 @@ impl<R: Read> Records<R> {
     /// Passes over the rest of a block, and checks that the record ends there.
     pub fn end(&mut self, mut left: u64) -> Result<(), Fault> {
         while left > 0 {
+            // The last byte is read, to see that it is there.
+            left -= self.skip(left - 1)?;
             let passed = (self.stream.fill_buf()?.len() as u64).min(left);
             if passed == 0 {
                 return Err(cut_short());
@@ -109,6 +118,20 @@ impl<R: Read> Records<R> {
                 "stray bytes follow the length that Content-Length states".into(),
             )),
         }
+    }
+
+    /// Passes over at most this many bytes without reading them, and gives their number.
+    fn skip(&mut self, most: u64) -> io::Result<u64> {
+        let (bytes, reader) = (
+            u32::try_from(most).unwrap_or(u32::MAX),
+            self.stream.get_mut(),
+        );
+        if bytes == 0 || !reader.buffer().is_empty() || !reader.get_mut().skip(bytes)? {
+            return Ok(0);
+        }
+        self.stream
+            .set_limit(self.stream.limit() - u64::from(bytes));
+        Ok(bytes.into())
     }
 
     fn is_at_record(&self) -> bool {
