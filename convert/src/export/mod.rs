@@ -50,7 +50,7 @@ pub fn export<W: Write + Send>(
     let mut summary = read(
         inputs,
         options,
-        Group::Block,
+        Group::HalfBlock,
         encode,
         |encoded: Result<_, _>| {
             rows += encoded

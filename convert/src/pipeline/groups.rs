@@ -18,6 +18,8 @@ const STREAMED_BYTES: usize = 1 << 20;
 pub enum Group {
     /// As many as make a block of a header file.
     Block,
+    /// Half as many, for a map that needs much memory of its own.
+    HalfBlock,
     /// About as many as are parsed at a time, so that the first results come early.
     Streamed,
 }
@@ -56,11 +58,15 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     }
 
     pub fn push(&mut self, mut batch: Batch) -> Result<(), Error> {
+        let most_bytes = match self.group {
+            Group::HalfBlock => BLOCK_BYTES / 2,
+            _ => BLOCK_BYTES,
+        };
         while !batch.is_empty() {
             let last = batch.iter().position(|record| {
                 self.records += 1;
                 self.bytes += record.size();
-                self.records == MAX_BLOCK_RECORDS || self.bytes >= BLOCK_BYTES
+                self.records == MAX_BLOCK_RECORDS || self.bytes >= most_bytes
             });
             let rest = last.map(|last| batch.split_off(last + 1));
             self.batches.push(batch);
@@ -83,7 +89,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     pub fn abandon(self) -> Result<(), Error> {
         match self.group {
             Group::Streamed => self.finish(),
-            Group::Block => Ok(()),
+            Group::Block | Group::HalfBlock => Ok(()),
         }
     }
 

@@ -69,6 +69,15 @@ fn endless_entries_are_refused() {
 }
 
 #[test]
+fn endless_interim_responses_are_refused() {
+    let record = samples::warc_record(
+        "WARC-Type: response\r\n",
+        &"HTTP/1.1 100\r\n\r\n".repeat(200),
+    );
+    assert_refused(record, "the limit of 100 interim responses");
+}
+
+#[test]
 fn nesting_is_limited() {
     let nested = |levels| "[".repeat(levels) + &"]".repeat(levels);
     for text in with_unread(&nested(4000))

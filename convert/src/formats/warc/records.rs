@@ -15,6 +15,7 @@ pub(super) const MAGIC: &[u8] = b"WARC/";
 const BUFFER_BYTES: usize = 256 << 10;
 /// Where bodies can be skipped, little more than the heads is read.
 const SEEKING_BUFFER_BYTES: usize = 4 << 10;
+const MAX_INTERIM_HEADS: usize = 100;
 /// Enough for a version or status line.
 const FIRST_LINE_BYTES: usize = 64 << 10;
 
@@ -71,7 +72,7 @@ impl Records {
 
     /// Reads the final response head in a block, and gives the length of what follows it.
     pub fn http_head(&mut self, mut left: u64, head: &mut Vec<u8>) -> Result<u64, Fault> {
-        loop {
+        for _ in 0..=MAX_INTERIM_HEADS {
             head.clear();
             self.line(&mut left, head, FIRST_LINE_BYTES)?;
             let Some((_, status)) = Head::new(head).status_line() else {
@@ -83,6 +84,9 @@ impl Records {
                 return Ok(left);
             }
         }
+        Err(Fault::Record(format!(
+            "it passes the limit of {MAX_INTERIM_HEADS} interim responses"
+        )))
     }
 
     /// Reads a whole block.
