@@ -35,7 +35,7 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut Sink) -> Result<(), 
     )))?;
 
     let mut reader = RowReader::default();
-    table.read(sink, |cells, parsed| {
+    table.read(sink, move |cells, parsed| {
         let text = |column: Column| cells.get(column).into_text();
         let summary = text(summary);
         let summary = match &*summary {

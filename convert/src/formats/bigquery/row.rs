@@ -22,7 +22,7 @@ pub(super) struct Row<'a, H> {
     pub kind: &'a [u8],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct RowReader {
     page_key: Vec<u8>,
     /// The page of the row before, and its site.

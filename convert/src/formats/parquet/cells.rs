@@ -14,12 +14,19 @@ use crate::formats::scalar::Scalar;
 
 const NULL: usize = usize::MAX;
 
-pub(super) struct Cells {
+pub(super) struct Decoder {
     column: ColumnDescPtr,
     reader: ColumnReader,
     meaning: Meaning,
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
+    texts: Vec<ByteArray>,
+    integers: Vec<i64>,
+}
+
+/// A column of some rows.
+pub(super) struct Cells {
+    meaning: Meaning,
     texts: Vec<ByteArray>,
     integers: Vec<i64>,
     /// For each item, where its value is, or [`NULL`]. A row has one item, unless it is a list.
@@ -37,7 +44,7 @@ enum Meaning {
     Time { per_second: i64 },
 }
 
-impl Cells {
+impl Decoder {
     pub fn new(column: ColumnDescPtr, pages: Box<dyn PageReader>) -> Self {
         let reader = get_column_reader(column.clone(), pages);
         let meaning = match (&reader, column.logical_type_ref()) {
@@ -61,13 +68,11 @@ impl Cells {
             repetitions: Vec::new(),
             texts: Vec::new(),
             integers: Vec::new(),
-            items: Vec::new(),
-            lists: Vec::new(),
         }
     }
 
-    /// Moves on to the next `rows` rows.
-    pub fn decode(&mut self, rows: usize) -> Result<()> {
+    /// The next `rows` rows.
+    pub fn decode(&mut self, rows: usize) -> Result<Cells> {
         let (read, values, items) = self.read_values(rows)?;
         if let Meaning::Date = self.meaning {
             self.spell_dates();
@@ -82,18 +87,15 @@ impl Cells {
                 NULL
             }
         };
-        self.items.clear();
-        self.items.extend(self.definitions.iter().map(place));
-        self.lists.clear();
+        let places = Vec::from_iter(self.definitions.iter().map(place));
         let starts = self
             .repetitions
             .iter()
             .enumerate()
             .filter(|(_, level)| **level == 0);
-        self.lists
-            .extend(starts.map(|(item, _)| item).chain([items]));
+        let lists = Vec::from_iter(starts.map(|(item, _)| item).chain([items]));
         let found = if self.column.max_rep_level() > 0 {
-            self.lists.len() - 1
+            lists.len() - 1
         } else {
             items
         };
@@ -103,32 +105,14 @@ impl Cells {
                 "column {path} lacks some of its rows"
             )));
         }
-        Ok(())
-    }
-
-    /// The items of a row, if the column is a list.
-    #[inline]
-    pub fn list(&self, row: usize) -> Range<usize> {
-        self.lists[row]..self.lists[row + 1]
-    }
-
-    #[inline]
-    pub fn bytes(&self, item: usize) -> Option<&[u8]> {
-        self.texts.get(self.items[item]).map(ByteArray::data)
-    }
-
-    #[inline]
-    pub fn get(&self, item: usize) -> Scalar<'_> {
-        let Some(&integer) = self.integers.get(self.items[item]) else {
-            return self
-                .bytes(item)
-                .map_or(Scalar::Null, |text| Scalar::Text(text.into()));
-        };
-        match self.meaning {
-            Meaning::Text | Meaning::Integer | Meaning::Date => Scalar::Integer(integer),
-            Meaning::Boolean => Scalar::Boolean(integer != 0),
-            Meaning::Time { per_second } => Scalar::Integer(integer.div_euclid(per_second)),
-        }
+        let room = Vec::with_capacity(self.texts.len());
+        Ok(Cells {
+            meaning: self.meaning,
+            texts: std::mem::replace(&mut self.texts, room),
+            integers: std::mem::take(&mut self.integers),
+            items: places,
+            lists,
+        })
     }
 
     /// Makes them the text that JSON Lines has. A crawl has one date.
@@ -145,8 +129,6 @@ impl Cells {
     fn read_values(&mut self, rows: usize) -> Result<(usize, usize, usize)> {
         self.definitions.clear();
         self.repetitions.clear();
-        self.texts.clear();
-        self.integers.clear();
         let (defined, repeated) = (Some(&mut self.definitions), Some(&mut self.repetitions));
         macro_rules! integers {
             ($reader:expr, $widen:expr) => {{
@@ -171,6 +153,38 @@ impl Cells {
                 "column {} is not text, a number or a boolean",
                 self.column.path()
             ))),
+        }
+    }
+}
+
+impl Cells {
+    /// About what the cells take once they are in records.
+    pub fn size(&self) -> usize {
+        self.texts.iter().map(ByteArray::len).sum::<usize>() + 8 * self.items.len()
+    }
+
+    /// The items of a row, if the column is a list.
+    #[inline]
+    pub fn list(&self, row: usize) -> Range<usize> {
+        self.lists[row]..self.lists[row + 1]
+    }
+
+    #[inline]
+    pub fn bytes(&self, item: usize) -> Option<&[u8]> {
+        self.texts.get(self.items[item]).map(ByteArray::data)
+    }
+
+    #[inline]
+    pub fn get(&self, item: usize) -> Scalar<'_> {
+        let Some(&integer) = self.integers.get(self.items[item]) else {
+            return self
+                .bytes(item)
+                .map_or(Scalar::Null, |text| Scalar::Text(text.into()));
+        };
+        match self.meaning {
+            Meaning::Text | Meaning::Integer | Meaning::Date => Scalar::Integer(integer),
+            Meaning::Boolean => Scalar::Boolean(integer != 0),
+            Meaning::Time { per_second } => Scalar::Integer(integer.div_euclid(per_second)),
         }
     }
 }

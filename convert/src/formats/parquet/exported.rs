@@ -37,7 +37,7 @@ pub(super) fn read(mut table: Table, sink: &mut Sink) -> Result<(), Stop> {
         sink.keep_secrets();
     }
 
-    table.read(sink, |row, parsed| {
+    table.read(sink, move |row, parsed| {
         let mut originals = Originals(row.list(originals).peekable());
         let url = originals.restore(row.get(url).into_text());
         let Some(mut record) = parsed.batch.start(&url, row.get(status).integer()) else {

@@ -1,5 +1,6 @@
 //! Reads chosen columns row by row. The others, however large, are never touched.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use parquet::file::reader::Length;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use super::cells::Cells;
+use super::cells::{Cells, Decoder};
 use super::limits::{self, LimitedPages, PageSource, ROWS};
 use super::panics::caught;
 use crate::Progress;
@@ -18,6 +19,9 @@ use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
 use crate::pipeline::{Parsed, Sink};
+
+/// A dictionary can repeat a long value, so rows that would pass this become records one by one.
+const MAX_PART_BYTES: usize = 8 << 20;
 
 pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
@@ -94,16 +98,16 @@ impl Table {
         Some(HeaderColumns([names.0?, values.0?]))
     }
 
-    /// Has `add` make each row a record, or say how it is damaged.
+    /// Has a copy of `add`, on any thread, make each row a record, or say how it is damaged.
     pub fn read(
         &self,
         sink: &mut Sink,
-        mut add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String>,
+        add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static,
     ) -> Result<(), Stop> {
         let groups = self.footer.row_groups();
         for group in groups {
             let mut left = u64::try_from(group.num_rows()).unwrap_or(u64::MAX);
-            match self.read_group(group, &mut left, sink, &mut add) {
+            match self.read_group(group, &mut left, sink, &add) {
                 Err(Stop::Damaged(cause)) => sink.damaged(cause)?,
                 other => other?,
             }
@@ -125,35 +129,48 @@ impl Table {
         group: &RowGroupMetaData,
         left: &mut u64,
         sink: &mut Sink,
-        add: &mut impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String>,
+        add: &(impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static),
     ) -> Result<(), Stop> {
-        let mut columns = caught(|| self.open_group(group))?;
+        let mut decoders = caught(|| self.open_group(group))?;
+        // Texts share their page's reference count, and it is slow to change that from two threads.
+        let mut to_drop_here = VecDeque::new();
         while *left > 0 {
             let rows = (*left).min(ROWS as u64) as usize;
-            caught(|| columns.iter_mut().try_for_each(|cells| cells.decode(rows)))?;
-            for row in 0..rows {
-                let row = Row {
-                    columns: &columns,
-                    row,
-                };
-                if let Err(cause) = add(row, sink.part()?) {
-                    sink.damaged(cause)?;
-                }
-                sink.part()?.rows += 1;
+            let decode = |decoder: &mut Decoder| decoder.decode(rows);
+            let columns: Arc<[Cells]> = caught(|| decoders.iter_mut().map(decode).collect())?;
+            let bytes: usize = columns.iter().map(Cells::size).sum();
+            let step = if bytes > MAX_PART_BYTES { 1 } else { rows };
+            for first in (0..rows).step_by(step) {
+                let (columns, mut add) = (Arc::clone(&columns), add.clone());
+                let bytes = bytes / (rows / step);
+                sink.spawn(bytes, move |parsed| {
+                    parsed.batch.reserve(bytes + bytes / 8);
+                    for row in first..first + step {
+                        let columns = &columns;
+                        add(Row { columns, row }, parsed)
+                            .unwrap_or_else(|cause| parsed.damaged(cause));
+                        parsed.rows += 1;
+                    }
+                })?;
             }
+            to_drop_here.push_back(columns);
+            while to_drop_here
+                .pop_front_if(|old| Arc::strong_count(old) == 1)
+                .is_some()
+            {}
             *left -= rows as u64;
         }
         Ok(())
     }
 
-    fn open_group(&self, group: &RowGroupMetaData) -> ParquetResult<Vec<Cells>> {
+    fn open_group(&self, group: &RowGroupMetaData) -> ParquetResult<Vec<Decoder>> {
         let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
         let open = |&number: &usize| {
             let chunk = group.column(number);
             let pages = SerializedPageReader::new(Arc::clone(&self.file), chunk, rows, None)?;
             let column = chunk.column_descr_ptr();
             let pages = LimitedPages::new(pages, column.max_rep_level() > 0);
-            Ok(Cells::new(column, Box::new(pages)))
+            Ok(Decoder::new(column, Box::new(pages)))
         };
         self.selected.iter().map(open).collect()
     }
