@@ -1,6 +1,8 @@
 //! End-to-end tests, through the real binary.
 
 mod any_field;
+#[cfg(unix)]
+mod cookbook;
 mod cookies;
 mod counting;
 mod crawl;
