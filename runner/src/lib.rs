@@ -61,10 +61,6 @@ pub use table::{Spec, Table};
 pub use tally::{Entry, Key, Tally};
 pub use try_out::try_out;
 
-#[cfg(feature = "mimalloc")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Compiles and runs the guide's code.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/writing-an-analysis.md")]

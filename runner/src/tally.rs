@@ -12,7 +12,7 @@ use crate::count::Kind;
 /// What an analysis counts into. A response counts once in a row, however often it is counted.
 #[derive(Debug, Default)]
 pub struct Tally {
-    /// Every row met in this block, as a [`Kind`] and then what [`LocalRow`] describes.
+    /// Every row met so far, as a [`Kind`] and then what [`LocalRow`] describes.
     rows: Dictionary,
     key: Vec<u8>,
     pub(crate) current: Marks,
@@ -24,8 +24,8 @@ pub struct Tally {
 pub(crate) struct Marks {
     /// Rows and populations that the response is in.
     pub rows: Vec<u32>,
-    /// Amounts to add to the details of rows.
-    pub details: Vec<(u32, u64)>,
+    /// Details of rows, each with an amount to add to it.
+    pub details: Vec<[u64; 2]>,
 }
 
 /// Where one value's marks are among the remembered ones.
@@ -109,6 +109,20 @@ impl Tally {
         self.key.extend((table.len() as u32).to_le_bytes());
         self.key.extend_from_slice(table.as_bytes());
         key.write(&mut self.key);
+    }
+
+    /// The values that were worked out for belong to the last block.
+    pub(crate) fn forget_values(&mut self) {
+        self.remembered.rows.clear();
+        self.remembered.details.clear();
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.rows.clear();
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.rows.size()
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -217,7 +231,7 @@ impl Entry<'_> {
         tally.key.extend(self.row.to_le_bytes());
         detail.write(&mut tally.key);
         let detail = tally.rows.intern(&tally.key);
-        tally.current.details.push((detail, amount));
+        tally.current.details.push([detail.into(), amount]);
         self
     }
 }

@@ -3,6 +3,9 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+const FITS_IN_CACHE: usize = 512;
+const STAGE: usize = 64;
+
 /// Distinct byte strings, numbered from 0 in the order in which they were first seen.
 #[derive(Debug, Default)]
 pub struct Dictionary {
@@ -37,6 +40,11 @@ impl Dictionary {
         (0..self.len() as u32).map(|id| self.get(id))
     }
 
+    /// All the entries, end to end.
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The number of `value`, if it is here.
     #[inline]
     pub fn find(&self, value: &[u8]) -> Option<u32> {
@@ -46,10 +54,45 @@ impl Dictionary {
     /// The number of `value`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, value: &[u8]) -> u32 {
-        let hash = self.hash(value);
-        if let Some(id) = self.find_hashed(hash, value) {
-            return id;
+        self.intern_hashed(self.hash(value), value)
+    }
+
+    /// Interns each value in turn, and gives its number to `found`.
+    ///
+    /// In a large dictionary a look-up waits for memory three times. Making each step for many
+    /// values together lets those waits overlap.
+    #[inline]
+    pub fn intern_all(&mut self, values: &[&[u8]], mut found: impl FnMut(u32)) {
+        if self.len() < FITS_IN_CACHE {
+            return values.iter().for_each(|value| found(self.intern(value)));
         }
+        for values in values.chunks(STAGE) {
+            let (mut hashes, mut likely) = ([0; STAGE], [0; STAGE]);
+            for (hash, value) in hashes.iter_mut().zip(values) {
+                *hash = self.hash(value);
+            }
+            for (id, &hash) in likely.iter_mut().zip(&hashes[..values.len()]) {
+                *id = self
+                    .index
+                    .find(widen(hash), |_| true)
+                    .map_or(0, |entry| entry.1);
+            }
+            let ends_of = |&id: &u32| [self.get(id).first(), self.get(id).last()];
+            let fetched = likely[..values.len()].iter().flat_map(ends_of).flatten();
+            std::hint::black_box(fetched.fold(0, |all, byte| all ^ byte));
+            for (&hash, value) in hashes.iter().zip(values) {
+                found(self.intern_hashed(hash, value));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn intern_hashed(&mut self, hash: u32, value: &[u8]) -> u32 {
+        self.find_hashed(hash, value)
+            .unwrap_or_else(|| self.insert(hash, value))
+    }
+
+    fn insert(&mut self, hash: u32, value: &[u8]) -> u32 {
         let id = self.ends.len() as u32;
         self.bytes.extend_from_slice(value);
         self.ends.push(self.bytes.len());
@@ -65,6 +108,11 @@ impl Dictionary {
         self.index.clear();
     }
 
+    /// About the memory that the present entries need, in bytes.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + 24 * self.len()
+    }
+
     /// The heap memory held, in bytes.
     pub fn memory(&self) -> usize {
         self.bytes.capacity()
@@ -72,14 +120,14 @@ impl Dictionary {
             + self.index.allocation_size()
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, value: &[u8]) -> u32 {
         let mut hasher = self.state.build_hasher();
         hasher.write(value);
         hasher.finish() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
         let same = |&(other, id): &(u32, u32)| other == hash && self.get(id) == value;
         self.index.find(widen(hash), same).map(|entry| entry.1)

@@ -3,12 +3,13 @@
 use super::entities::GroupEntities;
 use super::state::{Addition, Additions, State};
 use super::{Group, Kind, RowKey, Verdicts};
-use crate::Table;
 
 /// Whose rows are being counted.
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
     pub analysis: u8,
+    /// The tables that show top origins.
+    pub weighted: &'a [&'a [u8]],
     pub group: Group<'a>,
 }
 
@@ -16,8 +17,6 @@ pub(super) struct Target<'a> {
 #[derive(Default)]
 pub(super) struct BlockCounts {
     additions: Additions,
-    /// By row: whether its table shows top origins.
-    is_weighted: Vec<bool>,
     outcomes: Weights,
     rows: Weights,
     /// The rows that the group has, and the responses in each.
@@ -44,18 +43,10 @@ impl BlockCounts {
         self.additions.push(RowKey::totals(group), addition);
     }
 
-    pub fn prepare(&mut self, verdicts: &Verdicts, tables: &[Table]) {
+    pub fn prepare(&mut self, verdicts: &Verdicts) {
         let rows = verdicts.tally.len();
-        let weighted = Vec::from_iter(tables.iter().filter(|table| table.top_origins));
-        self.is_weighted.clear();
-        self.is_weighted.extend((0..rows as u32).map(|row| {
-            let row = verdicts.tally.row(row);
-            row.kind == Kind::Row
-                && weighted
-                    .iter()
-                    .any(|table| table.id.as_bytes() == row.table)
-        }));
-        self.outcomes.fit(verdicts.details_of_combination.len());
+        self.outcomes
+            .fit(verdicts.outcomes.len().max(verdicts.details.len()));
         self.rows.fit(rows);
         self.responses.fit(rows);
         self.origins.next.resize(rows, 0);
@@ -81,15 +72,16 @@ impl BlockCounts {
         self.pages.gather(rows, &mut self.additions);
         let (mut origins_start, mut pages_start) = (self.origins.start, self.pages.start);
         for (row, responses) in self.responses.drain() {
+            let key = target.key(verdicts, row);
             let addition = Addition {
                 amount: responses.into(),
-                is_weighted: self.is_weighted[row as usize],
+                is_weighted: key.kind == Kind::Row && target.weighted.contains(&key.table),
                 origins: self.origins.take(row, &mut origins_start),
                 pages: self.pages.take(row, &mut pages_start),
             };
-            self.additions.push(target.key(verdicts, row), addition);
+            self.additions.push(key, addition);
         }
-        if verdicts.details_of_combination.has_items() {
+        if verdicts.details.has_items() {
             self.add_details(verdicts, target, origins);
         }
     }
@@ -99,12 +91,13 @@ impl BlockCounts {
     }
 
     fn add_details(&mut self, verdicts: &Verdicts, target: Target<'_>, group: GroupEntities<'_>) {
-        for &record in group.iter().flat_map(|(_, records)| records) {
-            let combination = verdicts.combination_of[usize::from(record)];
-            self.outcomes.add(combination.into(), 1);
+        for (_, records) in group.iter() {
+            let details_of = |&record: &u16| verdicts.of_record[usize::from(record)].details;
+            self.outcomes.add_each(records.iter().map(details_of), 1);
         }
-        for (combination, responses) in self.outcomes.drain() {
-            for &(detail, amount) in verdicts.details_of_combination.get(combination) {
+        for (details, responses) in self.outcomes.drain() {
+            for &[detail, amount] in verdicts.details.get(details) {
+                let detail = detail as u32;
                 self.rows.mark(detail);
                 let total = &mut self.amounts[detail as usize];
                 *total = total.saturating_add(amount.saturating_mul(responses.into()));
@@ -157,10 +150,10 @@ impl Members {
     ) {
         self.found.clear();
         for (id, records) in entities.iter() {
-            let outcome_of = |&record: &u16| verdicts.outcome_of[usize::from(record)].into();
+            let outcome_of = |&record: &u16| verdicts.of_record[usize::from(record)].outcome;
             outcomes.add_each(records.iter().map(outcome_of), 1);
             for (outcome, responses) in outcomes.drain() {
-                let in_outcome = verdicts.rows_of_outcome.get(outcome);
+                let in_outcome = verdicts.outcomes.get(outcome);
                 rows.add_each(in_outcome.iter().copied(), responses);
             }
             self.found.extend(rows.drain().map(|(row, responses)| {

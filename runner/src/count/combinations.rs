@@ -1,9 +1,10 @@
 //! Finds the records of a block that agree in every interesting field.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
 
-/// Up to this many possible keys, a plain table is quicker than hashing.
-const TABLE_LIMIT: u64 = 1 << 18;
+/// A table of this many slots is at most half full.
+const SLOT_BITS: u32 = 17;
+const SLOTS: usize = 1 << SLOT_BITS;
 const UNSEEN: u16 = u16::MAX;
 
 pub(super) struct Combinations {
@@ -16,16 +17,16 @@ pub(super) struct Combinations {
 impl Combinations {
     /// `columns` are codes for every record, each with one more than its highest code.
     pub fn find(columns: &[(&[u16], usize)], records: &[u16]) -> Self {
-        let mut keys = vec![0_u32; span(records)];
-        let mut range = 1;
+        let mut keys = vec![0_u64; span(records)];
+        let mut range = 1_u64;
         for &(codes, codes_range) in columns {
-            if range * codes_range as u64 > u64::from(u32::MAX) {
+            if range.checked_mul(codes_range as u64).is_none() {
                 let so_far = Self::number(&keys, range, records);
                 range = so_far.first_record.len() as u64;
-                keys = so_far.of_record.into_iter().map(u32::from).collect();
+                keys = so_far.of_record.into_iter().map(u64::from).collect();
             }
             for (key, &code) in keys.iter_mut().zip(codes) {
-                *key = *key * codes_range as u32 + u32::from(code);
+                *key += range * u64::from(code);
             }
             range *= codes_range as u64;
         }
@@ -37,20 +38,27 @@ impl Combinations {
         Self::with(records, |_, next| next)
     }
 
-    fn number(keys: &[u32], range: u64, records: &[u16]) -> Self {
-        if range <= TABLE_LIMIT {
-            let mut table = vec![UNSEEN; range as usize];
-            Self::with(records, |record, next| {
-                let number = &mut table[keys[record] as usize];
-                *number = next.min(*number);
-                *number
-            })
-        } else {
-            let mut table = HashMap::with_capacity_and_hasher(records.len() / 4, <_>::default());
-            Self::with(records, |record, next| {
-                *table.entry(keys[record]).or_insert(next)
-            })
-        }
+    fn number(keys: &[u64], range: u64, records: &[u16]) -> Self {
+        // Keys that fit the table are their own slots. Others are spread by a random factor.
+        let factor = match range <= SLOTS as u64 {
+            true => 1 << (u64::BITS - SLOT_BITS),
+            false => foldhash::quality::RandomState::default().hash_one(range) | 1,
+        };
+        let mut slots = vec![UNSEEN; SLOTS];
+        let mut key_of = Vec::new();
+        Self::with(records, |record, next| {
+            let key = keys[record];
+            let mut slot = (key.wrapping_mul(factor) >> (u64::BITS - SLOT_BITS)) as usize;
+            while let Some(&other) = key_of.get(usize::from(slots[slot])) {
+                if other == key {
+                    return slots[slot];
+                }
+                slot = (slot + 1) % SLOTS;
+            }
+            key_of.push(key);
+            slots[slot] = next;
+            next
+        })
     }
 
     /// `number` gives a record's combination, which is `next` if it is a new one.

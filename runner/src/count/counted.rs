@@ -28,6 +28,12 @@ pub(crate) struct Distinct {
 }
 
 impl Distinct {
+    /// The responses that an origin needs to be among the top ones.
+    fn bar(&self) -> u64 {
+        let last = self.top_origins.get(TOP_ORIGINS - 1);
+        last.map_or(0, |last| last.responses)
+    }
+
     fn offer(&mut self, origin: &[u8], responses: u64) {
         offer(&mut self.top_origins, TOP_ORIGINS, origin, responses);
     }
@@ -143,8 +149,11 @@ impl Rows {
                 (distinct.origins, distinct.pages) = (row.origins.count(), row.pages.count());
                 if row.origins.is_weighted() {
                     let origins = &rows.known[0];
-                    row.origins
-                        .for_each(|id, responses| distinct.offer(origins.text(id), responses));
+                    row.origins.for_each(|id, responses| {
+                        if responses >= distinct.bar() {
+                            distinct.offer(origins.text(id), responses);
+                        }
+                    });
                 }
             }
             Self::Merged(rows) => {

@@ -1,6 +1,6 @@
 //! A block's records, gathered by group and then by origin, or by page.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::state::Known;
 use crate::data::Coded;
@@ -43,11 +43,11 @@ impl Entities {
     pub fn new(field: &Coded, by: Option<&Coded>, records: &[u16], known: &Mutex<Known>) -> Self {
         let (mut records, mut ends) = sort_by_code(field, records);
         let mut ids = vec![0; ends.len()];
-        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-        for (code, _, _) in spans(&ends) {
-            ids[usize::from(code)] = known.id(field.stored(code).unwrap_or_default());
+        let codes = || spans(&ends).map(|(code, ..)| code);
+        let texts = Vec::from_iter(codes().map(|code| field.stored(code).unwrap_or_default()));
+        for (code, id) in codes().zip(Known::ids(known, &texts)) {
+            ids[usize::from(code)] = id;
         }
-        drop(known);
         let entity = |(code, start, end): (u16, u16, u16)| {
             let id = ids[usize::from(code)];
             Entity { id, start, end }

@@ -1,6 +1,6 @@
 //! A row's origins or pages. Most rows have a few, and some have nearly all.
 
-use foldhash::HashMap;
+use super::weighted::Weighted;
 
 const FEW: usize = 7;
 /// What the allocator adds to each allocation.
@@ -18,9 +18,6 @@ pub(super) enum IdSet {
     /// With the number of responses from each.
     Weighted(Box<Weighted>),
 }
-
-#[derive(Debug, Default)]
-pub(super) struct Weighted(HashMap<u32, u64>);
 
 impl Default for IdSet {
     fn default() -> Self {
@@ -52,33 +49,48 @@ impl IdSet {
                 }
             }
             Self::List(ids) if ids.len() + members.len() <= ids.capacity() => ids.extend(new),
-            Self::Few { .. } | Self::List(_) => self.grow(members),
-            Self::Bits(words) => set_bits(words, new),
-            Self::Weighted(weighted) => {
-                for &(id, responses) in members {
-                    *weighted.0.entry(id).or_default() += u64::from(responses);
-                }
-            }
+            Self::Bits(words) if highest(new.clone()) / 64 < words.len() => set_bits(words, new),
+            Self::Weighted(weighted) => weighted.add(members),
+            _ => self.grow(members),
         }
     }
 
+    /// Takes whichever form is smaller, with room for as many again.
     fn grow(&mut self, members: &[(u32, u32)]) {
-        let mut ids = match std::mem::take(self) {
-            Self::Few { len, ids } => ids[..usize::from(len)].to_vec(),
-            Self::List(ids) => ids,
-            _ => unreachable!("other sets grow by themselves"),
+        let new = members.iter().map(|&(id, _)| id);
+        let count = self.count() as usize + members.len();
+        let highest = highest(new.clone()).max(match self {
+            Self::List(ids) => ids.last().map_or(0, |&last| last as usize),
+            Self::Bits(words) => words.len() * 64,
+            _ => {
+                let mut highest = 0;
+                self.for_each(|id, _| highest = highest.max(id as usize));
+                highest
+            }
+        });
+        let words_needed = highest / 48 + 1;
+        *self = match (std::mem::take(self), words_needed <= count) {
+            (Self::Bits(mut words), true) => {
+                words.reserve_exact(words_needed - words.len());
+                words.resize(words_needed, 0);
+                Self::Bits(words)
+            }
+            (old, true) => {
+                let mut words = vec![0; words_needed];
+                old.for_each(|id, _| set_bits(&mut words, std::iter::once(id)));
+                Self::Bits(words)
+            }
+            (Self::List(mut ids), false) => {
+                ids.reserve_exact(2 * count - ids.len());
+                Self::List(ids)
+            }
+            (old, false) => {
+                let mut ids = Vec::with_capacity(3 * count);
+                old.for_each(|id, _| ids.push(id));
+                Self::List(ids)
+            }
         };
-        settle(&mut ids);
-        ids.reserve_exact(ids.len() + 2 * members.len());
-        ids.extend(members.iter().map(|&(id, _)| id));
-        let highest = ids.iter().fold(0, |highest, &id| highest.max(id));
-        *self = if highest as usize / 32 < ids.capacity() {
-            let mut words = Vec::new();
-            set_bits(&mut words, ids.into_iter());
-            Self::Bits(words)
-        } else {
-            Self::List(ids)
-        };
+        self.add(members);
     }
 
     pub fn count(&mut self) -> u64 {
@@ -89,7 +101,7 @@ impl IdSet {
                 ids.len() as u64
             }
             Self::Bits(words) => words.iter().map(|word| u64::from(word.count_ones())).sum(),
-            Self::Weighted(weighted) => weighted.0.len() as u64,
+            Self::Weighted(weighted) => weighted.count(),
         }
     }
 
@@ -106,7 +118,7 @@ impl IdSet {
                     }
                 }
             }
-            Self::Weighted(weighted) => weighted.0.iter().for_each(|(&id, &n)| visit(id, n)),
+            Self::Weighted(weighted) => weighted.for_each(visit),
         }
     }
 
@@ -117,10 +129,14 @@ impl IdSet {
             Self::Few { .. } => 0,
             Self::List(ids) => ids.capacity() * size_of::<u32>() + OVERHEAD,
             Self::Bits(words) => words.capacity() * size_of::<u64>() + OVERHEAD,
-            // An entry and its control byte, in a table that is at most seven eighths full.
-            Self::Weighted(weighted) => weighted.0.capacity() * 20 + 8 * OVERHEAD,
+            Self::Weighted(weighted) => weighted.memory() + 8 * OVERHEAD,
         }
     }
+}
+
+#[inline]
+pub(super) fn highest(ids: impl Iterator<Item = u32>) -> usize {
+    ids.fold(0, u32::max) as usize
 }
 
 fn settle(ids: &mut Vec<u32>) {
@@ -132,12 +148,8 @@ fn settle(ids: &mut Vec<u32>) {
 }
 
 #[inline]
-fn set_bits(words: &mut Vec<u64>, ids: impl Iterator<Item = u32>) {
+fn set_bits(words: &mut [u64], ids: impl Iterator<Item = u32>) {
     for id in ids {
-        let index = id as usize / 64;
-        if index >= words.len() {
-            words.resize(index + 1, 0);
-        }
-        words[index] |= 1 << (id % 64);
+        words[id as usize / 64] |= 1 << (id % 64);
     }
 }

@@ -72,9 +72,8 @@ impl<'a> RowKey<'a> {
         }
     }
 
-    /// Appends the key's bytes, and returns its [`order`](Self::order).
-    pub fn write(self, out: &mut Vec<u8>) -> u64 {
-        let start = out.len();
+    #[inline]
+    pub fn write(self, out: &mut Vec<u8>) {
         let row_kind = if self.kind.is_detail() {
             Kind::Row
         } else {
@@ -90,14 +89,13 @@ impl<'a> RowKey<'a> {
             varint::write(out, part.len() as u64);
             out.extend_from_slice(part);
         }
-        let order = order_of_row(&out[start..]);
         if self.kind.is_detail() {
             out.push(self.kind as u8);
             out.extend_from_slice(self.detail);
         }
-        order
     }
 
+    #[inline]
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (&[row_kind, analysis, tag], mut rest) = bytes.split_first_chunk()?;
         let mut part = || {
@@ -121,10 +119,7 @@ impl<'a> RowKey<'a> {
     pub fn order(bytes: &[u8]) -> Option<u64> {
         let key = RowKey::parse(bytes)?;
         let detail = usize::from(key.kind.is_detail()) + key.detail.len();
-        Some(order_of_row(&bytes[..bytes.len() - detail]))
+        let row = &bytes[..bytes.len() - detail];
+        Some(u64::from(row[0]) << 62 | xxh3_64(row) >> 2)
     }
-}
-
-fn order_of_row(row: &[u8]) -> u64 {
-    u64::from(row[0]) << 62 | xxh3_64(row) >> 2
 }

@@ -11,10 +11,13 @@ mod counted;
 mod entities;
 mod id_set;
 mod key;
+mod lists;
 mod merge;
+mod recall;
 mod run;
 mod state;
 mod verdicts;
+mod weighted;
 
 use std::sync::{PoisonError, RwLock};
 
@@ -61,21 +64,32 @@ pub(crate) struct Pass<'a> {
     pub budget: usize,
 }
 
+struct Worker {
+    counts: BlockCounts,
+    /// By job.
+    verdicts: Vec<Verdicts>,
+    failures: u64,
+}
+
 impl Pass<'_> {
     /// The counts, and the number of failed fetches that were left out of them.
     pub fn count(self, dataset: &Dataset) -> Result<(Counted, u64), Error> {
         let shared = RwLock::new((Box::<State>::default(), Spill::default()));
         let is_full = |state: &State| state.memory() > self.budget;
         let workers = dataset.in_parallel(
-            || (BlockCounts::default(), 0),
-            |(counts, failures), frame| {
+            || Worker {
+                counts: BlockCounts::default(),
+                verdicts: self.jobs.iter().map(|_| Verdicts::default()).collect(),
+                failures: 0,
+            },
+            |worker, frame| {
                 let selected = self.selection.apply(frame)?;
-                *failures += selected.failures;
+                worker.failures += selected.failures;
                 if selected.records.is_empty() {
                     return Ok(());
                 }
                 let reading = shared.read().unwrap_or_else(PoisonError::into_inner);
-                self.count_block(frame, &selected.records, &reading.0, counts)?;
+                self.count_block(frame, &selected.records, &reading.0, worker)?;
                 let must_spill = is_full(&reading.0);
                 drop(reading);
                 if must_spill {
@@ -88,7 +102,7 @@ impl Pass<'_> {
                 Ok(())
             },
         )?;
-        let failures = workers.iter().map(|(_, failures)| failures).sum();
+        let failures = workers.into_iter().map(|worker| worker.failures).sum();
         let (state, mut spill) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         if spill.is_empty() {
             return Ok((Counted::Memory(state), failures));
@@ -102,7 +116,9 @@ impl Pass<'_> {
         frame: &mut Frame<'_>,
         records: &[u16],
         state: &State,
-        counts: &mut BlockCounts,
+        Worker {
+            counts, verdicts, ..
+        }: &mut Worker,
     ) -> Result<(), Error> {
         let by = self.by.map(|by| frame.field(by, Reading::Value));
         let by = by.transpose()?;
@@ -129,11 +145,18 @@ impl Pass<'_> {
                 counts.add_totals(group, origins, pages);
             }
         }
-        for &(analysis, job) in self.jobs {
-            let verdicts = Verdicts::new(job.analysis, &job.fields, frame, records)?;
-            counts.prepare(&verdicts, &job.tables);
+        for (&(analysis, job), verdicts) in self.jobs.iter().zip(verdicts) {
+            verdicts.judge(job.analysis, &job.fields, frame, records)?;
+            counts.prepare(verdicts);
+            let weighted = job.tables.iter().filter(|table| table.top_origins);
+            let weighted = &Vec::from_iter(weighted.map(|table| table.id.as_bytes()));
             for &(group, (origins, pages)) in &groups {
-                counts.add_group(&verdicts, Target { analysis, group }, origins, pages);
+                let target = Target {
+                    analysis,
+                    weighted,
+                    group,
+                };
+                counts.add_group(verdicts, target, origins, pages);
             }
             counts.flush(state);
         }

@@ -10,13 +10,14 @@ use super::id_set::IdSet;
 use super::{RowKey, identity};
 
 /// The top bits of a key's order choose its shard, so shards in turn are in order too.
-const SHARD_BITS: u32 = 8;
+const SHARD_BITS: u32 = 7;
 
 pub(crate) struct State {
     pub(super) origins: Mutex<Known>,
     pub(super) pages: Mutex<Known>,
     pub(super) shards: Vec<Mutex<Shard>>,
     shards_memory: AtomicUsize,
+    turn: AtomicUsize,
 }
 
 /// Origins or pages, numbered as they are first met, so that sets of them are small.
@@ -47,7 +48,9 @@ pub(super) struct Additions {
     keys: Vec<u8>,
     /// Ids, each with its responses.
     pub members: Vec<(u32, u32)>,
-    by_shard: Vec<Vec<(Range<usize>, Addition)>>,
+    rows: Vec<(Range<usize>, Addition)>,
+    /// Indexes into `rows`.
+    by_shard: Vec<Vec<u32>>,
 }
 
 #[derive(Default)]
@@ -68,10 +71,9 @@ impl Additions {
 
     #[inline]
     pub fn push(&mut self, key: RowKey<'_>, addition: Addition) {
-        self.by_shard.resize_with(1 << SHARD_BITS, Vec::new);
         let start = self.keys.len();
-        let shard = key.write(&mut self.keys) >> (u64::BITS - SHARD_BITS);
-        self.by_shard[shard as usize].push((start..self.keys.len(), addition));
+        key.write(&mut self.keys);
+        self.rows.push((start..self.keys.len(), addition));
     }
 }
 
@@ -86,6 +88,7 @@ impl Default for State {
             pages: known(false),
             shards: (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect(),
             shards_memory: AtomicUsize::new(0),
+            turn: AtomicUsize::new(0),
         }
     }
 }
@@ -93,20 +96,34 @@ impl Default for State {
 impl State {
     /// Takes all the additions.
     pub(super) fn add(&self, additions: &mut Additions) {
-        for (shard, own) in self.shards.iter().zip(&mut additions.by_shard) {
-            if own.is_empty() {
-                continue;
-            }
-            let mut shard = lock(shard);
-            let before = shard.memory();
-            for (key, addition) in own.drain(..) {
-                shard.add(&additions.keys[key], &addition, &additions.members);
-            }
-            let growth = shard.memory().wrapping_sub(before);
-            self.shards_memory.fetch_add(growth, Ordering::Relaxed);
+        let Additions {
+            keys,
+            members,
+            rows,
+            by_shard,
+        } = additions;
+        by_shard.resize_with(self.shards.len(), Vec::new);
+        for ((key, _), index) in rows.iter().zip(0..) {
+            let order = RowKey::order(&keys[key.clone()]).expect("our own key");
+            by_shard[(order >> (u64::BITS - SHARD_BITS)) as usize].push(index);
         }
-        additions.keys.clear();
-        additions.members.clear();
+        // Threads that went through the shards in step would wait for each other.
+        let first = self.turn.fetch_add(13, Ordering::Relaxed);
+        for number in (0..self.shards.len()).map(|step| (first + step) % self.shards.len()) {
+            let own = by_shard[number]
+                .drain(..)
+                .map(|index| &rows[index as usize]);
+            let (own_keys, own): (Vec<_>, Vec<_>) = own
+                .map(|(key, addition)| (&keys[key.clone()], addition))
+                .unzip();
+            if !own.is_empty() {
+                let growth = lock(&self.shards[number]).add(&own_keys, &own, members);
+                self.shards_memory.fetch_add(growth, Ordering::Relaxed);
+            }
+        }
+        keys.clear();
+        members.clear();
+        rows.clear();
     }
 
     /// The memory held, with what it takes to write it out.
@@ -117,21 +134,30 @@ impl State {
 }
 
 impl Shard {
-    #[inline]
-    fn add(&mut self, key: &[u8], addition: &Addition, members: &[(u32, u32)]) {
-        let number = self.keys.intern(key) as usize;
-        if number == self.rows.len() {
-            self.rows.push(Count::default());
+    /// Returns by how much the memory has grown, wrapping if it has shrunk.
+    fn add(&mut self, keys: &[&[u8]], additions: &[&Addition], members: &[(u32, u32)]) -> usize {
+        let before = self.memory();
+        let mut numbers = Vec::with_capacity(keys.len());
+        self.keys
+            .intern_all(keys, |number| numbers.push(number as usize));
+        self.rows.resize_with(self.keys.len(), Count::default);
+        // A short loop first, in which the waits for each row's memory overlap.
+        for (&number, addition) in numbers.iter().zip(additions) {
+            let row = &mut self.rows[number];
+            row.amount = row.amount.saturating_add(addition.amount);
+            std::hint::black_box(row.origins.memory() + row.pages.memory());
         }
-        let row = &mut self.rows[number];
-        self.sets_memory -= row.origins.memory() + row.pages.memory();
-        if addition.is_weighted && !row.origins.is_weighted() {
-            row.origins = IdSet::weighted();
+        for (&number, addition) in numbers.iter().zip(additions) {
+            let row = &mut self.rows[number];
+            self.sets_memory -= row.origins.memory() + row.pages.memory();
+            if addition.is_weighted && !row.origins.is_weighted() {
+                row.origins = IdSet::weighted();
+            }
+            row.origins.add(&members[addition.origins.clone()]);
+            row.pages.add(&members[addition.pages.clone()]);
+            self.sets_memory += row.origins.memory() + row.pages.memory();
         }
-        row.amount = row.amount.saturating_add(addition.amount);
-        row.origins.add(&members[addition.origins.clone()]);
-        row.pages.add(&members[addition.pages.clone()]);
-        self.sets_memory += row.origins.memory() + row.pages.memory();
+        self.memory().wrapping_sub(before)
     }
 
     fn memory(&self) -> usize {
@@ -140,12 +166,20 @@ impl Shard {
 }
 
 impl Known {
-    #[inline]
-    pub fn id(&mut self, text: &[u8]) -> u32 {
-        match self.is_text {
-            true => self.entries.intern(text),
-            false => self.entries.intern(&identity(text).to_le_bytes()),
+    /// The id of each text, in order.
+    pub fn ids(known: &Mutex<Self>, texts: &[&[u8]]) -> Vec<u32> {
+        let identities: Vec<_>;
+        let mut entries = texts.to_vec();
+        if !lock(known).is_text {
+            identities = texts
+                .iter()
+                .map(|text| identity(text).to_le_bytes())
+                .collect();
+            entries = identities.iter().map(|identity| &identity[..]).collect();
         }
+        let mut ids = Vec::with_capacity(texts.len());
+        lock(known).entries.intern_all(&entries, |id| ids.push(id));
+        ids
     }
 
     pub fn len(&self) -> usize {

@@ -1,84 +1,101 @@
-//! Calls the analysis once for each distinct combination of values in a block.
-
-use headcount_store::Dictionary;
+//! Calls the analysis once for each distinct combination of values.
 
 use super::Kind;
 use super::combinations::Combinations;
+use super::lists::Lists;
+use super::recall::Recall;
 use crate::data::Frame;
 use crate::response::View;
 use crate::{Analyse, Error, Fields, Tally};
+
+/// Past this, what was learnt from earlier blocks is dropped.
+const REMEMBERED_BYTES: usize = 8 << 20;
 
 /// What an analysis made of a block's records.
 ///
 /// Many combinations are counted in just the same rows: they have one *outcome*. Outcomes are
 /// far fewer than combinations, which is what makes distinct counting cheap.
+#[derive(Default)]
 pub(crate) struct Verdicts {
     pub(super) tally: Tally,
-    pub(super) combination_of: Vec<u16>,
     /// By record.
-    pub(super) outcome_of: Vec<u16>,
-    pub(super) rows_of_outcome: Lists<u32>,
-    pub(super) details_of_combination: Lists<(u32, u64)>,
+    pub(super) of_record: Vec<Verdict>,
+    /// The rows of each outcome.
+    pub(super) outcomes: Lists<u32>,
+    /// Lists of a detail and its amount.
+    pub(super) details: Lists<[u64; 2]>,
+    recall: Recall,
+    /// By the number that `recall` gives.
+    of_combination: Vec<Verdict>,
+    /// By row: the last call that met it.
+    last_seen: Vec<u64>,
+    calls: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict {
+    pub outcome: u32,
+    pub details: u32,
 }
 
 impl Verdicts {
-    pub fn new(
+    /// Takes the next block. `records` is not empty.
+    pub fn judge(
+        &mut self,
         analysis: &dyn Analyse,
         fields: &Fields,
         frame: &mut Frame<'_>,
         records: &[u16],
-    ) -> Result<Self, Error> {
+    ) -> Result<(), Error> {
         let view = View::new(frame, fields)?;
         let combinations = match view.distinguishing_codes() {
             Some(columns) => Combinations::find(&columns, records),
             None => Combinations::all_different(records),
         };
-        let mut verdicts = Self {
-            tally: Tally::default(),
-            combination_of: combinations.of_record,
-            outcome_of: Vec::new(),
-            rows_of_outcome: Lists::default(),
-            details_of_combination: Lists::default(),
+        let firsts = &combinations.first_record;
+        let columns = view
+            .only_columns()
+            .filter(|_| self.recall.is_worth_trying());
+        if columns.is_none() || self.recall.size() == 0 || self.size() > REMEMBERED_BYTES {
+            self.clear();
+        }
+        self.tally.forget_values();
+        let numbers = match columns {
+            Some(columns) => self.recall.numbers(&columns, firsts),
+            None => (0..firsts.len() as u32).collect(),
         };
-        let (mut outcomes, mut last_seen) = (Dictionary::default(), Vec::new());
-        let outcome_of_combination =
-            Vec::from_iter(combinations.first_record.iter().map(|&record| {
-                analysis.analyse(&view.response(record), &mut verdicts.tally);
-                verdicts.take_marks(record + 1, &mut outcomes, &mut last_seen)
-            }));
-        view.check()?;
-        let outcome = |&combination: &u16| outcome_of_combination[usize::from(combination)];
-        verdicts.outcome_of = verdicts.combination_of.iter().map(outcome).collect();
-        Ok(verdicts)
+        let in_block = Vec::from_iter(firsts.iter().zip(numbers).map(|(&record, number)| {
+            if number as usize == self.of_combination.len() {
+                analysis.analyse(&view.response(record), &mut self.tally);
+                let verdict = self.take_marks();
+                self.of_combination.push(verdict);
+            }
+            self.of_combination[number as usize]
+        }));
+        let of_record = combinations.of_record.iter();
+        self.of_record.clear();
+        self.of_record
+            .extend(of_record.map(|&at| in_block[usize::from(at)]));
+        view.check()
     }
 
-    /// Files what the analysis has just counted, each row once, and returns its outcome.
-    /// `last_seen` has, for each row, the `stamp` of the last call that met it.
+    /// Files what the analysis has just counted, each row once.
     #[inline]
-    fn take_marks(
-        &mut self,
-        stamp: u16,
-        outcomes: &mut Dictionary,
-        last_seen: &mut Vec<u16>,
-    ) -> u16 {
-        last_seen.resize(self.tally.len(), 0);
-        let mut is_first =
-            |row: u32| std::mem::replace(&mut last_seen[row as usize], stamp) != stamp;
+    fn take_marks(&mut self) -> Verdict {
+        self.calls += 1;
+        self.last_seen.resize(self.tally.len(), 0);
         let (tally, marks) = (&self.tally, &self.tally.current);
-
-        let outcome = outcomes.intern(bytemuck::cast_slice(&marks.rows));
-        if outcome as usize == self.rows_of_outcome.len() {
-            let rows = marks.rows.iter().copied();
-            self.rows_of_outcome.push(rows.filter(|&row| is_first(row)));
-        }
+        let mut is_first = |row: u32| {
+            std::mem::replace(&mut self.last_seen[row as usize], self.calls) != self.calls
+        };
+        let outcome = self.outcomes.intern(&marks.rows, |&row| is_first(row));
         // Amounts add up, but a response is an example of a value only once.
-        let counts = |&(row, _): &(u32, u64)| is_first(row) || tally.kind(row) != Kind::Sample;
-        let details = marks.details.iter().copied();
-        self.details_of_combination.push(details.filter(counts));
-
+        let details = self.details.intern(&marks.details, |&[row, _]| {
+            is_first(row as u32) || tally.kind(row as u32) != Kind::Sample
+        });
         self.tally.current.rows.clear();
         self.tally.current.details.clear();
-        outcome as u16
+        Verdict { outcome, details }
     }
 
     /// Keeps the records that are counted in this row.
@@ -86,44 +103,20 @@ impl Verdicts {
         let Some(row) = self.tally.find(table, key) else {
             return records.clear();
         };
-        let outcomes = 0..self.rows_of_outcome.len() as u32;
-        let is_in = Vec::from_iter(outcomes.map(|at| self.rows_of_outcome.get(at).contains(&row)));
-        records.retain(|&record| is_in[usize::from(self.outcome_of[usize::from(record)])]);
-    }
-}
-
-/// Numbered lists in one allocation.
-pub(super) struct Lists<T> {
-    items: Vec<T>,
-    bounds: Vec<usize>,
-}
-
-impl<T> Default for Lists<T> {
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            bounds: vec![0],
-        }
-    }
-}
-
-impl<T> Lists<T> {
-    pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+        let outcomes = 0..self.outcomes.len() as u32;
+        let is_in = Vec::from_iter(outcomes.map(|at| self.outcomes.get(at).contains(&row)));
+        records.retain(|&record| is_in[self.of_record[usize::from(record)].outcome as usize]);
     }
 
-    pub fn has_items(&self) -> bool {
-        !self.items.is_empty()
+    fn size(&self) -> usize {
+        self.tally.size() + self.outcomes.size() + self.details.size() + self.recall.size()
     }
 
-    #[inline]
-    pub fn get(&self, number: u32) -> &[T] {
-        &self.items[self.bounds[number as usize]..self.bounds[number as usize + 1]]
-    }
-
-    #[inline]
-    fn push(&mut self, list: impl Iterator<Item = T>) {
-        self.items.extend(list);
-        self.bounds.push(self.items.len());
+    fn clear(&mut self) {
+        self.tally.clear();
+        self.outcomes.clear();
+        self.details.clear();
+        self.recall.clear();
+        self.of_combination.clear();
     }
 }

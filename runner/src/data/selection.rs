@@ -64,7 +64,8 @@ impl Selection<'_> {
             failure?;
         }
         if let Some(behind) = self.behind.filter(|_| !records.is_empty()) {
-            let mut verdicts = Verdicts::new(behind.analysis, &behind.fields, frame, &records)?;
+            let mut verdicts = Verdicts::default();
+            verdicts.judge(behind.analysis, &behind.fields, frame, &records)?;
             verdicts.retain_in_row(&mut records, behind.table, behind.key);
         }
         Ok(Selected { records, failures })

@@ -97,6 +97,12 @@ impl View {
         Some(codes)
     }
 
+    /// The columns, unless the analysis reads every header too.
+    pub fn only_columns(&self) -> Option<Vec<&Coded>> {
+        let columns = self.named.iter().map(|(_, coded)| &**coded);
+        self.every.is_none().then(|| columns.collect())
+    }
+
     /// Fails if the analysis has read what it did not declare.
     pub fn check(&self) -> Result<(), Error> {
         self.misuse

@@ -27,6 +27,11 @@ impl ColumnBuilder {
         self.ids.push(self.values.intern(value) as u16);
     }
 
+    pub fn push_all(&mut self, values: &[&[u8]]) {
+        self.values
+            .intern_all(values, |id| self.ids.push(id as u16));
+    }
+
     pub fn write(&self, layout: Layout, out: &mut Vec<u8>) {
         out.push(layout as u8);
         varint::write(out, self.values.len() as u64);
@@ -45,9 +50,7 @@ impl ColumnBuilder {
         for value in self.values.iter() {
             varint::write(out, value.len() as u64);
         }
-        for value in self.values.iter() {
-            out.extend_from_slice(value);
-        }
+        out.extend_from_slice(self.values.as_bytes());
         let mut used = 0;
         let code = |&id: &u16| {
             let new = id == used;
@@ -64,8 +67,7 @@ impl ColumnBuilder {
         let mut previous: &[u8] = &[];
         for ((value, id), code) in sorted.iter_mut().zip(1..=u16::MAX) {
             codes[usize::from(*id)] = code;
-            let shared = previous.iter().zip(*value).take_while(|(a, b)| a == b);
-            let shared = shared.count();
+            let shared = shared_prefix(previous, value);
             previous = value;
             *value = &value[shared..];
             varint::write(out, shared as u64);
@@ -76,6 +78,13 @@ impl ColumnBuilder {
         }
         self.ids.iter().map(|&id| codes[usize::from(id)]).collect()
     }
+}
+
+fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    let bytes = a[whole..].iter().zip(&b[whole..]);
+    whole + bytes.take_while(|(a, b)| a == b).count()
 }
 
 /// One field of a block. Codes count from 1, which leaves 0 for a record without the field.

@@ -8,6 +8,8 @@ use crate::{Batch, Dictionary, Fact, Line, Record, varint};
 /// Columns smaller than this share members, so that thousands of rare names stay cheap.
 const SMALL_COLUMN: usize = 2 << 10;
 const SHARED_MEMBER: usize = 32 << 10;
+/// About as many records as stay in the cache.
+const RECORDS_AT_A_TIME: u16 = 512;
 
 /// A block ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make one.
 #[derive(Debug)]
@@ -35,6 +37,7 @@ impl EncodedBlock {
         for record in batches.iter().flat_map(Batch::iter) {
             builder.push(record);
         }
+        builder.flush();
         Self {
             bytes: builder.to_bytes(),
             records: builder.records,
@@ -49,31 +52,50 @@ struct BlockBuilder<'a> {
     names: Dictionary,
     /// By name: its column, once it is seen and if it is kept.
     column_of_name: Vec<Option<Option<u32>>>,
-    columns: Vec<OpenColumn>,
+    columns: Vec<OpenColumn<'a>>,
     shapes: ColumnBuilder,
     shape: Vec<u8>,
-    /// The current record's cells, and the column of each.
-    cells: Vec<(u32, &'a [u8])>,
-    /// The same for cells that are more than one whole line.
-    joined: Vec<(u32, Vec<u8>)>,
+    /// The columns with cells that wait.
+    waiting: Vec<u32>,
 }
 
-struct OpenColumn {
+/// Cells wait, so that each column's dictionary takes many at a time while it is in the cache.
+#[derive(Default)]
+struct OpenColumn<'a> {
     name: u32,
     builder: ColumnBuilder,
-    /// The last record with this field, counted from 1, and where its cell is.
+    /// The last record with this field, counted from 1.
     record: u16,
-    place: Place,
+    is_waiting: bool,
+    /// Cells that are one whole line.
+    cells: Vec<&'a [u8]>,
+    /// A cell that is more than that. It comes before `cells`.
+    joined: Option<Vec<u8>>,
 }
 
-#[derive(Clone, Copy)]
-enum Place {
-    Single(usize),
-    Joined(usize),
-}
+impl<'a> OpenColumn<'a> {
+    #[inline]
+    fn add(&mut self, record: u16, line: Line<'a>) {
+        let first = std::mem::replace(&mut self.record, record) != record;
+        if first && !line.truncated {
+            return self.cells.push(line.value);
+        }
+        let earlier_line = if first { None } else { self.cells.pop() };
+        if first || earlier_line.is_some() {
+            self.flush();
+            self.joined = earlier_line.map(<[u8]>::to_vec);
+        }
+        Cell::push(self.joined.get_or_insert_default(), line, first);
+    }
 
-/// Marks an entry of `cells` that has moved to `joined`.
-const MOVED: u32 = u32::MAX;
+    fn flush(&mut self) {
+        if let Some(cell) = self.joined.take() {
+            self.builder.push(&cell);
+        }
+        self.builder.push_all(&self.cells);
+        self.cells.clear();
+    }
+}
 
 impl<'a> BlockBuilder<'a> {
     fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
@@ -89,8 +111,7 @@ impl<'a> BlockBuilder<'a> {
             columns: Vec::new(),
             shapes: ColumnBuilder::default(),
             shape: Vec::new(),
-            cells: Vec::new(),
-            joined: Vec::new(),
+            waiting: Vec::new(),
         }
     }
 
@@ -101,15 +122,24 @@ impl<'a> BlockBuilder<'a> {
             let name = fact.map_or_else(|| self.names.intern(line.name), |fact| fact as u32);
             if let Some(column) = self.column(name) {
                 varint::write(&mut self.shape, column.into());
-                self.add_to_cell(column, line);
+                let open = &mut self.columns[column as usize];
+                open.add(self.records, line);
+                if !std::mem::replace(&mut open.is_waiting, true) {
+                    self.waiting.push(column);
+                }
             }
         }
         self.shapes.push(&self.shape);
-        for (column, cell) in self.cells.drain(..).filter(|cell| cell.0 != MOVED) {
-            self.columns[column as usize].builder.push(cell);
+        if self.records.is_multiple_of(RECORDS_AT_A_TIME) {
+            self.flush();
         }
-        for (column, cell) in self.joined.drain(..) {
-            self.columns[column as usize].builder.push(&cell);
+    }
+
+    fn flush(&mut self) {
+        for column in self.waiting.drain(..) {
+            let open = &mut self.columns[column as usize];
+            open.flush();
+            open.is_waiting = false;
         }
     }
 
@@ -122,36 +152,11 @@ impl<'a> BlockBuilder<'a> {
             (self.keep)(self.names.get(name)).then(|| {
                 self.columns.push(OpenColumn {
                     name,
-                    builder: ColumnBuilder::default(),
-                    record: 0,
-                    place: Place::Single(0),
+                    ..OpenColumn::default()
                 });
                 self.columns.len() as u32 - 1
             })
         })
-    }
-
-    #[inline]
-    fn add_to_cell(&mut self, column: u32, line: Line<'a>) {
-        let open = &mut self.columns[column as usize];
-        let first = open.record != self.records;
-        open.record = self.records;
-        if first && !line.truncated {
-            open.place = Place::Single(self.cells.len());
-            self.cells.push((column, line.value));
-            return;
-        }
-        let mut cell = match open.place {
-            _ if first => Vec::new(),
-            Place::Single(at) => {
-                self.cells[at].0 = MOVED;
-                self.cells[at].1.to_vec()
-            }
-            Place::Joined(at) => return Cell::push(&mut self.joined[at].1, line, false),
-        };
-        Cell::push(&mut cell, line, first);
-        open.place = Place::Joined(self.joined.len());
-        self.joined.push((column, cell));
     }
 
     fn to_bytes(&self) -> Vec<u8> {

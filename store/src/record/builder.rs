@@ -125,11 +125,20 @@ impl<'a> RecordBuilder<'a> {
         let bytes = &mut self.batch.bytes;
         bytes.extend_from_slice(&entry_head(tag, name.len(), value.len()));
         let name_start = bytes.len();
-        bytes.extend(name.iter().map(u8::to_ascii_lowercase));
+        let mut has_equals = false;
+        bytes.extend(name.iter().map(|byte| {
+            has_equals |= *byte == b'=';
+            byte.to_ascii_lowercase()
+        }));
         bytes.extend_from_slice(value);
         let (name, value) = bytes[name_start..].split_at_mut(name.len());
-        if cookie::sets_cookie(name) && !self.batch.keep_secrets {
+        if self.batch.keep_secrets {
+            return;
+        }
+        if cookie::sets_cookie(name) {
             cookie::redact(value);
+        } else if has_equals {
+            cookie::redact_if_split_cookie(name, value);
         }
     }
 

@@ -1,7 +1,33 @@
 //! Redaction of cookie values.
 
+#[inline]
 pub(super) fn sets_cookie(name: &[u8]) -> bool {
     matches!(name.trim_ascii(), b"set-cookie" | b"set-cookie2")
+}
+
+/// Some captures lose a cookie's `Set-Cookie: `, and then split it at its first colon into a name
+/// and a value. This redacts a header that looks so. Its name is in lower case.
+#[cold]
+pub(super) fn redact_if_split_cookie(name: &mut [u8], value: &mut [u8]) {
+    const ATTRIBUTES: [&str; 6] = [
+        "expires", "path", "domain", "samesite", "secure", "httponly",
+    ];
+    let mut line = [name, &b":"[..], value].concat();
+    let is_attribute = |part: &[u8]| {
+        let word = part
+            .split(|&byte| byte == b'=')
+            .next()
+            .unwrap_or(part)
+            .trim_ascii();
+        ATTRIBUTES
+            .iter()
+            .any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+    };
+    if line.split(|&byte| byte == b';').skip(1).any(is_attribute) {
+        redact(&mut line);
+        name.copy_from_slice(&line[..name.len()]);
+        value.copy_from_slice(&line[name.len() + 1..]);
+    }
 }
 
 /// Overwrites the cookie's value with as many asterisks. The name and attributes stay.
@@ -40,6 +66,30 @@ fn next_cookie(attributes: &[u8]) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_cookie_taken_for_a_header_is_redacted_too() {
+        for (name, value, expected) in [
+            (
+                "id=abc; expires=Sun, 21-Jan-2018 11",
+                "28:00 GMT",
+                "id=***; expires=sun, 21-jan-2018 11|28:00 GMT",
+            ),
+            ("id=ab", "cd; Path=/", "id=**|**; Path=/"),
+            ("max-age=60; public", "", "max-age=60; public|"),
+        ] {
+            let mut batch = crate::Batch::default();
+            let mut record = batch.start(b"http://a.example/", None).unwrap();
+            record.header(name.as_bytes(), value.as_bytes());
+            record.finish().unwrap();
+            let line = batch
+                .iter()
+                .flat_map(|record| record.lines())
+                .next()
+                .unwrap();
+            assert_eq!([line.name, b"|", line.value].concat(), expected.as_bytes());
+        }
+    }
+
     #[test]
     fn values_are_hidden_and_lengths_kept() {
         for (line, expected) in [

@@ -3,7 +3,8 @@
 //! Searching for each of 61 short cells in turn takes several times longer than making bit masks
 //! of a row's quotes, backslashes and separators, and working on those.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::syntax::{CUT_SHORT, Dialect, unescape};
 
@@ -12,6 +13,7 @@ const LANE: usize = 64;
 /// One row's cells. Its buffers are used again for the next row.
 pub(super) struct Cells<'a> {
     dialect: Dialect,
+    level: Level,
     row: &'a [u8],
     /// Where each cell starts, and where one more would.
     starts: Vec<u32>,
@@ -23,6 +25,7 @@ impl<'a> Cells<'a> {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
+            level: Level::new(),
             row: &[],
             starts: vec![0],
             backslashes: Vec::new(),
@@ -30,6 +33,12 @@ impl<'a> Cells<'a> {
     }
 
     pub fn split(&mut self, row: &'a [u8]) -> Result<(), String> {
+        dispatch!(self.level, simd => self.split_with(simd, row))
+    }
+
+    /// This is compiled for each width of vectors, with all that it inlines.
+    #[inline(always)]
+    fn split_with(&mut self, simd: impl Simd, row: &'a [u8]) -> Result<(), String> {
         self.row = row;
         self.starts.clear();
         self.starts.push(0);
@@ -42,7 +51,7 @@ impl<'a> Cells<'a> {
 
         let mut scanner = Scanner::new(self.dialect);
         for (number, lane) in lanes.iter().chain([&last]).enumerate() {
-            let masks = scanner.scan(lane);
+            let masks = scanner.scan(simd, lane);
             self.backslashes.push(masks.backslashes);
             let (offset, fault) = (number * LANE, masks.faults.trailing_zeros() as usize);
             let mut separators = masks.separators;
@@ -136,14 +145,14 @@ impl Scanner {
         }
     }
 
-    #[inline]
-    fn scan(&mut self, lane: &[u8; LANE]) -> Masks {
-        let backslashes = positions(lane, b'\\');
+    #[inline(always)]
+    fn scan(&mut self, simd: impl Simd, lane: &[u8; LANE]) -> Masks {
+        let backslashes = positions(simd, lane, b'\\');
         let escaped = self.escaped_by(backslashes);
-        let mut separators = positions(lane, self.dialect.separator()) & !escaped;
+        let mut separators = positions(simd, lane, self.dialect.separator()) & !escaped;
         let mut faults = 0;
         if self.dialect == Dialect::Quoted {
-            let quotes = positions(lane, b'"') & !escaped;
+            let quotes = positions(simd, lane, b'"') & !escaped;
             // From an opening quote up to, but without, its closing one.
             let inside = running_parity(quotes ^ self.in_quotes);
             self.in_quotes = inside >> 63;
@@ -152,7 +161,7 @@ impl Scanner {
             let letters = following(nulls, &mut self.in_null);
             let starts = quotes & inside | nulls;
             let ends = quotes & !inside | letters;
-            faults = letters & !positions(lane, b'N')
+            faults = letters & !positions(simd, lane, b'N')
                 | starts ^ following(separators, &mut self.starts_cell)
                 | separators ^ following(ends, &mut self.ends_cell);
         }
@@ -177,13 +186,10 @@ impl Scanner {
     }
 }
 
-#[inline]
-fn positions(lane: &[u8; LANE], byte: u8) -> u64 {
-    let parts = lane.as_chunks().0.iter().rev();
-    parts.fold(0, |mask, &part| {
-        let found = u8x16::from_array(part).simd_eq(u8x16::splat(byte));
-        mask << 16 | u64::from(found.to_bitmask())
-    })
+#[inline(always)]
+fn positions<S: Simd>(simd: S, lane: &[u8; LANE], byte: u8) -> u64 {
+    let found = u8x64::from_slice(simd, lane).simd_eq(u8x64::splat(simd, byte));
+    found.to_bitmask()
 }
 
 /// The positions just after these, with `carry` coming from the last lane and going to the next.
