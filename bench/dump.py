@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import harness
-from harness import Timing, measure, print_heading, print_row
+from harness import measure_in_turn, print_heading, print_row
 
 PEER = (sys.executable, Path(__file__).with_name("duckdb_peer.py"))
 
@@ -26,11 +26,12 @@ class Bench:
     folder: Path
     runs: int
 
-    def ours(self, *args: str | Path) -> Timing:
-        return measure([self.headcount, *args], self.runs)
-
-    def peer(self, *args: str | Path) -> Timing:
-        return measure([*PEER, *args], self.runs, times_itself=True)
+    def compare(self, commands: list[str], peer: list[str | Path], **files: Path) -> None:
+        """Prints a row for each command. A word of it that names one of `files` stands for that."""
+        ours = [[self.headcount, *(files.get(w, w) for w in line.split())] for line in commands]
+        timings, peers = measure_in_turn(ours, [*PEER, *peer], self.runs, peer_times_itself=True)
+        for command, timing in zip(commands, timings, strict=True):
+            print_row(f"`{command}`", timing, peers)
 
     def output(self, suffix: str) -> Path:
         return self.folder / (self.dump.name.split(".")[0] + suffix)
@@ -51,29 +52,33 @@ class Bench:
         return subprocess.check_output([self.headcount, *args], text=True)
 
     def convert(self) -> None:
-        peer = self.peer("convert", self.dump, self.output(".parquet"))
-        for options in ([], ["-o"]):
-            output = self.output("".join(options) + ".gz")
-            ours = self.ours("convert", "--force", *options, self.dump, output)
-            print_row(f"`{' '.join(['convert', *options])}`", ours, peer)
+        self.compare(
+            ["convert --force DUMP FILE", "convert --force -o DUMP WIDE"],
+            ["convert", self.dump, self.output(".parquet")],
+            DUMP=self.dump,
+            FILE=self.output(".gz"),
+            WIDE=self.output("-o.gz"),
+        )
 
     def scan(self) -> None:
         file, parquet = self.converted(), self.parquet()
-        peer = self.peer("cache-control", parquet)
-        for options in ([], ["--where", ":status=200"], ["--by", ":type"]):
-            command = ["report", "cache-control", *options]
-            print_row(f"`{' '.join(command)}`", self.ours(*command, file), peer)
+        options = ("", " --where :status=200", " --by :type")
+        reports = [f"report cache-control FILE{option}" for option in options]
+        self.compare(reports, ["cache-control", parquet], FILE=file)
         for name in ("server", "last-modified"):
-            ours = self.ours("top", name, file)
-            print_row(f"`top {name}`", ours, self.peer("top", parquet, name))
+            self.compare([f"top {name} FILE"], ["top", parquet, name], FILE=file)
 
     def analyses(self) -> None:
-        """Each is compared with DuckDB's three cache-control tables, on the same responses."""
-        file, peer = self.converted("-o"), self.peer("cache-control", self.parquet())
-        for name in (line.split()[0] for line in self.printed("report").splitlines()):
-            trial = [str(self.headcount), "report", name, "--first", "1", str(file)]
-            if subprocess.run(trial, capture_output=True).returncode == 0:
-                print_row(f"`report {name}`, with `-o`", self.ours("report", name, file), peer)
+        """Each that a dump can answer, beside DuckDB's three cache-control tables."""
+        wide = self.converted("-o")
+        names = [line.split()[0] for line in self.printed("report").splitlines()]
+        trial = [str(self.headcount), "report", "--first", "1"]
+        reports = [
+            f"report {name} WIDE"
+            for name in names
+            if subprocess.run([*trial, name, str(wide)], capture_output=True).returncode == 0
+        ]
+        self.compare(reports, ["cache-control", self.parquet()], WIDE=wide)
 
     def print_sizes(self) -> None:
         records = json.loads(self.printed("info", "--json", self.converted()))["records"]

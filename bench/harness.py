@@ -55,7 +55,19 @@ def run(command: Command, *, times_itself: bool = False) -> Timing:
 
 def measure(command: Command, runs: int, *, times_itself: bool = False) -> Timing:
     """The median time and the highest peak memory of several runs."""
-    timings = [run(command, times_itself=times_itself) for _ in range(runs)]
+    return summary([run(command, times_itself=times_itself) for _ in range(runs)])
+
+
+def measure_in_turn(
+    ours: Sequence[Command], peer: Command, runs: int, *, peer_times_itself: bool = False
+) -> tuple[list[Timing], Timing]:
+    """Like `measure`, but the commands take turns, so that a machine's slow spell hits them all."""
+    rounds = [[*map(run, ours), run(peer, times_itself=peer_times_itself)] for _ in range(runs)]
+    *timings, peers = map(summary, zip(*rounds, strict=True))
+    return timings, peers
+
+
+def summary(timings: Sequence[Timing]) -> Timing:
     return Timing(statistics.median(t.seconds for t in timings), max(t.peak_mb for t in timings))
 
 

@@ -129,13 +129,47 @@ impl Dictionary {
 
     #[inline(always)]
     fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
-        let same = |&(other, id): &(u32, u32)| other == hash && self.get(id) == value;
+        let same = |&(other, id): &(u32, u32)| other == hash && is_same(self.get(id), value);
         self.index.find(widen(hash), same).map(|entry| entry.1)
     }
+}
+
+/// `a == b`, without a call for the short values that most are. The call is also very slow for an
+/// empty `Vec`, whose dangling pointer a masked vector load has to fault on.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            0..4 => a.iter().zip(b).all(|(a, b)| a == b),
+            4..8 => same_ends::<4>(a, b),
+            8..16 => same_ends::<8>(a, b),
+            16..=32 => same_ends::<16>(a, b),
+            _ => a == b,
+        }
 }
 
 /// The table takes its bucket from the low bits and its tag from the high ones.
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_difference_in_any_byte_is_seen() {
+        for length in 0..40 {
+            let zeros = vec![0; length];
+            assert!(super::is_same(&zeros, &zeros.clone()));
+            assert!(!super::is_same(&zeros, &vec![0; length + 1]));
+            for at in 0..length {
+                let mut other = zeros.clone();
+                other[at] = 1;
+                assert!(!super::is_same(&zeros, &other), "{at} of {length}");
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use super::layout::{Directory, MAX_PAYLOAD, Tagged};
 use super::{Cell, Column, HeaderFile, MAX_BLOCK_BYTES, Shapes};
 use crate::error::Damage;
-use crate::{Batch, Error, Fact, Line, RecordBuilder};
+use crate::{Batch, DUMP_HEADERS, Error, Fact, Line, RecordBuilder};
 
 const MISMATCH: Damage = Damage("a column does not match the shapes");
 
@@ -159,6 +159,8 @@ impl<'a> Block<'a> {
 struct Cursor<'a> {
     name: &'a [u8],
     fact: Option<Fact>,
+    /// Using it keeps the batch no larger than the one that was written.
+    dump_header: Option<usize>,
     column: &'a Column,
     codes: std::slice::Iter<'a, u16>,
     rest_of_cell: Option<Cell<'a>>,
@@ -169,6 +171,9 @@ impl<'a> Cursor<'a> {
         Self {
             name,
             fact: Fact::named(name),
+            dump_header: DUMP_HEADERS
+                .iter()
+                .position(|known| known.as_bytes() == name),
             column,
             codes: column.codes().iter(),
             rest_of_cell: None,
@@ -186,11 +191,15 @@ impl<'a> Cursor<'a> {
             self.rest_of_cell = Some(Cell(value));
         }
         let (value, truncated) = Cell::take_line(&mut self.rest_of_cell)?;
-        record.line(Line {
-            name: self.name,
-            value,
-            truncated,
-        });
+        let name = self.name;
+        match self.dump_header {
+            Some(index) => record.dump_header(index, value, truncated),
+            None => record.line(Line {
+                name,
+                value,
+                truncated,
+            }),
+        }
         Some(())
     }
 

@@ -3,6 +3,7 @@
 use super::column::{ColumnBuilder, Layout};
 use super::layout::{ColumnPlace, Directory, Tagged};
 use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, member};
+use crate::record::NUMBERED;
 use crate::{Batch, Dictionary, Fact, Line, Record, varint};
 
 /// Columns smaller than this share members, so that thousands of rare names stay cheap.
@@ -48,7 +49,7 @@ impl EncodedBlock {
 struct BlockBuilder<'a> {
     keep: &'a dyn Fn(&[u8]) -> bool,
     records: u16,
-    /// The facts' names come first, so a fact's number is its name's number.
+    /// It begins with [`NUMBERED`].
     names: Dictionary,
     /// By name: its column, once it is seen and if it is kept.
     column_of_name: Vec<Option<Option<u32>>>,
@@ -100,8 +101,8 @@ impl<'a> OpenColumn<'a> {
 impl<'a> BlockBuilder<'a> {
     fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
         let mut names = Dictionary::default();
-        for fact in Fact::ALL {
-            names.intern(fact.name().as_bytes());
+        for name in NUMBERED {
+            names.intern(name.as_bytes());
         }
         Self {
             keep,
@@ -118,8 +119,11 @@ impl<'a> BlockBuilder<'a> {
     fn push(&mut self, record: Record<'a>) {
         self.records += 1;
         self.shape.clear();
-        for (fact, line) in record.entries() {
-            let name = fact.map_or_else(|| self.names.intern(line.name), |fact| fact as u32);
+        for (number, line) in record.entries() {
+            let name = match number < NUMBERED.len() {
+                true => number as u32,
+                false => self.names.intern(line.name),
+            };
             if let Some(column) = self.column(name) {
                 varint::write(&mut self.shape, column.into());
                 let open = &mut self.columns[column as usize];

@@ -1,13 +1,30 @@
 use super::{Fact, Origin, RecordBuilder};
+use crate::DUMP_HEADERS;
 
 /// An entry is a tag, the name's and the value's length as 32 bits each, the name and the value.
-/// The tag is a [`Fact`]'s number, with no name, or one of these.
-pub(super) const WHOLE_LINE: u8 = 0x80;
-pub(super) const TRUNCATED_LINE: u8 = 0x81;
+/// The tag is the number of a name in [`NUMBERED`], which is then left out, or else this.
+pub(super) const NAMED: u8 = 0x7f;
+/// Added to the tag of a line that the source cut short.
+pub(super) const TRUNCATED: u8 = 0x80;
 pub(super) const ENTRY_HEAD: usize = 9;
 
+/// The facts' names, and then the dump's headers. They are most of what is ever converted, so not
+/// copying and hashing them saves much.
+pub(crate) const NUMBERED: [&str; Fact::ALL.len() + DUMP_HEADERS.len()] = {
+    let mut names = [""; _];
+    let mut at = 0;
+    while at < names.len() {
+        names[at] = match at.checked_sub(Fact::ALL.len()) {
+            None => Fact::ALL[at].name(),
+            Some(header) => DUMP_HEADERS[header],
+        };
+        at += 1;
+    }
+    names
+};
+
 /// Records in order, packed into one buffer, and the entries that were skipped among them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub(super) bytes: Vec<u8>,
     pub(super) ends: Vec<usize>,
@@ -122,6 +139,20 @@ impl Batch {
     }
 }
 
+/// A name may be held as its number or as its text, so the bytes alone do not tell.
+impl PartialEq for Batch {
+    fn eq(&self, other: &Self) -> bool {
+        self.skipped == other.skipped && self.iter().eq(other.iter())
+    }
+}
+
+impl PartialEq for Record<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let line = |(_, line)| line;
+        self.entries().map(line).eq(other.entries().map(line))
+    }
+}
+
 /// One response.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a>(&'a [u8]);
@@ -147,13 +178,13 @@ impl<'a> Record<'a> {
     /// The facts that the record has.
     pub fn facts(self) -> impl Iterator<Item = (Fact, &'a [u8])> {
         self.entries()
-            .filter_map(|(fact, entry)| Some((fact?, entry.value)))
+            .filter_map(|(number, entry)| Some((*Fact::ALL.get(number)?, entry.value)))
     }
 
     /// The header lines in order.
     pub fn lines(self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.entries()
-            .filter_map(|(fact, line)| fact.is_none().then_some(line))
+            .filter_map(|(number, line)| (number >= Fact::ALL.len()).then_some(line))
     }
 
     /// The bytes that the record takes in a batch.
@@ -161,21 +192,22 @@ impl<'a> Record<'a> {
         self.0.len()
     }
 
-    /// Facts and lines together. A fact's line has no name.
+    /// Facts and lines together, each with its name's place in [`NUMBERED`] or a number past it.
     #[inline]
-    pub(crate) fn entries(self) -> impl Iterator<Item = (Option<Fact>, Line<'a>)> + Clone {
+    pub(crate) fn entries(self) -> impl Iterator<Item = (usize, Line<'a>)> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
             let (&[tag, n0, n1, n2, n3, v0, v1, v2, v3], body) = rest.split_first_chunk()?;
             let (name, body) = body.split_at(u32::from_le_bytes([n0, n1, n2, n3]) as usize);
             let (value, after) = body.split_at(u32::from_le_bytes([v0, v1, v2, v3]) as usize);
             rest = after;
+            let number = usize::from(tag & !TRUNCATED);
             let line = Line {
-                name,
+                name: NUMBERED.get(number).map_or(name, |name| name.as_bytes()),
                 value,
-                truncated: tag == TRUNCATED_LINE,
+                truncated: tag & TRUNCATED != 0,
             };
-            Some((Fact::ALL.get(usize::from(tag)).copied(), line))
+            Some((number, line))
         })
     }
 }

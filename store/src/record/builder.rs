@@ -1,6 +1,6 @@
-use super::batch::{ENTRY_HEAD, TRUNCATED_LINE, WHOLE_LINE};
+use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
 use super::{Batch, Fact, Line, Origin, cookie, kind_of_mime, normal_version};
-use crate::RecordTooLarge;
+use crate::{DUMP_HEADERS, RecordTooLarge};
 
 /// The most that one record may take: its names and values, and 9 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
@@ -90,20 +90,32 @@ impl<'a> RecordBuilder<'a> {
     /// dropped, so that a server cannot forge a fact.
     #[inline]
     pub fn line(&mut self, line: Line<'_>) {
-        if line.name.starts_with(b":") {
-            return;
+        if !line.name.starts_with(b":") {
+            self.split_lines(NAMED, line);
         }
+    }
+
+    /// Like [`line`](Self::line), for the header with this index in [`DUMP_HEADERS`], and faster.
+    #[inline]
+    pub fn dump_header(&mut self, index: usize, value: &[u8], truncated: bool) {
+        assert!(index < DUMP_HEADERS.len());
+        let line = Line {
+            name: b"",
+            value,
+            truncated,
+        };
+        self.split_lines((Fact::ALL.len() + index) as u8, line);
+    }
+
+    #[inline(always)]
+    fn split_lines(&mut self, tag: u8, line: Line<'_>) {
         let mut rest = line.value;
         while let Some(end) = memchr::memchr2(b'\n', 0, rest) {
-            self.single_line(WHOLE_LINE, line.name, &rest[..end]);
+            self.single_line(tag, line.name, &rest[..end]);
             rest = &rest[end + 1..];
         }
-        let tag = if line.truncated {
-            TRUNCATED_LINE
-        } else {
-            WHOLE_LINE
-        };
-        self.single_line(tag, line.name, rest);
+        let mark = if line.truncated { TRUNCATED } else { 0 };
+        self.single_line(tag | mark, line.name, rest);
     }
 
     /// Keeps the record.
@@ -116,7 +128,7 @@ impl<'a> RecordBuilder<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn single_line(&mut self, tag: u8, name: &[u8], value: &[u8]) {
         let value = value.trim_ascii();
         if !self.has_room(name.len() + value.len()) {

@@ -57,7 +57,7 @@ impl Fact {
     ];
 
     /// The pseudo-field's name, with its colon.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Url => ":url",
             Self::Origin => ":origin",

@@ -7,6 +7,7 @@ mod fact;
 mod origin;
 mod vocabulary;
 
+pub(crate) use batch::NUMBERED;
 pub use batch::{Batch, Line, Record};
 pub use builder::{MAX_RECORD_BYTES, RecordBuilder};
 pub use fact::Fact;

@@ -17,8 +17,9 @@ pub(super) struct Cells<'a> {
     row: &'a [u8],
     /// Where each cell starts, and where one more would.
     starts: Vec<u32>,
-    /// A bit for each byte of the row.
+    /// These have a bit for each byte of the row.
     backslashes: Vec<u64>,
+    separators: Vec<u64>,
 }
 
 impl<'a> Cells<'a> {
@@ -29,6 +30,7 @@ impl<'a> Cells<'a> {
             row: &[],
             starts: vec![0],
             backslashes: Vec::new(),
+            separators: Vec::new(),
         }
     }
 
@@ -50,23 +52,46 @@ impl<'a> Cells<'a> {
         last[rest.len()] = self.dialect.separator();
 
         let mut scanner = Scanner::new(self.dialect);
+        let mut fault = usize::MAX;
+        self.separators.clear();
         for (number, lane) in lanes.iter().chain([&last]).enumerate() {
             let masks = scanner.scan(simd, lane);
             self.backslashes.push(masks.backslashes);
-            let (offset, fault) = (number * LANE, masks.faults.trailing_zeros() as usize);
-            let mut separators = masks.separators;
-            while (separators.trailing_zeros() as usize) < fault {
-                self.starts
-                    .push(offset as u32 + separators.trailing_zeros() + 1);
-                separators &= separators - 1;
+            if masks.faults != 0 {
+                fault = number * LANE + masks.faults.trailing_zeros() as usize;
+                self.separators
+                    .push(masks.separators & !masks.faults & (masks.faults - 1));
+                break;
             }
-            if masks.faults != 0 && offset + fault < row.len() {
-                return Err(self.fault("a value is neither in quotes nor \\N"));
-            }
+            self.separators.push(masks.separators);
         }
-        match self.starts[self.len()] as usize == row.len() + 1 {
-            true => Ok(()),
-            false => Err(self.fault(CUT_SHORT)),
+        self.list_starts();
+        if fault < row.len() {
+            Err(self.fault("a value is neither in quotes nor \\N"))
+        } else if self.starts[self.len()] as usize != row.len() + 1 {
+            Err(self.fault(CUT_SHORT))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes eight at a time and drops the excess, since a loop for each separator would end
+    /// where the processor cannot foresee.
+    #[inline(always)]
+    fn list_starts(&mut self) {
+        for (mut separators, offset) in self.separators.iter().copied().zip((1..).step_by(LANE)) {
+            let count = self.starts.len() + separators.count_ones() as usize;
+            loop {
+                self.starts.extend([(); 8].map(|()| {
+                    let start = offset + separators.trailing_zeros();
+                    separators &= separators.wrapping_sub(1);
+                    start
+                }));
+                if separators == 0 {
+                    break;
+                }
+            }
+            self.starts.truncate(count);
         }
     }
 

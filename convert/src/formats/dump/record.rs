@@ -1,6 +1,6 @@
 //! From a row's cells to a record.
 
-use headcount_store::{Batch, DUMP_HEADERS, Fact, Line};
+use headcount_store::{Batch, DUMP_HEADERS, Fact};
 
 use super::cells::Cells;
 use super::other_headers;
@@ -91,13 +91,9 @@ impl RowReader {
         record.main(raw(FIRST_HTML) == b"1");
         record.fact(Fact::Page, page_key(raw(CRAWL), raw(PAGE), buffer));
 
-        for (name, column) in DUMP_HEADERS.iter().zip(NAMED_HEADERS..) {
-            if let Some(value) = cells.value(column, buffer) {
-                record.line(Line {
-                    name: name.as_bytes(),
-                    value,
-                    truncated: value.len() >= CUT_AT,
-                });
+        for index in 0..DUMP_HEADERS.len() {
+            if let Some(value) = cells.value(NAMED_HEADERS + index, buffer) {
+                record.dump_header(index, value, value.len() >= CUT_AT);
             }
         }
         if self.other_headers {
