@@ -68,13 +68,17 @@ impl Scan {
         add: impl Fn(&mut S, &Response<'_>) + Sync,
         join: impl FnMut(S, S) -> S,
     ) -> Result<S, Error> {
-        let states = self.dataset.in_parallel(&start, |state, frame| {
-            let add = |response: &Response<'_>| {
-                add(state, response);
-                ControlFlow::Continue(())
-            };
-            self.visit(frame, add).map(drop)
-        })?;
+        let states = self.dataset.in_parallel(
+            &start,
+            |state, frame| {
+                let add = |response: &Response<'_>| {
+                    add(state, response);
+                    ControlFlow::Continue(())
+                };
+                self.visit(frame, add).map(drop)
+            },
+            Ok,
+        )?;
         Ok(states.into_iter().reduce(join).unwrap_or_else(start))
     }
 

@@ -67,19 +67,18 @@ impl Dictionary {
             return values.iter().for_each(|value| found(self.intern(value)));
         }
         for values in values.chunks(STAGE) {
-            let (mut hashes, mut likely) = ([0; STAGE], [0; STAGE]);
+            let (mut hashes, mut likely, mut ends) = ([0; STAGE], [0; STAGE], [0; STAGE]);
             for (hash, value) in hashes.iter_mut().zip(values) {
                 *hash = self.hash(value);
             }
             for (id, &hash) in likely.iter_mut().zip(&hashes[..values.len()]) {
-                *id = self
-                    .index
-                    .find(widen(hash), |_| true)
-                    .map_or(0, |entry| entry.1);
+                let entry = self.index.find(widen(hash), |_| true);
+                *id = entry.map_or(0, |entry| entry.1);
             }
-            let ends_of = |&id: &u32| [self.get(id).first(), self.get(id).last()];
-            let fetched = likely[..values.len()].iter().flat_map(ends_of).flatten();
-            std::hint::black_box(fetched.fold(0, |all, byte| all ^ byte));
+            for (end, &id) in ends.iter_mut().zip(&likely[..values.len()]) {
+                *end = self.ends[id as usize].saturating_sub(1);
+            }
+            std::hint::black_box(ends.iter().fold(0, |all, &end| all ^ self.bytes[end]));
             for (&hash, value) in hashes.iter().zip(values) {
                 found(self.intern_hashed(hash, value));
             }

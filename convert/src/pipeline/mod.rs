@@ -40,6 +40,7 @@ pub fn read<T: Send>(
 ) -> Result<Summary, Error> {
     options.progress.begin("Reading", inputs.size());
     let readers = Readers::start(inputs, options, options.resources.pool(MEMORY_PER_WORKER)?)?;
+    let map = readers.watching(map);
     let mut ledger = Ledger::new(inputs, options);
     readers.pool().in_place_scope(|scope| {
         let workers = readers.pool().current_num_threads();

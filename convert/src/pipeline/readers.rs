@@ -1,10 +1,11 @@
 //! The threads that open and read inputs, and the queue of what they found.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{thread, vec};
 
+use headcount_store::Batch;
 use rayon::ThreadPool;
 
 use super::BLOCK_BYTES;
@@ -24,6 +25,8 @@ pub(super) struct Shared {
     pub backlog: Backlog,
     /// Chunks that wait for a worker or are being parsed.
     pub jobs: AtomicUsize,
+    /// Groups that workers are mapping.
+    pub mapping: AtomicUsize,
     /// Chunk buffers to use again, which saves mapping and zeroing new ones.
     pub spare_buffers: Mutex<Vec<Vec<u8>>>,
 }
@@ -48,6 +51,7 @@ impl Readers {
             pool: Arc::new(pool),
             backlog: Backlog::new(workers, workers * BLOCK_BYTES),
             jobs: AtomicUsize::new(0),
+            mapping: AtomicUsize::new(0),
             spare_buffers: Mutex::default(),
         });
         let (sender, begun) = mpsc::channel();
@@ -67,6 +71,17 @@ impl Readers {
 
     pub fn pool(&self) -> &ThreadPool {
         &self.shared.pool
+    }
+
+    /// Wraps `map`, so that readers know when a worker is taken by it.
+    pub fn watching<T>(&self, map: impl Fn(&[Batch]) -> T + Sync) -> impl Fn(&[Batch]) -> T + Sync {
+        let mapping = &self.shared.mapping;
+        move |batches| {
+            mapping.fetch_add(1, Ordering::Relaxed);
+            let mapped = map(batches);
+            mapping.fetch_sub(1, Ordering::Relaxed);
+            mapped
+        }
     }
 
     /// The messages of the next input.

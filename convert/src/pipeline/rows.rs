@@ -7,7 +7,8 @@ use super::readers::Shared;
 use super::{Parsed, Sink};
 use crate::error::Stop;
 
-const CHUNK_BYTES: usize = 1 << 20;
+/// Small enough to stay in a core's cache between unzipping and parsing.
+const CHUNK_BYTES: usize = 256 << 10;
 
 /// A format whose rows can be found without parsing them.
 pub(crate) trait RowFormat: Clone + Send + 'static {

@@ -12,7 +12,7 @@ use crate::formats::{Captured, Format};
 use crate::{Options, Secrets};
 
 const BATCH_BYTES: usize = 1 << 20;
-const JOBS_PER_WORKER: usize = 4;
+const JOBS_PER_WORKER: usize = 3;
 
 pub(super) enum Message {
     Format(&'static Format),
@@ -151,10 +151,11 @@ impl Sink {
             shared.jobs.fetch_sub(1, Ordering::Relaxed);
             let _ = result.send(parsed);
         };
-        // When the workers are behind, parsing here is better than waiting.
+        // With no core to spare, the part is best parsed here, where it is in the cache.
         let pool = &self.shared.pool;
-        let queued = self.shared.jobs.fetch_add(1, Ordering::Relaxed);
-        if queued < JOBS_PER_WORKER * pool.current_num_threads() {
+        let mapping = self.shared.mapping.load(Ordering::Relaxed);
+        let spare_cores = pool.current_num_threads().saturating_sub(1 + mapping);
+        if self.shared.jobs.fetch_add(1, Ordering::Relaxed) < JOBS_PER_WORKER * spare_cores {
             pool.spawn_fifo(job);
         } else {
             job();

@@ -10,19 +10,22 @@ const UNSEEN: u16 = u16::MAX;
 pub(super) struct Combinations {
     /// For each record of the block, its combination. It means nothing for unselected records.
     pub of_record: Vec<u16>,
-    /// For each combination, the first record that has it.
-    pub first_record: Vec<u16>,
+    /// For each combination, a record that has it.
+    pub examples: Vec<u16>,
 }
 
 impl Combinations {
     /// `columns` are codes for every record, each with one more than its highest code.
     pub fn find(columns: &[(&[u16], usize)], records: &[u16]) -> Self {
+        if let [(codes, range)] = *columns {
+            return Self::of_one_column(codes, range, records);
+        }
         let mut keys = vec![0_u64; span(records)];
         let mut range = 1_u64;
         for &(codes, codes_range) in columns {
             if range.checked_mul(codes_range as u64).is_none() {
                 let so_far = Self::number(&keys, range, records);
-                range = so_far.first_record.len() as u64;
+                range = so_far.examples.len() as u64;
                 keys = so_far.of_record.into_iter().map(u64::from).collect();
             }
             for (key, &code) in keys.iter_mut().zip(codes) {
@@ -36,6 +39,23 @@ impl Combinations {
     /// Each record is a combination of its own.
     pub fn all_different(records: &[u16]) -> Self {
         Self::with(records, |_, next| next)
+    }
+
+    fn of_one_column(codes: &[u16], range: usize, records: &[u16]) -> Self {
+        let mut number_of = vec![UNSEEN; range];
+        for &record in records {
+            number_of[usize::from(codes[usize::from(record)])] = record;
+        }
+        let mut examples = Vec::new();
+        for number in &mut number_of {
+            examples.extend(Some(*number).filter(|&record| record != UNSEEN));
+            *number = examples.len().saturating_sub(1) as u16;
+        }
+        let of_record = codes.iter().map(|&code| number_of[usize::from(code)]);
+        Self {
+            of_record: of_record.collect(),
+            examples,
+        }
     }
 
     fn number(keys: &[u64], range: u64, records: &[u16]) -> Self {
@@ -65,18 +85,18 @@ impl Combinations {
     #[inline]
     fn with(records: &[u16], mut number: impl FnMut(usize, u16) -> u16) -> Self {
         let mut of_record = vec![0; span(records)];
-        let mut first_record = Vec::new();
+        let mut examples = Vec::new();
         for &record in records {
-            let next = first_record.len() as u16;
+            let next = examples.len() as u16;
             let combination = number(record.into(), next);
             of_record[usize::from(record)] = combination;
             if combination == next {
-                first_record.push(record);
+                examples.push(record);
             }
         }
         Self {
             of_record,
-            first_record,
+            examples,
         }
     }
 }

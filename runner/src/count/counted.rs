@@ -217,7 +217,7 @@ impl InMemory {
             let keys = &self.shard.keys;
             let orders = keys
                 .iter()
-                .map(|key| RowKey::order(key).expect("our own key"));
+                .map(|key| RowKey::parse(key).expect("our own key").order());
             let mut sorted = Vec::from_iter(orders.zip(0..));
             sorted.sort_unstable_by(|a, b| {
                 let by_key = || keys.get(a.1).cmp(keys.get(b.1));

@@ -28,6 +28,13 @@ pub(super) struct GroupEntities<'a> {
 }
 
 impl<'a> GroupEntities<'a> {
+    /// The records of all its entities, in their order.
+    pub fn records(self) -> &'a [u16] {
+        let start = self.entities.first().map_or(0, |first| first.start);
+        let end = self.entities.last().map_or(0, |last| last.end);
+        &self.records[usize::from(start)..usize::from(end)]
+    }
+
     /// Each entity's id, and its records.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = (u32, &'a [u16])> {
@@ -93,20 +100,26 @@ impl Entities {
 
 /// A stable counting sort. With the records comes where those of each code end.
 fn sort_by_code(field: &Coded, records: &[u16]) -> (Vec<u16>, Vec<u16>) {
-    let code_of = |record: u16| usize::from(field.codes[usize::from(record)]);
+    let code_of = |&record: &u16| field.codes[usize::from(record)];
+    let codes = Vec::from_iter(records.iter().map(code_of));
     let mut next = vec![0_u16; field.range()];
-    for &record in records {
-        next[code_of(record)] += 1;
+    let mut take_next = |&code: &u16| {
+        let at = &mut next[usize::from(code)];
+        std::mem::replace(at, *at + 1)
+    };
+    let within_code = Vec::from_iter(codes.iter().map(&mut take_next));
+    let (mut starts, mut total) = (next.clone(), 0);
+    for (start, end) in starts.iter_mut().zip(&mut next) {
+        *start = total;
+        total += *end;
+        *end = total;
     }
-    let mut total = 0;
-    for count in &mut next {
-        total += std::mem::replace(count, total);
-    }
+    // Places are worked out first, so that no load comes after a store that must wait for one.
+    let place = |(&code, within): (&u16, u16)| starts[usize::from(code)] + within;
+    let places = Vec::from_iter(codes.iter().zip(within_code).map(place));
     let mut sorted = vec![0; records.len()];
-    for &record in records {
-        let at = &mut next[code_of(record)];
-        sorted[usize::from(*at)] = record;
-        *at += 1;
+    for (&place, &record) in places.iter().zip(records) {
+        sorted[usize::from(place)] = record;
     }
     (sorted, next)
 }

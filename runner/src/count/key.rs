@@ -1,7 +1,7 @@
 //! The bytes that name a count across blocks, threads and machines, and their order.
 
 use headcount_store::varint;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 /// What tells origins, or pages, apart across runs. 64 bits would collide among billions of pages.
 pub(crate) fn identity(text: &[u8]) -> u128 {
@@ -74,17 +74,12 @@ impl<'a> RowKey<'a> {
 
     #[inline]
     pub fn write(self, out: &mut Vec<u8>) {
-        let row_kind = if self.kind.is_detail() {
-            Kind::Row
-        } else {
-            self.kind
-        };
         let (tag, group) = match self.group {
             Group::All => (0, &[][..]),
             Group::Absent => (1, &[][..]),
             Group::Value(value) => (2, value),
         };
-        out.extend([row_kind as u8, self.analysis, tag]);
+        out.extend([self.row_kind() as u8, self.analysis, tag]);
         for part in [group, self.table, self.key] {
             varint::write(out, part.len() as u64);
             out.extend_from_slice(part);
@@ -116,10 +111,21 @@ impl<'a> RowKey<'a> {
 
     /// Keys are sorted by this, and then by their bytes. It is the kind and then a hash, which is
     /// quicker to sort by than long keys, and is the same for a row and its details.
-    pub fn order(bytes: &[u8]) -> Option<u64> {
-        let key = RowKey::parse(bytes)?;
-        let detail = usize::from(key.kind.is_detail()) + key.detail.len();
-        let row = &bytes[..bytes.len() - detail];
-        Some(u64::from(row[0]) << 62 | xxh3_64(row) >> 2)
+    #[inline]
+    pub fn order(self) -> u64 {
+        let mut hash = xxh3_64_with_seed(self.table, self.analysis.into());
+        if let Group::Value(value) = self.group {
+            hash ^= xxh3_64(value).rotate_left(21);
+        }
+        hash ^= xxh3_64(self.key).rotate_left(42);
+        (self.row_kind() as u64) << 62 | hash >> 2
+    }
+
+    fn row_kind(self) -> Kind {
+        if self.kind.is_detail() {
+            Kind::Row
+        } else {
+            self.kind
+        }
     }
 }

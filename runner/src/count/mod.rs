@@ -5,6 +5,7 @@
 //! [`State`] that all threads share. When that outgrows its budget, it is written out as a sorted
 //! run and begun afresh. A partial result is such a run too, so one merge serves both.
 
+mod additions;
 mod block;
 mod combinations;
 mod counted;
@@ -12,14 +13,16 @@ mod entities;
 mod id_set;
 mod key;
 mod lists;
+mod members;
 mod merge;
 mod recall;
 mod run;
 mod state;
 mod verdicts;
 mod weighted;
+mod weights;
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use headcount_store::Fact;
 
@@ -64,45 +67,56 @@ pub(crate) struct Pass<'a> {
     pub budget: usize,
 }
 
-struct Worker {
+/// Past this, a worker adds what it has counted to the shared state.
+const WAITING_BYTES: usize = 8 << 20;
+
+type Shared = (Box<State>, Spill);
+
+struct Worker<'a> {
+    shared: &'a RwLock<Shared>,
+    /// Held while there are additions, since a spill would make their ids mean nothing.
+    reading: Option<RwLockReadGuard<'a, Shared>>,
     counts: BlockCounts,
     /// By job.
     verdicts: Vec<Verdicts>,
     failures: u64,
 }
 
+impl Worker<'_> {
+    /// Adds what waits, and spills the state if it is then too large.
+    fn flush(&mut self, budget: usize) -> Result<(), Error> {
+        let Some(reading) = self.reading.take() else {
+            return Ok(());
+        };
+        reading.0.add(&mut self.counts.additions);
+        let is_full = reading.0.memory() > budget;
+        drop(reading);
+        if is_full {
+            let (state, spill) = &mut *self.shared.write().unwrap_or_else(PoisonError::into_inner);
+            if state.memory() > budget {
+                spill.add(Counted::Memory(std::mem::take(state)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Pass<'_> {
     /// The counts, and the number of failed fetches that were left out of them.
     pub fn count(self, dataset: &Dataset) -> Result<(Counted, u64), Error> {
-        let shared = RwLock::new((Box::<State>::default(), Spill::default()));
-        let is_full = |state: &State| state.memory() > self.budget;
-        let workers = dataset.in_parallel(
+        let shared = RwLock::default();
+        let failures = dataset.in_parallel(
             || Worker {
+                shared: &shared,
+                reading: None,
                 counts: BlockCounts::default(),
                 verdicts: self.jobs.iter().map(|_| Verdicts::default()).collect(),
                 failures: 0,
             },
-            |worker, frame| {
-                let selected = self.selection.apply(frame)?;
-                worker.failures += selected.failures;
-                if selected.records.is_empty() {
-                    return Ok(());
-                }
-                let reading = shared.read().unwrap_or_else(PoisonError::into_inner);
-                self.count_block(frame, &selected.records, &reading.0, worker)?;
-                let must_spill = is_full(&reading.0);
-                drop(reading);
-                if must_spill {
-                    let (state, spill) =
-                        &mut *shared.write().unwrap_or_else(PoisonError::into_inner);
-                    if is_full(state) {
-                        spill.add(Counted::Memory(std::mem::take(state)))?;
-                    }
-                }
-                Ok(())
-            },
+            |worker, frame| self.take_block(worker, frame),
+            |mut worker| worker.flush(self.budget).map(|()| worker.failures),
         )?;
-        let failures = workers.into_iter().map(|worker| worker.failures).sum();
+        let failures = failures.into_iter().sum();
         let (state, mut spill) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         if spill.is_empty() {
             return Ok((Counted::Memory(state), failures));
@@ -111,14 +125,29 @@ impl Pass<'_> {
         Ok((spill.into_counted(self.budget), failures))
     }
 
+    fn take_block(self, worker: &mut Worker<'_>, frame: &mut Frame<'_>) -> Result<(), Error> {
+        let selected = self.selection.apply(frame)?;
+        worker.failures += selected.failures;
+        let read = || worker.shared.read().unwrap_or_else(PoisonError::into_inner);
+        let state = &worker.reading.get_or_insert_with(read).0;
+        if !selected.records.is_empty() {
+            let (counts, verdicts) = (&mut worker.counts, &mut worker.verdicts);
+            self.count_block(frame, &selected.records, state, counts, verdicts)?;
+        }
+        let waiting = worker.counts.additions.size();
+        if waiting > WAITING_BYTES || waiting + state.memory() > self.budget {
+            worker.flush(self.budget)?;
+        }
+        Ok(())
+    }
+
     fn count_block(
         self,
         frame: &mut Frame<'_>,
         records: &[u16],
         state: &State,
-        Worker {
-            counts, verdicts, ..
-        }: &mut Worker,
+        counts: &mut BlockCounts,
+        verdicts: &mut [Verdicts],
     ) -> Result<(), Error> {
         let by = self.by.map(|by| frame.field(by, Reading::Value));
         let by = by.transpose()?;
@@ -158,9 +187,7 @@ impl Pass<'_> {
                 };
                 counts.add_group(verdicts, target, origins, pages);
             }
-            counts.flush(state);
         }
-        counts.flush(state);
         Ok(())
     }
 }

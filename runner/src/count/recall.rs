@@ -5,7 +5,7 @@ use headcount_store::Dictionary;
 use crate::data::Coded;
 
 /// Blocks in a row that may have few known combinations, before recalling is paused.
-const PATIENCE: u32 = 3;
+const PATIENCE: u32 = 4;
 const PAUSE: u32 = 60;
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Recall {
         let (before, mut numbers) = (self.combinations.len(), Vec::with_capacity(records.len()));
         self.combinations
             .intern_all(&tuples, |number| numbers.push(number));
-        let is_poor = 3 * (self.combinations.len() - before) > 2 * records.len();
+        let is_poor = 2 * (self.combinations.len() - before) > records.len();
         self.poor_blocks = if is_poor { self.poor_blocks + 1 } else { 0 };
         numbers
     }

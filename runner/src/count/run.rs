@@ -171,7 +171,7 @@ impl RunReader {
         }
         self.key.clear();
         self.key.extend_from_slice(&self.buffer[key]);
-        self.order = RowKey::order(&self.key).ok_or_else(malformed)?;
+        self.order = RowKey::parse(&self.key).ok_or_else(malformed)?.order();
         self.amount = self.number()?;
         Ok(true)
     }

@@ -1,16 +1,21 @@
 //! The counts in memory, which all threads add to.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use headcount_store::Dictionary;
 
+use super::additions::{Additions, ShardAdditions};
 use super::id_set::IdSet;
-use super::{RowKey, identity};
+use super::identity;
+
+const SHARD_BITS: u32 = 8;
+pub(super) const SHARDS: usize = 1 << SHARD_BITS;
 
 /// The top bits of a key's order choose its shard, so shards in turn are in order too.
-const SHARD_BITS: u32 = 7;
+pub(super) fn shard_of(order: u64) -> usize {
+    (order >> (u64::BITS - SHARD_BITS)) as usize
+}
 
 pub(crate) struct State {
     pub(super) origins: Mutex<Known>,
@@ -42,41 +47,6 @@ pub(super) struct Count {
     pub pages: IdSet,
 }
 
-/// What a block adds, gathered so that each shard is locked only once.
-#[derive(Default)]
-pub(super) struct Additions {
-    keys: Vec<u8>,
-    /// Ids, each with its responses.
-    pub members: Vec<(u32, u32)>,
-    rows: Vec<(Range<usize>, Addition)>,
-    /// Indexes into `rows`.
-    by_shard: Vec<Vec<u32>>,
-}
-
-#[derive(Default)]
-pub(super) struct Addition {
-    pub amount: u64,
-    pub is_weighted: bool,
-    /// Where they are in [`Additions::members`].
-    pub origins: Range<usize>,
-    pub pages: Range<usize>,
-}
-
-impl Additions {
-    pub fn members(&mut self, members: impl Iterator<Item = (u32, u32)>) -> Range<usize> {
-        let start = self.members.len();
-        self.members.extend(members);
-        start..self.members.len()
-    }
-
-    #[inline]
-    pub fn push(&mut self, key: RowKey<'_>, addition: Addition) {
-        let start = self.keys.len();
-        key.write(&mut self.keys);
-        self.rows.push((start..self.keys.len(), addition));
-    }
-}
-
 impl Default for State {
     fn default() -> Self {
         let known = |is_text| {
@@ -86,7 +56,7 @@ impl Default for State {
         Self {
             origins: known(true),
             pages: known(false),
-            shards: (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect(),
+            shards: (0..SHARDS).map(|_| Mutex::default()).collect(),
             shards_memory: AtomicUsize::new(0),
             turn: AtomicUsize::new(0),
         }
@@ -96,34 +66,16 @@ impl Default for State {
 impl State {
     /// Takes all the additions.
     pub(super) fn add(&self, additions: &mut Additions) {
-        let Additions {
-            keys,
-            members,
-            rows,
-            by_shard,
-        } = additions;
-        by_shard.resize_with(self.shards.len(), Vec::new);
-        for ((key, _), index) in rows.iter().zip(0..) {
-            let order = RowKey::order(&keys[key.clone()]).expect("our own key");
-            by_shard[(order >> (u64::BITS - SHARD_BITS)) as usize].push(index);
-        }
         // Threads that went through the shards in step would wait for each other.
-        let first = self.turn.fetch_add(13, Ordering::Relaxed);
-        for number in (0..self.shards.len()).map(|step| (first + step) % self.shards.len()) {
-            let own = by_shard[number]
-                .drain(..)
-                .map(|index| &rows[index as usize]);
-            let (own_keys, own): (Vec<_>, Vec<_>) = own
-                .map(|(key, addition)| (&keys[key.clone()], addition))
-                .unzip();
+        let first = self.turn.fetch_add(SHARDS / 2 + 13, Ordering::Relaxed) % SHARDS;
+        for number in (first..SHARDS).chain(0..first) {
+            let own = &additions.by_shard[number];
             if !own.is_empty() {
-                let growth = lock(&self.shards[number]).add(&own_keys, &own, members);
+                let growth = lock(&self.shards[number]).add(own);
                 self.shards_memory.fetch_add(growth, Ordering::Relaxed);
             }
         }
-        keys.clear();
-        members.clear();
-        rows.clear();
+        additions.clear();
     }
 
     /// The memory held, with what it takes to write it out.
@@ -135,26 +87,25 @@ impl State {
 
 impl Shard {
     /// Returns by how much the memory has grown, wrapping if it has shrunk.
-    fn add(&mut self, keys: &[&[u8]], additions: &[&Addition], members: &[(u32, u32)]) -> usize {
+    fn add(&mut self, additions: &ShardAdditions) -> usize {
         let before = self.memory();
+        let keys = Vec::from_iter(additions.keys());
         let mut numbers = Vec::with_capacity(keys.len());
         self.keys
-            .intern_all(keys, |number| numbers.push(number as usize));
+            .intern_all(&keys, |number| numbers.push(number as usize));
         self.rows.resize_with(self.keys.len(), Count::default);
         // A short loop first, in which the waits for each row's memory overlap.
-        for (&number, addition) in numbers.iter().zip(additions) {
-            let row = &mut self.rows[number];
-            row.amount = row.amount.saturating_add(addition.amount);
-            std::hint::black_box(row.origins.memory() + row.pages.memory());
-        }
-        for (&number, addition) in numbers.iter().zip(additions) {
+        let sizes = numbers.iter().map(|&number| self.rows[number].amount);
+        std::hint::black_box(sizes.fold(0, u64::wrapping_add));
+        for (number, addition) in numbers.into_iter().zip(additions.iter()) {
             let row = &mut self.rows[number];
             self.sets_memory -= row.origins.memory() + row.pages.memory();
             if addition.is_weighted && !row.origins.is_weighted() {
                 row.origins = IdSet::weighted();
             }
-            row.origins.add(&members[addition.origins.clone()]);
-            row.pages.add(&members[addition.pages.clone()]);
+            row.amount = row.amount.saturating_add(addition.amount);
+            row.origins.add(addition.origins);
+            row.pages.add(addition.pages);
             self.sets_memory += row.origins.memory() + row.pages.memory();
         }
         self.memory().wrapping_sub(before)

@@ -52,7 +52,7 @@ impl Verdicts {
             Some(columns) => Combinations::find(&columns, records),
             None => Combinations::all_different(records),
         };
-        let firsts = &combinations.first_record;
+        let examples = &combinations.examples;
         let columns = view
             .only_columns()
             .filter(|_| self.recall.is_worth_trying());
@@ -61,10 +61,10 @@ impl Verdicts {
         }
         self.tally.forget_values();
         let numbers = match columns {
-            Some(columns) => self.recall.numbers(&columns, firsts),
-            None => (0..firsts.len() as u32).collect(),
+            Some(columns) => self.recall.numbers(&columns, examples),
+            None => (0..examples.len() as u32).collect(),
         };
-        let in_block = Vec::from_iter(firsts.iter().zip(numbers).map(|(&record, number)| {
+        let in_block = Vec::from_iter(examples.iter().zip(numbers).map(|(&record, number)| {
             if number as usize == self.of_combination.len() {
                 analysis.analyse(&view.response(record), &mut self.tally);
                 let verdict = self.take_marks();

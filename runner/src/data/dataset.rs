@@ -213,12 +213,13 @@ impl Dataset {
         Ok(())
     }
 
-    /// Visits the blocks on all cores, and returns each worker's state.
-    pub fn in_parallel<S: Send>(
+    /// Visits the blocks on all cores, and returns what `finish` makes of each worker's state.
+    pub fn in_parallel<S, T: Send>(
         &self,
         start: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, &mut Frame<'_>) -> Result<(), Error> + Sync,
-    ) -> Result<Vec<S>, Error> {
+        finish: impl Fn(S) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
         let progress = &self.options.progress;
         progress.begin("Counting", Some(self.bytes));
         let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
@@ -234,7 +235,7 @@ impl Dataset {
                 });
                 visited.inspect_err(|_| *queue() = None)?;
             }
-            Ok(state)
+            finish(state)
         };
         let workers = self.options.resources.workers(MEMORY_PER_WORKER);
         thread::scope(|scope| {
