@@ -18,7 +18,7 @@ const STREAMED_BYTES: usize = 1 << 20;
 pub enum Group {
     /// As many as make a block of a header file.
     Block,
-    /// Half as many, for a map that needs much memory of its own.
+    /// About half as many, for a map that needs much memory of its own.
     HalfBlock,
     /// About as many as are parsed at a time, so that the first results come early.
     Streamed,
@@ -58,19 +58,21 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     }
 
     pub fn push(&mut self, mut batch: Batch) -> Result<(), Error> {
-        let most_bytes = match self.group {
+        // Only a block is cut inside a batch, since that takes a copy.
+        let enough_bytes = match self.group {
+            Group::Block => BLOCK_BYTES,
             Group::HalfBlock => BLOCK_BYTES / 2,
-            _ => BLOCK_BYTES,
+            Group::Streamed => STREAMED_BYTES,
         };
         while !batch.is_empty() {
             let last = batch.iter().position(|record| {
                 self.records += 1;
                 self.bytes += record.size();
-                self.records == MAX_BLOCK_RECORDS || self.bytes >= most_bytes
+                self.records == MAX_BLOCK_RECORDS || self.bytes >= BLOCK_BYTES
             });
             let rest = last.map(|last| batch.split_off(last + 1));
             self.batches.push(batch);
-            if rest.is_some() || self.group == Group::Streamed && self.bytes >= STREAMED_BYTES {
+            if rest.is_some() || self.bytes >= enough_bytes {
                 self.dispatch()?;
             }
             batch = rest.unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use parquet::basic::Type;
 use parquet::errors::{ParquetError, Result as ParquetResult};
@@ -22,6 +22,7 @@ use crate::pipeline::{Parsed, Sink};
 
 /// A dictionary can repeat a long value, so rows that would pass this become records one by one.
 const MAX_PART_BYTES: usize = 8 << 20;
+const LARGE_GROUP_BYTES: i64 = 32 << 20;
 
 pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
@@ -134,6 +135,7 @@ impl Table {
         let mut decoders = caught(|| self.open_group(group))?;
         // Texts share their page's reference count, and it is slow to change that from two threads.
         let mut to_drop_here = VecDeque::new();
+        let (in_use, all_done) = mpsc::channel::<()>();
         while *left > 0 {
             let rows = (*left).min(ROWS as u64) as usize;
             let decode = |decoder: &mut Decoder| decoder.decode(rows);
@@ -143,6 +145,7 @@ impl Table {
             for first in (0..rows).step_by(step) {
                 let (columns, mut add) = (Arc::clone(&columns), add.clone());
                 let bytes = bytes / (rows / step);
+                let in_use = in_use.clone();
                 sink.spawn(bytes, move |parsed| {
                     parsed.batch.reserve(bytes + bytes / 8);
                     for row in first..first + step {
@@ -151,6 +154,7 @@ impl Table {
                             .unwrap_or_else(|cause| parsed.damaged(cause));
                         parsed.rows += 1;
                     }
+                    drop((columns, in_use));
                 })?;
             }
             to_drop_here.push_back(columns);
@@ -159,6 +163,11 @@ impl Table {
                 .is_some()
             {}
             *left -= rows as u64;
+        }
+        // A large group can be a few huge pages, which should be gone before the next are read.
+        if group.total_byte_size() > LARGE_GROUP_BYTES {
+            drop(in_use);
+            let _ = all_done.recv();
         }
         Ok(())
     }
