@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 
 use crate::measure::{Measure, Side};
 use crate::number::{Amount, Change, Grouped, NO_FIGURE, Share};
-use crate::{Counts, Percentiles, Row, Table};
+use crate::{Counts, Percentiles, Row, Table, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column {
@@ -82,7 +82,9 @@ impl Column {
             Self::Count(measure, _) if table.of_before.is_none() => measure.plural(),
             Self::Count(_, Side::Before) => "before",
             Self::Count(_, Side::After) => "after",
-            Self::Share(..) => "share",
+            Self::Share(..) if table.of_before.is_none() => "share",
+            Self::Share(_, Side::Before) => "% before",
+            Self::Share(_, Side::After) => "% after",
             Self::Change(Measure::Responses) => "change",
             Self::Change(Measure::Origins) => "by origins",
             Self::Change(Measure::Pages) => "by pages",
@@ -171,26 +173,33 @@ pub(crate) fn in_drawing_order(table: &Table) -> Cow<'_, Table> {
     let mut ordered = table.clone();
     // Where the limit cut rows, a bin without a row need not be empty.
     if table.keys <= table.rows.len() as u64 {
-        let zero = |of: Counts| Counts {
-            pages: of.pages.map(|_| 0),
-            ..Counts::default()
-        };
         let mut missing = bin_positions(table);
         for row in &table.rows {
             missing.remove(&row.key.0[..]);
         }
-        ordered.rows.extend(missing.into_keys().map(|bin| Row {
-            key: bin.into(),
-            counts: zero(table.of),
-            before: table.of_before.map(zero),
-            ..Row::default()
-        }));
+        ordered
+            .rows
+            .extend(missing.into_keys().map(|bin| empty_row(table, bin.into())));
     }
     let positions = bin_positions(table);
     ordered
         .rows
         .sort_by_key(|row| *positions.get(&row.key.0[..]).unwrap_or(&usize::MAX));
     Cow::Owned(ordered)
+}
+
+/// The row of a key that no response has.
+pub(crate) fn empty_row(table: &Table, key: Text) -> Row {
+    let zero = |of: Counts| Counts {
+        pages: of.pages.map(|_| 0),
+        ..Counts::default()
+    };
+    Row {
+        key,
+        counts: zero(table.of),
+        before: table.of_before.map(zero),
+        ..Row::default()
+    }
 }
 
 pub(crate) fn bin_positions(table: &Table) -> HashMap<&[u8], usize> {

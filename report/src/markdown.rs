@@ -13,7 +13,7 @@ use crate::{Report, Row, Severity, Table};
 
 pub(crate) fn render(report: &Report, out: &mut Out) -> io::Result<()> {
     writeln!(out, "# {}\n", Words(&wording::report_title(report)))?;
-    for (name, phrase) in wording::provenance(report) {
+    for (name, phrase) in wording::provenance(report, wording::whole_path) {
         writeln!(out, "- **{name}:** {}", Marked(&phrase, Within::Text))?;
     }
     writeln!(out, "- **Counted:** {}", wording::totals(report))?;
@@ -50,16 +50,16 @@ fn topic(report: &Report, tables: &[Table], level: &str, out: &mut Out) -> io::R
             (Some(group), true) => writeln!(out, "\n{group}: {}", Words(&wording::none(table)))?,
             (Some(group), false) => {
                 writeln!(out, "\n{level}# {group}")?;
-                figures(table, out)?;
+                figures(report, table, out)?;
             }
-            (None, _) => figures(table, out)?,
+            (None, _) => figures(report, table, out)?,
         }
     }
     findings(tables, out)
 }
 
-fn figures(table: &Table, out: &mut Out) -> io::Result<()> {
-    writeln!(out, "\n{}", Words(&wording::denominator(table)))?;
+fn figures(report: &Report, table: &Table, out: &mut Out) -> io::Result<()> {
+    writeln!(out, "\n{}", Words(&wording::denominator(report, table)))?;
     let ordered = &*in_drawing_order(table);
     grid(
         ordered,
@@ -77,7 +77,7 @@ fn figures(table: &Table, out: &mut Out) -> io::Result<()> {
     }
     let mut gap = "\n";
     for row in &ordered.rows {
-        for (name, phrase) in wording::evidence(row) {
+        for (name, phrase) in wording::evidence(row, wording::UNFOLDED_SAMPLES) {
             let key = Code(&wording::brief(&row.key), Within::Text);
             writeln!(
                 out,

@@ -14,6 +14,8 @@ pub(crate) const ABSENT: &str = "(field absent)";
 const KEY_CHARS: usize = 1_000;
 const SAMPLE_CHARS: usize = 200;
 const NAMED_INPUTS: usize = 3;
+/// The most samples of a row, where they cannot be folded away.
+pub(crate) const UNFOLDED_SAMPLES: usize = 5;
 
 /// A row's key or a group.
 pub(crate) fn key(text: &Text) -> Cow<'_, str> {
@@ -63,11 +65,15 @@ pub(crate) fn unlike_stand_ins(text: &Text) -> Cow<'_, str> {
 pub(crate) type Entry<'a> = (Cow<'a, str>, Phrase<'a>);
 
 pub(crate) fn report_title(report: &Report) -> Cow<'_, str> {
-    prose(if report.title.is_empty() {
+    let title = prose(if report.title.is_empty() {
         &report.analysis
     } else {
         &report.title
-    })
+    });
+    match report.before {
+        Some(_) => format!("Comparison — {title}").into(),
+        None => title,
+    }
 }
 
 pub(crate) fn table_title(table: &Table) -> Cow<'_, str> {
@@ -92,14 +98,26 @@ pub(crate) fn topics(section: &[Table]) -> impl Iterator<Item = &[Table]> {
     section.chunk_by(|a, b| a.id == b.id && a.title == b.title)
 }
 
+/// How a format names an input.
+pub(crate) type Naming = fn(&str) -> &str;
+
+pub(crate) fn whole_path(path: &str) -> &str {
+    path
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    let mut parts = path.rsplit(['/', '\\']);
+    parts.find(|part| !part.is_empty()).unwrap_or(path)
+}
+
 /// Where the figures came from.
-pub(crate) fn provenance(report: &Report) -> Vec<Entry<'_>> {
+pub(crate) fn provenance(report: &Report, naming: Naming) -> Vec<Entry<'_>> {
     let mut entries = match &report.before {
         Some(before) => vec![
-            ("Before".into(), inputs(&before.inputs)),
-            ("After".into(), inputs(&report.inputs)),
+            ("Before".into(), inputs(&before.inputs, naming)),
+            ("After".into(), inputs(&report.inputs, naming)),
         ],
-        None => vec![("Input".into(), inputs(&report.inputs))],
+        None => vec![("Input".into(), inputs(&report.inputs, naming))],
     };
     if !report.filters.is_empty() {
         entries.push(("Where".into(), filters(report)));
@@ -125,10 +143,10 @@ pub(crate) fn filters(report: &Report) -> Phrase<'_> {
     })
 }
 
-pub(crate) fn inputs(inputs: &[Input]) -> Phrase<'_> {
+pub(crate) fn inputs(inputs: &[Input], naming: Naming) -> Phrase<'_> {
     let named = inputs.iter().take(NAMED_INPUTS);
     let mut phrase = Phrase::list(named, ", ", |phrase, input| {
-        phrase.value(prose(&input.path))
+        phrase.value(prose(naming(&input.path)))
     });
     match inputs.len() {
         0 => phrase.words("no files"),
@@ -195,7 +213,7 @@ pub(crate) fn empty_topic(report: &Report, topic: &[Table]) -> Option<String> {
 }
 
 /// The sentence that gives a table's denominator.
-pub(crate) fn denominator(table: &Table) -> String {
+pub(crate) fn denominator(report: &Report, table: &Table) -> String {
     let of = |of| counts(of, &table.population);
     let mut sentence = match table.of_before {
         Some(before) => format!(
@@ -207,6 +225,11 @@ pub(crate) fn denominator(table: &Table) -> String {
     };
     if table.of_before.is_some() {
         sentence += " Changes are in percentage points.";
+    } else if report.by.is_none()
+        && table.of.responses < report.totals.responses
+        && let Some(share) = Share::new(table.of.responses, report.totals.responses)
+    {
+        sentence += &format!(" That is {share} of all responses.");
     }
     if let Some(unit) = table
         .unit
@@ -251,8 +274,8 @@ pub(crate) fn labels(row: &Row) -> Phrase<'_> {
     })
 }
 
-/// A row's top origins and example values.
-pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
+/// A row's top origins, and up to `most_samples` of its commonest values.
+pub(crate) fn evidence(row: &Row, most_samples: usize) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     let with_counts = |samples| {
         Phrase::list(samples, " · ", |phrase, sample: &Sample| {
@@ -268,10 +291,11 @@ pub(crate) fn evidence(row: &Row) -> Vec<Entry<'_>> {
         if let Some(share) = Share::new(row.top_origin_responses(), row.counts.responses) {
             name += &format!(": {share} of {}", counted(row.counts.responses, "response"));
         }
-        entries.push((name.into(), with_counts(&row.top_origins)));
+        entries.push((name.into(), with_counts(&row.top_origins[..])));
     }
     if !row.samples.is_empty() {
-        entries.push(("examples".into(), with_counts(&row.samples)));
+        let samples = &row.samples[..row.samples.len().min(most_samples)];
+        entries.push(("commonest".into(), with_counts(samples)));
     }
     entries
 }

@@ -203,7 +203,7 @@ impl<'a> List<'a> {
             format!("{prefix}total_responses"),
             Source::Report(Cell::Count(totals.responses)),
         );
-        let inputs = wording::inputs(inputs).plain();
+        let inputs = wording::inputs(inputs, wording::whole_path).plain();
         self.push(
             format!("{prefix}inputs"),
             Source::Report(Cell::Text(inputs.into())),

@@ -1,6 +1,7 @@
 //! The report as one HTML page that needs nothing else, not even its own script.
 
 mod markup;
+mod notes;
 mod summary;
 mod table;
 
@@ -95,14 +96,11 @@ fn overview(report: &Report, out: &mut Out) -> io::Result<()> {
         writeln!(out, "</li>")?;
     }
     writeln!(out, "</ul>\n<dl>")?;
-    for (name, phrase) in wording::provenance(report) {
+    for (name, phrase) in wording::provenance(report, wording::file_name) {
         writeln!(out, "<dt>{name}</dt><dd>{}</dd>", Marked(&phrase))?;
     }
     writeln!(out, "</dl>")?;
-    for note in &report.notes {
-        writeln!(out, r#"<p class="note">{}</p>"#, Escaped(&prose(note)))?;
-    }
-    Ok(())
+    notes::write(&report.notes, out)
 }
 
 fn contents(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Result<()> {

@@ -1,10 +1,11 @@
 //! What a reader should see first: the main findings or, in a comparison, the largest changes.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use super::markup::{Anchors, ByMeasure, Escaped, Figured, Marked, Sentence, badge};
-use crate::column::Column;
+use crate::column::{Column, empty_row};
 use crate::escape::prose;
 use crate::format::Out;
 use crate::measure::{Measure, Side};
@@ -13,7 +14,9 @@ use crate::{Report, Row, Severity, Table, wording};
 
 const ITEMS: usize = 8;
 const ITEMS_PER_TOPIC: usize = 3;
+const GROUPS_PER_ITEM: usize = 4;
 
+#[derive(Clone, Copy)]
 struct Item<'a> {
     topic: &'a [Table],
     table: &'a Table,
@@ -22,12 +25,12 @@ struct Item<'a> {
 
 pub(super) fn write(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Result<()> {
     let (heading, items) = if report.before.is_some() {
-        let size = |item: &Item| {
-            let points = Measure::Responses.change(item.table, item.row)?.0.abs();
-            // Positive floats order as their bits do.
-            (points > 0.0).then_some(Reverse(points.to_bits()))
+        let change = |item: &Item| {
+            Some(size(item.table, item.row))
+                .filter(|&size| size > 0)
+                .map(Reverse)
         };
-        ("Largest changes", leading(report, size))
+        ("Largest changes", leading(report, change))
     } else {
         let weight = |item: &Item| {
             let (severity, counts) = (item.row.finding.as_ref()?.severity, item.row.counts);
@@ -35,14 +38,10 @@ pub(super) fn write(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Re
                 .then_some((severity, Reverse((counts.origins, counts.responses))))
         };
         // Chosen by how many sites they touch, but listed by the figure that the page opens with.
-        let mut items = leading(report, weight);
+        let mut items = Vec::from_iter(leading(report, weight).into_iter().map(in_worst_group));
         items.sort_by_key(|Item { table, row, .. }| {
-            let share = Measure::Responses.share(Side::After, table, row);
             let severity = row.finding.as_ref().map(|finding| finding.severity);
-            (
-                severity,
-                Reverse(share.map(|share| share.fraction().to_bits())),
-            )
+            (severity, Reverse(size(table, row)))
         });
         ("Main findings", items)
     };
@@ -54,6 +53,48 @@ pub(super) fn write(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Re
         write_item(report, item, anchors.of(item.topic), out)?;
     }
     writeln!(out, "</ol>\n</section>")
+}
+
+/// Orders rows by their share of responses or, in a comparison, by its change.
+fn size(table: &Table, row: &Row) -> u64 {
+    let size = match table.of_before {
+        Some(_) => Measure::Responses
+            .change(table, row)
+            .map(|change| change.0.abs()),
+        None => Measure::Responses
+            .share(Side::After, table, row)
+            .map(|share| share.fraction()),
+    };
+    // Positive floats order as their bits do.
+    size.unwrap_or(0.0).to_bits()
+}
+
+/// The item's row in the few groups that have most of it, so that one response in a group of one
+/// does not lead. Where the limit cut a group's rows, its count may be unknown.
+fn in_main_groups<'a>(item: &Item<'a>) -> Vec<(&'a Table, Cow<'a, Row>)> {
+    let key = &item.row.key;
+    let mut groups = Vec::from_iter(item.topic.iter().filter_map(|table| {
+        let is_whole = table.keys <= table.rows.len() as u64;
+        let row = table
+            .rows
+            .iter()
+            .find(|row| row.key == *key)
+            .map(Cow::Borrowed);
+        let empty = || is_whole.then(|| Cow::Owned(empty_row(table, key.clone())));
+        Some((table, row.or_else(empty)?))
+    }));
+    groups.sort_by_key(|(_, row)| Reverse(row.counts.responses));
+    groups.truncate(GROUPS_PER_ITEM);
+    groups.sort_by_key(|(table, row)| Reverse(size(table, row)));
+    groups
+}
+
+/// The same finding, in the main group where its share is largest.
+fn in_worst_group(item: Item<'_>) -> Item<'_> {
+    match in_main_groups(&item).first() {
+        Some(&(table, Cow::Borrowed(row))) => Item { table, row, ..item },
+        _ => item,
+    }
 }
 
 /// The rows that rank first, each key of a topic once.
@@ -87,13 +128,7 @@ fn leading<K: Ord>(report: &Report, rank: impl Fn(&Item) -> Option<K>) -> Vec<It
 
 fn write_item(report: &Report, item: &Item, anchor: &str, out: &mut Out) -> io::Result<()> {
     let Item { table, row, .. } = *item;
-    let headline = ByMeasure(|measure| {
-        let (column, unit) = match table.of_before {
-            Some(_) => (Column::Change(measure), " <small>points</small>"),
-            None => (Column::Share(measure, Side::After), ""),
-        };
-        format!("{}{unit}", Figured(column.figure(table, row)))
-    });
+    let headline = ByMeasure(|measure| figure(table, row, measure));
     let key = Escaped(&wording::brief(&row.key));
     write!(
         out,
@@ -118,7 +153,43 @@ fn write_item(report: &Report, item: &Item, anchor: &str, out: &mut Out) -> io::
     if let Some(group) = wording::group(report, table) {
         write!(out, " · {}", Marked(&group))?;
     }
-    writeln!(out, "</p></div></li>")
+    write!(out, "</p>")?;
+    write_other_groups(report, item, out)?;
+    writeln!(out, "</div></li>")
+}
+
+fn write_other_groups(report: &Report, item: &Item, out: &mut Out) -> io::Result<()> {
+    let mut unshown = item.topic.len() - 1;
+    for (table, row) in in_main_groups(item) {
+        let is_other = !std::ptr::eq(table, item.table);
+        let Some(group) = wording::group(report, table).filter(|_| is_other) else {
+            continue;
+        };
+        let figures = ByMeasure(|measure| {
+            let (figure, basis) = (figure(table, &row, measure), basis(table, &row, measure));
+            format!("<b>{figure}</b> · {}", Escaped(&basis))
+        });
+        write!(
+            out,
+            r#"<p class="quiet">{figures} · {}</p>"#,
+            Marked(&group)
+        )?;
+        unshown -= 1;
+    }
+    if unshown > 0 && report.by.is_some() {
+        let more = counted(unshown as u64, "more group");
+        write!(out, r#"<p class="quiet">And {more}.</p>"#)?;
+    }
+    Ok(())
+}
+
+/// The row's share or, in a comparison, its change, as markup.
+fn figure(table: &Table, row: &Row, measure: Measure) -> String {
+    let (column, unit) = match table.of_before {
+        Some(_) => (Column::Change(measure), " <small>points</small>"),
+        None => (Column::Share(measure, Side::After), ""),
+    };
+    format!("{}{unit}", Figured(column.figure(table, row)))
 }
 
 /// `12 of 5,337 responses with Cache-Control`.

@@ -67,9 +67,9 @@ pub(super) fn topic(
                     level + 1,
                     Marked(&group)
                 )?;
-                figures(table, &shared, out)?;
+                figures(report, table, &shared, out)?;
             }
-            (None, _) => figures(table, &shared, out)?,
+            (None, _) => figures(report, table, &shared, out)?,
         }
     }
     for remark in &remarks {
@@ -83,11 +83,11 @@ pub(super) fn topic(
     writeln!(out, "</section>")
 }
 
-fn figures(table: &Table, shared: &Shared, out: &mut Out) -> io::Result<()> {
+fn figures(report: &Report, table: &Table, shared: &Shared, out: &mut Out) -> io::Result<()> {
     writeln!(
         out,
         r#"<p class="quiet">{}</p>"#,
-        Escaped(&wording::denominator(table))
+        Escaped(&wording::denominator(report, table))
     )?;
     let ordered = &*in_drawing_order(table);
     let bars = Measure::ALL.map(|measure| Bars::new(ordered, measure));
@@ -154,15 +154,14 @@ fn count_columns(table: &Table) -> Vec<(Column, String)> {
     columns
 }
 
-/// In a comparison the shares name the sides, as a phone shows no counts.
-fn heading(column: Column, table: &Table) -> &'static str {
+/// The switch picks the measure, so a comparison's counts name it as well as their side.
+fn heading(column: Column, table: &Table) -> String {
     match column {
-        Column::Count(measure, _) => measure.plural(),
-        Column::Share(measure, side) if table.of_before.is_some() => {
-            Column::Count(measure, side).heading(table)
+        Column::Count(measure, _) if table.of_before.is_some() => {
+            format!("{} {}", measure.plural(), column.heading(table))
         }
-        Column::Change(_) => "change",
-        _ => column.heading(table),
+        Column::Change(_) => "change".into(),
+        _ => column.heading(table).into(),
     }
 }
 
@@ -213,7 +212,7 @@ fn counts(table: &Table, bars: &[Bars; 3], shared: &Shared, out: &mut Out) -> io
 }
 
 fn explanation(row: &Row, finding: Option<&Finding>, span: usize, out: &mut Out) -> io::Result<()> {
-    let mut evidence = wording::evidence(row);
+    let mut evidence = wording::evidence(row, usize::MAX);
     let key = wording::key(&row.key);
     if key.chars().count() > KEY_CHARS {
         evidence.insert(

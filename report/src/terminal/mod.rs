@@ -16,7 +16,7 @@ use screen::{Ink, Screen, width_of};
 pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
     let screen = &mut Screen::new(style, out);
     screen.paragraph("", &wording::report_title(report), Ink::Bold)?;
-    for (name, phrase) in wording::provenance(report) {
+    for (name, phrase) in wording::provenance(report, wording::whole_path) {
         screen.paragraph(&format!("{name:9}"), &phrase.plain(), Ink::Plain)?;
     }
     screen.paragraph("Counted  ", &wording::totals(report), Ink::Plain)?;
@@ -71,13 +71,13 @@ fn topic(report: &Report, tables: &[Table], screen: &mut Screen) -> io::Result<(
         if let Some(group) = group {
             screen.paragraph("", &group, Ink::Cyan)?;
         }
-        figures(table, screen)?;
+        figures(report, table, screen)?;
     }
     findings(tables, screen)
 }
 
-fn figures(table: &Table, screen: &mut Screen) -> io::Result<()> {
-    screen.paragraph("", &wording::denominator(table), Ink::Dim)?;
+fn figures(report: &Report, table: &Table, screen: &mut Screen) -> io::Result<()> {
+    screen.paragraph("", &wording::denominator(report, table), Ink::Dim)?;
     let ordered = &*in_drawing_order(table);
     Grid::counts(ordered, screen.width).draw(screen)?;
     if let Some(cut) = wording::cut_rows(table) {
@@ -96,7 +96,7 @@ fn figures(table: &Table, screen: &mut Screen) -> io::Result<()> {
 fn evidence(table: &Table, screen: &mut Screen) -> io::Result<()> {
     let mut first = true;
     for row in &table.rows {
-        for (name, phrase) in wording::evidence(row) {
+        for (name, phrase) in wording::evidence(row, wording::UNFOLDED_SAMPLES) {
             if std::mem::take(&mut first) {
                 writeln!(screen.out)?;
             }

@@ -9,3 +9,4 @@ mod html;
 mod json;
 mod markdown;
 mod text;
+mod wording;

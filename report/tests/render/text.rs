@@ -26,7 +26,8 @@ Input    feb.gz (12,000 records)
 Counted  10,000 responses, 1,000 origins, 100 pages
 
 Servers [server]
-Shares of 8,000 responses with Cache-Control, 800 origins, 80 pages.
+Shares of 8,000 responses with Cache-Control, 800 origins, 80 pages. That is 80.00% of all
+responses.
           responses   share              origins   share  pages  share
   nginx       6,000  75.00%  ███████▌        400  50.00%     80   100%
   日本語      2,000  25.00%  ██▌               8   1.00%      1  1.25%
