@@ -19,6 +19,8 @@ mod security;
 mod structured_fields;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod text;
 mod unregistered;
 mod weird_values;

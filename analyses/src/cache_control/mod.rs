@@ -6,11 +6,13 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Member, Response, Syntax, Table, Tally};
+use headcount_runner::{
+    Analyse, Entry, Field, Fields, Key, Member, Response, Syntax, Table, Tally,
+};
 
 use self::directives::{Class, Directive, Directives, LARGEST_LIFETIME};
 use self::tables::{WITH_HEADER, WITH_LIFETIME, WITH_REVALIDATION};
-use crate::text::{meant, media_type};
+use crate::text::{meant, media_type, whole};
 
 /// The `cache-control` report.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,7 @@ impl Analyse for CacheControl {
         }
         tally.per_value(field, count_value);
         let directives = field.cached(Directives::read);
-        if directives.is_unread() {
+        if directives.is_unread() || whole(field).is_none() {
             return;
         }
         let defined = || {
@@ -73,24 +75,29 @@ fn count_value(field: Field<'_>, tally: &mut Tally) {
     };
     tally.count("syntax", syntax);
     let directives = field.cached(Directives::read);
-    if directives.is_unread() {
+    if directives.is_unread() || whole(field).is_none() {
         return;
     }
+    // Each cause quotes the whole value, so it does so only once.
+    let mut causes = Vec::new();
     for member in field.members_with_empty() {
         let directive = Directive::of(member);
         count_name(member, directive, tally);
-        if let Some(cause) = malformed::cause(member, directive) {
-            tally.count("malformed", cause).sample(field.raw());
+        if let Some(cause) = malformed::cause(member, directive)
+            && !causes.contains(&cause)
+        {
+            causes.push(cause);
+            count_fault("malformed", cause, tally).sample(field.raw());
         }
         if let Some(Directive::MaxAge | Directive::SMaxage) = directive {
             tally.among(WITH_LIFETIME);
             if let Some(fault) = lifetime_fault(member) {
-                tally.count("max-age", fault).sample(member.text());
+                count_fault("max-age", fault, tally).sample(member.text());
             }
         }
     }
     if directives.has_differing_lifetimes() {
-        tally.count("max-age", "repeated").sample(field.raw());
+        count_fault("max-age", "repeated", tally).sample(field.raw());
     }
     for directive in directives.qualified() {
         tally
@@ -98,6 +105,12 @@ fn count_value(field: Field<'_>, tally: &mut Tally) {
             .sample(field.raw());
     }
     count_combinations(directives, tally);
+}
+
+/// Counts a row, and its table in the summary.
+fn count_fault<'a>(table: &str, key: impl Key, tally: &'a mut Tally) -> Entry<'a> {
+    tally.count("summary", table);
+    tally.count(table, key)
 }
 
 fn count_name(member: Member<'_>, directive: Option<Directive>, tally: &mut Tally) {
@@ -110,7 +123,7 @@ fn count_name(member: Member<'_>, directive: Option<Directive>, tally: &mut Tall
         tally.count(table, directive.name());
     } else if let Some(name) = member.name() {
         match meant(&name, Directive::ALL.map(Directive::name)) {
-            Some(meant) => tally.count("misspelt", name).label("meant", meant),
+            Some(meant) => count_fault("misspelt", name, tally).label("meant", meant),
             None => tally.count("unrecognised", name),
         };
     }
@@ -139,7 +152,11 @@ fn count_combinations(directives: &Directives, tally: &mut Tally) {
     let lifetime = |name, test: fn(u64) -> bool| directives.lifetimes().any(test).then_some(name);
     let mut pairs = |table, first: Option<&str>, seconds: &[Option<&str>]| {
         for pair in seconds.iter().filter_map(|second| first.zip(*second)) {
-            tally.count(table, (pair.0, " with ", pair.1));
+            let key = (pair.0, " with ", pair.1);
+            match table {
+                "conflicts" => count_fault(table, key, tally),
+                _ => tally.count(table, key),
+            };
         }
     };
     let never_fresh = [one(NoStore), one(NoCache)];

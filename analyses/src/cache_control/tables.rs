@@ -10,6 +10,7 @@ pub(super) const WITH_REVALIDATION: &str = "responses with must-revalidate or no
 pub(super) fn all() -> Vec<Table> {
     let by = |id, title| table(id, title).about("Each row shows its commonest defined directives.");
     vec![
+        summary(),
         syntax(),
         malformed(),
         defined(),
@@ -41,6 +42,14 @@ fn table(id: &str, title: &str) -> Table {
 
 fn caching(section: &str) -> Spec {
     Spec::rfc(9111, section)
+}
+
+/// Its rows are not findings, since those of the tables that it sums up are.
+#[rustfmt::skip]
+fn summary() -> Table {
+    table("summary", "Responses with any fault of a kind")
+        .about("A response counts once if it has any malformed member, any misspelt directive, any faulty lifetime (max-age) or any conflict. The table of the same name has the details.")
+        .top_origins()
 }
 
 #[rustfmt::skip]

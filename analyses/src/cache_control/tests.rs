@@ -219,3 +219,29 @@ fn qualified() {
         ],
     );
 }
+
+#[test]
+fn summary() {
+    check(
+        "summary",
+        &[
+            ("max-age=60, public, foo", &[]),
+            ("maxage=1, s-max-age=1", &["misspelt"]),
+            ("public; max-age=60", &["malformed"]),
+            ("max-age=-1", &["max-age"]),
+            ("max-age=1, max-age=2", &["max-age"]),
+            ("public, private, nocache", &["conflicts", "misspelt"]),
+        ],
+    );
+    let response = [("cache-control", "maxage=1, s-max-age=1")];
+    let row = &rows(&CacheControl, "summary", &response)[0];
+    assert_eq!((row.counts.responses, row.top_origins.len()), (1, 1));
+    assert_eq!(row.finding, None);
+}
+
+#[test]
+fn an_absurdly_long_value_counts_only_in_syntax() {
+    let value = Vec::from_iter((0..50_000).map(|n| format!("d{n}"))).join(",");
+    check("syntax", &[(&value, &["sf-valid"])]);
+    check("unrecognised", &[(&value, &[])]);
+}

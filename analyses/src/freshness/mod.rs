@@ -72,6 +72,7 @@ impl Analyse for Freshness {
             ("left-out", b"method") => &[":method"],
             ("left-out", b"304" | b"no status") => &[":status"],
             ("validators", _) => &["etag", "last-modified"],
+            ("set-cookie", _) => &["set-cookie", "cache-control"],
             ("vary" | "vary-defeats", _) => &["vary"],
             ("pragma", _) => &["pragma", "cache-control"],
             ("cdn-cache-control" | "surrogate-control", _) => &[table, "cache-control"],

@@ -169,7 +169,7 @@ fn cookies() {
         ("max-age=60, no-cache=\"set-cookie2\"", "reused"),
         ("max-age=60, no-cache=\"a, Set-Cookie\"", "withheld"),
         ("max-age=60, private=set-cookie", "withheld"),
-        ("public", "heuristic"),
+        ("public", "no lifetime"),
         ("no-cache", "validated"),
         ("max-age=60, s-maxage=0", "validated"),
         ("private, max-age=60", "not stored"),
@@ -177,6 +177,9 @@ fn cookies() {
         assert_cases("set-cookie", &[(&[(CC, cache_control), ("set-cookie", "a=b")], fate)]);
     }
     assert_cases("set-cookie", &[(&[(CC, "max-age=60")], "")]);
+    assert_cases("set-cookie", &[(&[MODIFIED, ("set-cookie", "a=b")], "heuristic")]);
+    let evidence = headcount_runner::Analyse::evidence(&Freshness, "set-cookie", b"heuristic");
+    assert_eq!(evidence[0], "set-cookie");
 }
 
 #[test]

@@ -166,6 +166,7 @@ enum Cookie {
     NotStored,
     Withheld,
     Heuristic,
+    NoLifetime,
     Validated,
     Reused,
 }
@@ -176,7 +177,8 @@ impl Cookie {
         match shared {
             Source::NotStored(_) => Self::NotStored,
             _ if directives.withholds_cookies() => Self::Withheld,
-            Source::Heuristic | Source::None => Self::Heuristic,
+            Source::Heuristic => Self::Heuristic,
+            Source::None => Self::NoLifetime,
             Source::NoCache => Self::Validated,
             _ if lifetime.is_some_and(|lifetime| lifetime.seconds() == 0) => Self::Validated,
             _ => Self::Reused,
@@ -188,6 +190,7 @@ impl Cookie {
             Self::NotStored => "not stored",
             Self::Withheld => "withheld",
             Self::Heuristic => "heuristic",
+            Self::NoLifetime => "no lifetime",
             Self::Validated => "validated",
             Self::Reused => "reused",
         }

@@ -3,6 +3,7 @@
 use headcount_runner::{Field, Parsed, Response, Spec, Table, Tally};
 
 use super::{Effect, count_reading, documents_with, host};
+use crate::text::whole;
 
 pub(super) const OPENER: &str = "cross-origin-opener-policy";
 pub(super) const EMBEDDER: &str = "cross-origin-embedder-policy";
@@ -19,8 +20,11 @@ const EMBEDDER_POLICIES: [&str; 2] = ["require-corp", "credentialless"];
 pub(super) fn count_opener(field: Field<'_>, response: &Response, tally: &mut Tally) -> Effect {
     tally.among(WITH_OPENER);
     let reading = read(field, &OPENER_POLICIES, response);
-    let embedder = read(response.field(EMBEDDER), &EMBEDDER_POLICIES, response);
-    if reading == Ok("same-origin") && embedder.is_ok() {
+    let embedder = response.field(EMBEDDER);
+    if reading == Ok("same-origin")
+        && whole(embedder).is_some()
+        && read(embedder, &EMBEDDER_POLICIES, response).is_ok()
+    {
         tally.count("coop", "cross-origin-isolated");
     }
     count_reading("coop", reading, tally)

@@ -15,14 +15,16 @@ mod tests;
 
 use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Table, Tally};
 
-use crate::text::applying;
+use crate::text::{applying, whole};
 
-const DOCUMENTS: &str = "responses that are main documents";
+const DOCUMENTS: &str = "responses for a main document";
+const IN_A_WARC: &str = "In a WARC every response is a main document, even an image or a redirect. \
+    To count only pages, add --where :type=html --where :status=200.";
 
 /// The population of the main documents that have a field.
 macro_rules! documents_with {
     ($what:literal) => {
-        concat!("responses that are main documents with ", $what)
+        concat!("responses for a main document with ", $what)
     };
 }
 use documents_with;
@@ -86,7 +88,9 @@ impl Analyse for Security {
 
     fn tables(&self) -> Vec<Table> {
         let adoption = vec![
-            Table::new("present", "Security headers sent").of(DOCUMENTS),
+            Table::new("present", "Security headers sent")
+                .about(IN_A_WARC)
+                .of(DOCUMENTS),
             Table::new("effective", "Security headers that have an effect").of(DOCUMENTS),
             Table::new("ineffective", "Security headers that have no effect")
                 .about("Each row shows its commonest reasons, which the tables below explain.")
@@ -133,7 +137,7 @@ fn count_document(response: &Response, tally: &mut Tally) {
             continue;
         }
         tally.count("present", name);
-        if !field.is_truncated() {
+        if whole(field).is_some() {
             match judge(field, response, tally) {
                 Ok(()) => tally.count("effective", name),
                 Err(reason) => tally.count("ineffective", name).sample(reason),

@@ -10,6 +10,7 @@ use headcount_runner::{Field, Response, Spec, Table, Tally};
 use self::combined::{Access, Policies};
 use self::policy::Class;
 use super::{Audience, Effect, count_each, documents_with};
+use crate::text::whole;
 
 pub(super) const FIELD: &str = "content-security-policy";
 pub(super) const REPORT_ONLY: &str = "content-security-policy-report-only";
@@ -35,7 +36,7 @@ pub(super) fn ancestors(response: &Response) -> Option<Audience> {
 
 pub(super) fn count_report_only(response: &Response, tally: &mut Tally) {
     let field = response.field(REPORT_ONLY);
-    if !field.is_present() || field.is_truncated() {
+    if whole(field).is_none() {
         return;
     }
     tally.among(REPORTED);
