@@ -24,6 +24,9 @@ pub fn media_type(value: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Looking for what was meant is slow, so a value's later unknown words may be left as unknown.
+pub const MOST_WORDS_CHECKED: usize = 100;
+
 /// The known word that `word` is probably a misspelling of. `word` is in lower case and not known.
 ///
 /// Hyphens and underscores are free; beyond them, one slip is allowed, or two in a long word.

@@ -3,7 +3,7 @@
 //! Of the value only the length is read, so a redacted line and a whole one are alike.
 
 use super::date;
-use crate::text::meant;
+use crate::text::{MOST_WORDS_CHECKED, meant};
 
 const LONGEST_ATTRIBUTE_VALUE: usize = 1024;
 /// `Priority` is Chrome's own.
@@ -54,6 +54,7 @@ pub struct Cookie<'a> {
     pub mistakes: Vec<&'static str>,
     /// A bit for each of [`ATTRIBUTES`].
     seen: u16,
+    unknown_attributes: usize,
 }
 
 impl<'a> Cookie<'a> {
@@ -131,9 +132,11 @@ impl<'a> Cookie<'a> {
     }
 
     fn add_unknown(&mut self, name: &[u8]) {
+        self.unknown_attributes += 1;
+        let is_checked = name.len() < 16 && self.unknown_attributes <= MOST_WORDS_CHECKED;
         if position_in(&OBSOLETE_ATTRIBUTES, name).is_some() {
             self.note("obsolete-attribute");
-        } else if name.len() < 16 && meant(&name.to_ascii_lowercase(), ATTRIBUTES).is_some() {
+        } else if is_checked && meant(&name.to_ascii_lowercase(), ATTRIBUTES).is_some() {
             self.note("misspelt-attribute");
         } else {
             self.note_if(!name.is_empty(), "unknown-attribute");

@@ -169,3 +169,12 @@ fn each_cookie_adds_to_sums_and_percentiles() {
         assert_keys(&Cookies, table, &response, &[]);
     }
 }
+
+#[test]
+fn only_the_first_hundred_unknown_attributes_are_checked_for_misspellings() {
+    let after = |unknown| format!("a=1{}; Secur", "; x".repeat(unknown));
+    check("mistakes", &[
+        (&after(99), &["unknown-attribute", "misspelt-attribute"]),
+        (&after(100), &["unknown-attribute"]),
+    ]);
+}

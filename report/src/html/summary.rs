@@ -69,8 +69,8 @@ fn size(table: &Table, row: &Row) -> u64 {
     size.unwrap_or(0.0).to_bits()
 }
 
-/// The item's row in the few groups that have most of it, so that one response in a group of one
-/// does not lead. Where the limit cut a group's rows, its count may be unknown.
+/// The item's row in the few groups that have most of it, largest share first. Where the limit cut
+/// a group's rows, its count may be unknown.
 fn in_main_groups<'a>(item: &Item<'a>) -> Vec<(&'a Table, Cow<'a, Row>)> {
     let key = &item.row.key;
     let mut groups = Vec::from_iter(item.topic.iter().filter_map(|table| {
@@ -85,16 +85,22 @@ fn in_main_groups<'a>(item: &Item<'a>) -> Vec<(&'a Table, Cow<'a, Row>)> {
     }));
     groups.sort_by_key(|(_, row)| Reverse(row.counts.responses));
     groups.truncate(GROUPS_PER_ITEM);
-    groups.sort_by_key(|(table, row)| Reverse(size(table, row)));
+    // Small groups come last, so that 5 of 5 does not lead.
+    let largest = groups.iter().map(|(table, _)| table.of.responses).max();
+    let is_small = |table: &Table| Some(table.of.responses.saturating_mul(10)) < largest;
+    groups.sort_by_key(|(table, row)| (is_small(table), Reverse(size(table, row))));
     groups
 }
 
 /// The same finding, in the main group where its share is largest.
 fn in_worst_group(item: Item<'_>) -> Item<'_> {
-    match in_main_groups(&item).first() {
-        Some(&(table, Cow::Borrowed(row))) => Item { table, row, ..item },
-        _ => item,
-    }
+    let found = in_main_groups(&item)
+        .into_iter()
+        .find_map(|group| match group {
+            (table, Cow::Borrowed(row)) => Some(Item { table, row, ..item }),
+            (_, Cow::Owned(_)) => None,
+        });
+    found.unwrap_or(item)
 }
 
 /// The rows that rank first, each key of a topic once.

@@ -97,14 +97,17 @@ fn the_summary_shows_a_finding_in_each_group_and_leads_with_the_largest_share() 
     let mut report = report(vec![
         group("third", Some((30, 20)), 1000),
         group("first", Some((28, 2)), 100),
-        group("other", None, 60),
+        group("other", None, 600),
+        group("tiny", Some((5, 1)), 5),
     ]);
     report.by = Some(":party".into());
     let page = render(&report, Format::Html);
     let summary = page.split_once("Main findings").unwrap().1;
     let mut rest = summary.split_once("</section>").unwrap().0;
     assert_eq!(rest.matches("<li>").count(), 1);
-    for piece in ["28.00%", ">first<", "3.00%", ">third<", ">0%<", ">other<"] {
+    for piece in [
+        "28.00%", ">first<", "3.00%", ">third<", ">0%<", ">other<", "100%",
+    ] {
         rest = rest.split_once(piece).expect(piece).1;
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sources::Sources;
-use crate::text::meant;
+use crate::text::{MOST_WORDS_CHECKED, meant};
 use Class::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +55,6 @@ const DIRECTIVES: [(&str, Class); 33] = [
 
 /// No misspelling of a directive or keyword is longer.
 const LONGEST_WORD: usize = 32;
-/// Looking for what was meant is slow, so a field's later unknown words are just unknown.
-const MOST_WORDS_CHECKED: usize = 100;
 
 /// A known directive's place in the list.
 pub fn directive_named(name: &[u8]) -> Option<usize> {
