@@ -1,18 +1,21 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use headcount_convert::cli::split_output;
 use headcount_convert::{create_export, export};
 use headcount_runner::cli::{Failure, Records, SelectArgs};
 
 /// Write records as Parquet, for DuckDB and other SQL engines
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  headcount export feb.gz feb.parquet --where :main=true")]
+#[command(
+    override_usage = "headcount export [OPTIONS] <FILE>... <OUTPUT>",
+    after_help = "Example:\n  headcount export feb.gz feb.parquet --where :main=true"
+)]
 pub struct Args {
-    /// Header files, or anything that `convert` reads
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
-    /// The Parquet file to write; - is standard output
-    output: PathBuf,
+    /// Each FILE is a header file, or anything that `convert` reads. The last path is OUTPUT, the
+    /// Parquet file to write; - is standard output
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// Replace OUTPUT, unless it is a crawl, a capture or a header file
     #[arg(long)]
     force: bool,
@@ -22,17 +25,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        if self.output != Path::new("-") {
-            let records = Records::new(&self.files, &self.select, Some(&self.output))?;
-            let mut output = create_export(&self.output, self.force)?;
-            write(&records, &mut output, &self.output.display().to_string())?;
+        let (files, path) = split_output(&self.paths)?;
+        if path != Path::new("-") {
+            let records = Records::new(files, &self.select, Some(path))?;
+            let mut output = create_export(path, self.force)?;
+            write(&records, &mut output, &path.display().to_string())?;
             Ok(output.commit()?)
         } else if io::stdout().is_terminal() {
             Err(Failure::Usage(
                 "Parquet is not for a terminal; name a file as the output".into(),
             ))
         } else {
-            let records = Records::new(&self.files, &self.select, None)?;
+            let records = Records::new(files, &self.select, None)?;
             write(&records, io::stdout(), "standard output")
         }
     }

@@ -50,6 +50,9 @@ enum OfflineCommand {
     Explain {
         /// The analysis, or `top` with a field as the table
         analysis: String,
+        /// With `top`, explain a row of `top --members`
+        #[arg(long)]
+        members: bool,
         #[command(flatten)]
         args: ExplainArgs,
     },
@@ -60,6 +63,9 @@ enum OfflineCommand {
     Diff {
         /// The analysis, `all`, or `top:FIELD`
         analysis: String,
+        /// With `top:FIELD`, compare list members or dictionary keys
+        #[arg(long)]
+        members: bool,
         #[command(flatten)]
         args: DiffArgs,
     },
@@ -89,8 +95,16 @@ impl OfflineCommand {
             Self::Info(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Top(args) => args.run(),
-            Self::Explain { analysis, args } => args.run_named(ANALYSES, &analysis),
-            Self::Diff { analysis, args } => ANALYSES.with(&analysis, |chosen| args.run(chosen)),
+            Self::Explain {
+                analysis,
+                members,
+                args,
+            } => args.run_named(ANALYSES, &analysis, members),
+            Self::Diff {
+                analysis,
+                members,
+                args,
+            } => ANALYSES.with(&analysis, members, |chosen| args.run(chosen)),
             Self::Cat(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Merge(args) => args.run(),

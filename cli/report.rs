@@ -11,7 +11,6 @@ use crate::ANALYSES;
 )]
 pub struct Args {
     /// The analysis, or `all`
-    #[arg(requires = "files")]
     analysis: Option<String>,
     /// Header files, or anything that `convert` reads
     #[arg(value_name = "FILE")]
@@ -23,7 +22,12 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         match &self.analysis {
-            Some(name) => ANALYSES.with(name, |chosen| self.count.run(chosen, &self.files)),
+            Some(name) => ANALYSES.with(name, false, |chosen| match self.files[..] {
+                [] => Err(Failure::Usage(format!(
+                    "FILE is missing: report {name} FILE..."
+                ))),
+                _ => self.count.run(chosen, &self.files),
+            }),
             None => print(|out| out.write_all(ANALYSES.list().as_bytes())),
         }
     }

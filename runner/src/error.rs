@@ -21,6 +21,15 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// `diff --same-origins` has nothing to compare.
+    #[error(
+        "the two inputs have no origin in common{}; compare them without --same-origins",
+        if *filtered { " among the responses that pass --where" } else { "" }
+    )]
+    NoCommonOrigin {
+        /// Whether `--where` was given.
+        filtered: bool,
+    },
     /// A temporary file could not be written or read.
     #[error(
         "a temporary file in {folder} failed: {0}; free some space, or set TMPDIR to another folder",

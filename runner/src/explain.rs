@@ -7,11 +7,12 @@ use headcount_convert::Options;
 use headcount_report::{self as report, Counts, Report, Row, Text, TextRef};
 use headcount_store::Fact;
 
-use crate::data::{Behind, Dataset, Selection};
+use crate::data::{Behind, Dataset, Frame, Selection};
+use crate::doubts::note_if_nothing_passes;
 use crate::fields::Reading;
 use crate::filter::Filter;
 use crate::inquiry::Inquiry;
-use crate::names::{self, Need};
+use crate::names::{self, Form, Need};
 use crate::{Analyse, Error, Fields, Response, Table, Tally};
 
 const POPULATION: &str = "responses behind the row";
@@ -37,6 +38,7 @@ pub(crate) fn explain(
     let evidence = Evidence::of(behind, needs);
     let mut inquiry = Inquiry::new(&[&evidence], filters, None, options)?;
     inquiry.wants.add(&behind.fields);
+    inquiry.wants.near.clone_from(&explained.wants.near);
     inquiry.wants.require(Fact::Url.name());
     let required = section.needs.iter().chain(needs);
     inquiry.wants.required.extend(required.cloned());
@@ -51,14 +53,19 @@ pub(crate) fn explain(
     let (name, key) = (&section.name, TextRef(behind.key));
     report.analysis.clone_from(name);
     report.title = format!("Behind “{key}” in {name}, table {}", behind.table);
-    if let Some(finding) = table.and_then(|table| table.finding_for(behind.key)) {
-        let note = format!("{} ({})", finding.sentence, finding.reference.label);
-        report.notes.insert(0, note);
-    }
-    if report.totals.responses == 0 {
+    let passes =
+        |frame: &mut Frame<'_>| Ok(!explained.selection().apply(frame)?.records.is_empty());
+    if report.totals.responses > 0 {
+        if let Some(finding) = table.and_then(|table| table.finding_for(behind.key)) {
+            let note = format!("{} ({})", finding.sentence, finding.reference.label);
+            report.notes.insert(0, note);
+        }
+    } else if filters.is_empty() || dataset.any(passes)? {
         report.notes.push(format!(
             "No response is in the row “{key}”; give the key exactly as the report shows it."
         ));
+    } else {
+        note_if_nothing_passes(&mut report);
     }
     let urls = examples(&dataset, selection, &report, limit)?;
     report.tables.push(urls);
@@ -105,7 +112,14 @@ impl Analyse for Evidence {
         tally.among(POPULATION);
         tally.count("origins", response.raw(":origin"));
         for (name, table) in &self.fields {
-            tally.count(table, response.raw(name));
+            let field = response.field(name);
+            if Form::of(name.as_bytes()) == Form::Cookies {
+                for line in field.lines() {
+                    tally.count(table, line);
+                }
+            } else {
+                tally.count(table, field.raw());
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::str::FromStr;
 
-use headcount_store::{Cell, Fact, Record};
+use headcount_store::{Cell, Fact, Origin, Record, normal_version};
 use regex::bytes::Regex;
 
 use crate::Error;
@@ -25,6 +25,10 @@ enum Test {
         accept: fn(Ordering) -> bool,
         operand: Vec<u8>,
     },
+    EqualInAnyCase {
+        operand: String,
+        wanted: bool,
+    },
     Match {
         pattern: Regex,
         wanted: bool,
@@ -34,16 +38,73 @@ enum Test {
 /// Longer operators first.
 const OPERATORS: [&str; 9] = ["!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"];
 
+/// Pseudo-fields whose values mean the same in any case.
+const CASELESS: [&str; 7] = [
+    ":main", ":party", ":type", ":scheme", ":host", ":site", ":method",
+];
+
+/// What comes before the first operator, the operator, and what comes after it.
+fn split(text: &str) -> Option<(&str, &str, &str)> {
+    text.char_indices().find_map(|(at, _)| {
+        let found = OPERATORS.into_iter().find(|&op| text[at..].starts_with(op));
+        found.map(|operator| (&text[..at], operator, &text[at + operator.len()..]))
+    })
+}
+
+/// Advice for a condition that is written as it would be in SQL.
+pub(crate) fn slip(text: &str) -> Option<&'static str> {
+    let value = split(text).map_or("", |(.., value)| value.trim());
+    match value.as_bytes() {
+        _ if text.to_ascii_lowercase().contains(" and ") => {
+            Some("for several conditions, repeat --where")
+        }
+        [b'"', .., b'"'] | [b'\'', .., b'\''] => Some("quotes around a value count as part of it"),
+        _ => None,
+    }
+}
+
+impl Test {
+    /// `=` and `!=` take any spelling of a value that is stored in a normal form.
+    fn comparison(field: &str, operator: &str, operand: &str) -> Self {
+        let accept = match operator {
+            "!=" => Ordering::is_ne,
+            "<=" => Ordering::is_le,
+            ">=" => Ordering::is_ge,
+            "<" => Ordering::is_lt,
+            ">" => Ordering::is_gt,
+            _ => Ordering::is_eq,
+        };
+        let typed = operand.as_bytes();
+        let operand = match (field, Origin::of(typed)) {
+            _ if operator.starts_with(['<', '>']) => typed.into(),
+            _ if CASELESS.contains(&field) => {
+                let (operand, wanted) = (operand.into(), operator != "!=");
+                return Self::EqualInAnyCase { operand, wanted };
+            }
+            (":version", _) => normal_version(typed).into(),
+            (":origin", Some(origin)) => {
+                let mut normal = Vec::new();
+                origin.write(&mut normal);
+                normal
+            }
+            _ => typed.into(),
+        };
+        Self::Compare { accept, operand }
+    }
+}
+
 impl FromStr for Filter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let wrong = |why: &str| Error::Usage(format!("--where {text}: {why}"));
-        let operator = text.char_indices().find_map(|(at, _)| {
-            let found = OPERATORS.into_iter().find(|&op| text[at..].starts_with(op));
-            found.map(|operator| (&text[..at], operator, &text[at + operator.len()..]))
-        });
-        let (field, test) = match operator {
+        let wrong = |why: &str| {
+            let advice = slip(text).map(|slip| format!("; {slip}"));
+            Error::Usage(format!(
+                "--where {text}: {why}{}",
+                advice.unwrap_or_default()
+            ))
+        };
+        let (field, test) = match split(text) {
             None => match text.trim_start().strip_prefix('!') {
                 Some(field) => (field, Test::Absent),
                 None => (text, Test::Present),
@@ -57,17 +118,16 @@ impl FromStr for Filter {
                 let wanted = operator == "~";
                 (field, Test::Match { pattern, wanted })
             }
+            Some((_, "=", operand))
+                if operand.starts_with(['<', '>'])
+                    && Number::of(operand[1..].trim().as_bytes()).is_some() =>
+            {
+                let sign = &operand[..1];
+                return Err(wrong(&format!("write {sign}=, not ={sign}")));
+            }
             Some((field, operator, operand)) => {
-                let accept = match operator {
-                    "!=" => Ordering::is_ne,
-                    "<=" => Ordering::is_le,
-                    ">=" => Ordering::is_ge,
-                    "<" => Ordering::is_lt,
-                    ">" => Ordering::is_gt,
-                    _ => Ordering::is_eq,
-                };
-                let operand = operand.trim().into();
-                (field, Test::Compare { accept, operand })
+                let name = names::field_name(field)?;
+                (field, Test::comparison(&name, operator, operand.trim()))
             }
         };
         let field = names::field_name(field)?;
@@ -104,6 +164,13 @@ impl Filter {
         !matches!(self.test, Test::Present | Test::Absent)
     }
 
+    /// Whether this tests the presence of a pseudo-field that nearly every response has.
+    pub fn tests_presence_of_a_usual_fact(&self) -> bool {
+        !self.reads_values()
+            && self.field.starts_with(':')
+            && !matches!(&self.field[..], ":cdn" | ":rank" | ":client" | ":error")
+    }
+
     pub fn passes_record(&self, record: Record<'_>) -> bool {
         let stored = names::stored_name(&self.field);
         if let Some(fact) = Fact::named(stored.as_bytes()) {
@@ -125,6 +192,9 @@ impl Filter {
         match &self.test {
             Test::Present => true,
             Test::Absent => false,
+            Test::EqualInAnyCase { operand, wanted } => {
+                value.eq_ignore_ascii_case(operand.as_bytes()) == *wanted
+            }
             Test::Match { pattern, wanted } => pattern.is_match(value) == *wanted,
             Test::Compare { accept, operand } => match (Number::of(value), Number::of(operand)) {
                 (Some(value), Some(operand)) => accept(value.compare(&operand)),
@@ -214,6 +284,25 @@ mod tests {
                 false,
             ),
             ("server>m", Some("nginx"), true),
+            (":main=True", Some("true"), true),
+            (":HOST!=A.example", Some("a.example"), false),
+            (":method=get", Some("GET"), true),
+            (":method!=get", Some("POST"), true),
+            (":version=HTTP/2", Some("h2"), true),
+            (":version=1.1", Some("http/1.1"), true),
+            (
+                ":origin=https://A.example",
+                Some("https://a.example:443"),
+                true,
+            ),
+            (
+                ":origin=http://a.example",
+                Some("http://a.example:81"),
+                false,
+            ),
+            (":url=https://A.example/", Some("https://a.example/"), false),
+            ("link=</a>", Some("</a>"), true),
+            ("x==>5", Some(">5"), true),
         ] {
             let filter: Filter = text.parse().unwrap();
             assert_eq!(filter.passes(stored.map(str::as_bytes)), expected, "{text}");
@@ -225,6 +314,10 @@ mod tests {
         for (text, expected) in [
             (":staus=200", "did you mean `:status`?"),
             (":status=2xx", "is a number"),
+            ("age=>60", "write >="),
+            (":status=< 399", "write <="),
+            (":status=200 AND etag", "repeat --where"),
+            (":status='200'", "quotes"),
             ("=1", "field name is missing"),
             ("!server=x", "use != or !~"),
             ("server~(", "unclosed group"),

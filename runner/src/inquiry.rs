@@ -8,6 +8,7 @@ use headcount_store::Fact;
 
 use crate::count::{Job, Pass};
 use crate::data::{Dataset, OriginSet, Selection, Wants};
+use crate::doubts::{Doubts, note_if_nothing_passes};
 use crate::filter::Filter;
 use crate::names::{self, Need};
 use crate::tables::{Answer, Question, Section};
@@ -40,6 +41,19 @@ impl<'a> Inquiry<'a> {
             }
             wants.add(&job.fields);
         }
+        wants.near.extend(
+            filters
+                .iter()
+                .map(|filter| filter.field.clone())
+                .chain(by.clone()),
+        );
+        if let [job] = &jobs[..]
+            && let [only] = &job.fields.named[..]
+            && job.fields.every.is_none()
+        {
+            wants.near.push(only.name.clone());
+        }
+        wants.near.retain(|name| !name.starts_with(':'));
         let sections = Vec::from_iter(jobs.iter().map(section));
         let (name, title) = match &sections[..] {
             [only] => {
@@ -117,6 +131,10 @@ impl<'a> Inquiry<'a> {
         if same_origins {
             origins = Some(OriginSet::in_both(origins_of(&old)?, origins_of(&new)?)?);
         }
+        if origins.as_ref().is_some_and(|origins| origins.len() == 0) {
+            let filtered = !self.filters.is_empty();
+            return Err(Error::NoCommonOrigin { filtered });
+        }
         let selection = Selection {
             origins: origins.as_ref(),
             ..self.selection()
@@ -124,9 +142,13 @@ impl<'a> Inquiry<'a> {
         let old = self.answer_within(&old, selection, budget)?;
         let new = self.answer_within(&new, selection, budget)?;
         let mut report = self.question.report(new, Some(old), limit)?;
+        note_if_nothing_passes(&mut report);
         report.notes.extend(origins.map(|origins| {
-            let origins = grouped(origins.len() as u64);
-            format!("Only the {origins} origins that are in both are compared (--same-origins).")
+            let which = match origins.len() as u64 {
+                1 => "one origin that is in both is".into(),
+                many => format!("{} origins that are in both are", grouped(many)),
+            };
+            format!("Only the {which} compared (--same-origins).")
         }));
         Ok(report)
     }
@@ -162,6 +184,7 @@ impl<'a> Inquiry<'a> {
             inputs: inputs.collect(),
             metadata: dataset.metadata().clone(),
             failures,
+            doubts: Doubts::find(dataset, &self.wants.near, selection)?,
         })
     }
 }

@@ -32,6 +32,7 @@ mod analyse;
 pub mod cli;
 mod count;
 mod data;
+mod doubts;
 mod error;
 mod explain;
 mod fields;

@@ -11,10 +11,23 @@ use crate::Error;
 /// Pseudo-fields that are worked out from `:origin` instead of being stored.
 pub(crate) const DERIVED: [&str; 3] = [":scheme", ":host", ":site"];
 
+pub(crate) fn pseudo_fields<'a>() -> impl Iterator<Item = &'a str> + Clone {
+    Fact::ALL
+        .map(Fact::name)
+        .into_iter()
+        .chain(DERIVED)
+        .map(|name| name as &str)
+}
+
+/// The pseudo-field that is this header's name with a colon.
+pub(crate) fn pseudo_field_like(header: &str) -> Option<&str> {
+    pseudo_fields().find(|name| name[1..] == *header)
+}
+
 /// The lower-case name of a header or pseudo-field that a user typed.
 pub(crate) fn field_name(typed: &str) -> Result<String, Error> {
     let name = typed.trim().to_ascii_lowercase();
-    let known = Fact::ALL.map(Fact::name).into_iter().chain(DERIVED);
+    let known = pseudo_fields();
     if name.is_empty() {
         return Err(Error::Usage("a field name is missing".into()));
     }
@@ -128,15 +141,40 @@ impl Need {
 
     /// The cause and the remedy, to follow the name of a file that lacks this.
     pub fn complaint(&self) -> String {
-        let remedy = match self {
-            _ if self.is_other_header() => "convert the dump again with -o, or use the dump itself",
-            Self::Field(name) if name.starts_with(':') => {
-                "use a source that has it, such as a BigQuery export with that column"
+        const WITH_OTHERS: &str = "convert the dump again with -o, or use the dump itself";
+        let rest = match self {
+            Self::OtherHeaders => format!("; {WITH_OTHERS}"),
+            Self::Field(name) if name.starts_with(':') => format!("; use {}", sources_of(name)),
+            Self::Field(name) if self.is_other_header() => {
+                let meant =
+                    pseudo_field_like(name).map(|meant| format!(" (did you mean {meant}?)"));
+                let (meant, others) = (meant.unwrap_or_default(), Self::OtherHeaders);
+                format!("{meant}, or any {others}; {WITH_OTHERS}")
             }
-            _ => "dumps lack it, so use HAR, WARC, a BigQuery export or `headcount fetch`",
+            _ => "; dumps lack it, so use HAR, WARC, a BigQuery export or `headcount fetch`".into(),
         };
-        format!("the source did not capture {self}; {remedy}")
+        format!("the source did not capture {self}{rest}")
     }
+}
+
+/// The sources that have a pseudo-field.
+fn sources_of(name: &str) -> String {
+    let others = match name {
+        ":client" => "",
+        ":rank" => "`headcount fetch` on a list with ranks, or ",
+        ":cdn" => "WebPageTest's HAR, a dump of 56 columns or more, or ",
+        ":bytes" => "HAR, WARC, a dump or ",
+        ":party" => "HAR, WARC, `headcount fetch` or ",
+        ":method" => "HAR, a dump, `headcount fetch` or ",
+        _ => "HAR, WARC, a dump, `headcount fetch` or ",
+    };
+    let column = match name {
+        ":rank" | ":client" | ":type" => &name[1..],
+        ":page" | ":party" => "page",
+        ":main" => "is_main_document",
+        _ => "summary",
+    };
+    format!("{others}a BigQuery export with the column `{column}`")
 }
 
 impl fmt::Display for Need {

@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
 use crate::count::{Counted, Run, Spill};
+use crate::doubts::Doubts;
 use crate::tables::{Answer, Question};
 
 const MAGIC: &[u8; 20] = b"\x89headcount partial\r\n";
@@ -32,6 +33,8 @@ struct Head {
     question: Question,
     inputs: Vec<Input>,
     failures: u64,
+    #[serde(default)]
+    doubts: Doubts,
 }
 
 pub(crate) fn write(question: Question, answer: Answer, out: &mut dyn Write) -> io::Result<()> {
@@ -39,6 +42,7 @@ pub(crate) fn write(question: Question, answer: Answer, out: &mut dyn Write) -> 
         question,
         inputs: answer.inputs,
         failures: answer.failures,
+        doubts: answer.doubts,
     })?;
     let metadata = answer.metadata.to_bytes();
     let numbers = [VERSION, head.len() as u32, metadata.len() as u32].map(u32::to_le_bytes);
@@ -56,6 +60,7 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
     let mut first: Option<(Question, Coverage, String)> = None;
     let (mut inputs, mut failures) = (Vec::new(), 0);
     let mut metadata = Metadata::new(Coverage::everything());
+    let mut doubts = Doubts::default();
     let mut shards = HashMap::new();
     let (mut runs, mut spill) = (Vec::new(), Spill::default());
     for (number, input) in partials.files.iter().enumerate() {
@@ -87,6 +92,11 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
         }
         inputs.extend(head.inputs);
         failures = head.failures.saturating_add(failures);
+        doubts = if number == 0 {
+            head.doubts
+        } else {
+            doubts.and(head.doubts)
+        };
         metadata.append(own);
         runs.push(run);
     }
@@ -102,6 +112,7 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
         inputs,
         metadata,
         failures,
+        doubts,
     };
     let (question, ..) = first.ok_or_else(|| Error::Usage("give at least one partial".into()))?;
     Ok((question, answer))

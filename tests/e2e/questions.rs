@@ -1,7 +1,7 @@
 //! What is said when a question is mistyped or cannot be answered, and how answers are drawn.
 
 use crate::crawl::{self, found};
-use crate::support::{Folder, SAMPLE, items, table};
+use crate::support::{Folder, LATER_SAMPLE, SAMPLE, counts, items, row, table};
 
 #[test]
 fn mistyped_names_get_a_suggestion() {
@@ -31,7 +31,197 @@ fn a_header_that_nobody_sent_is_said_so_with_near_names() {
         );
     }
     let filtered = folder.report(&["top", "server", "all.gz", "--where", ":status=999"]);
-    assert!(items(&filtered["notes"]).is_empty());
+    assert!(!filtered["notes"].to_string().contains("No response has"));
+}
+
+fn notes(folder: &Folder, args: &[&str]) -> String {
+    folder.report(args)["notes"].to_string()
+}
+
+#[test]
+fn every_report_doubts_a_mistaken_filter() {
+    let folder = folder_with(&["public", "no-cache"]);
+    for command in [
+        &["report", "cache-control", "crawl.gz"][..],
+        &["top", "server", "crawl.gz"],
+        &["diff", "top:server", "crawl.gz", "crawl.gz"],
+        &["explain", "top", "server", "public", "crawl.gz"],
+    ] {
+        let notes = |filter| notes(&folder, &[command, &["--where", filter]].concat());
+        for (filter, expected) in [
+            ("status=200", "named status. Did you mean :status?"),
+            ("!servr", "named servr. Did you mean server?"),
+            ("server=x", "No response passes --where. `top FIELD`"),
+            ("server=public and etag", "repeat --where"),
+            ("server='public'", "quotes around a value"),
+            (":status", "keeps every response"),
+            ("!:page", "keeps no response"),
+        ] {
+            assert!(notes(filter).contains(expected), "{command:?} {filter}");
+        }
+        for sound in ["server", ":status>=200", "!:error"] {
+            assert!(!notes(sound).contains("response"), "{command:?} {sound}");
+        }
+    }
+    let grouped = notes(&folder, &["top", "server", SAMPLE, "--by", "content-typ"]);
+    assert!(grouped.contains("Did you mean content-type"), "{grouped}");
+}
+
+const WARC: &str = "HTTP/1.1 200 OK\r\nStatus: 200\r\nSet-Cookie: a=1\r\nSet-Cookie: b=22\r\n\r\n";
+
+/// Also holds `one.warc`, whose only response is [`WARC`], from the origin of the crawl's first.
+fn folder_with_warc() -> Folder {
+    let folder = folder_with(&["public", "no-cache"]);
+    let (url, length) = (&crawl::visits(1, 1)[0].url, WARC.len());
+    let head = format!("WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n");
+    let kind = "Content-Type: application/http; msgtype=response\r\n";
+    folder.write(
+        "one.warc",
+        format!("{head}{kind}Content-Length: {length}\r\n\r\n{WARC}\r\n\r\n"),
+    );
+    folder
+}
+
+#[test]
+fn merged_partials_keep_the_doubts_that_hold_for_all() {
+    let folder = folder_with_warc();
+    let top = [
+        "top", "server", "--where", "!servr", "--where", ":status", "--by", "status",
+    ];
+    for (file, partial) in [("crawl.gz", "a"), ("one.warc", "b")] {
+        folder.ok(&[&top[..], &[file, "--partial", partial]].concat());
+    }
+    let merged = notes(&folder, &["merge", "a", "b"]);
+    assert!(merged.contains("named servr") && !merged.contains("named status"));
+    assert!(merged.contains("some servers send. Did you mean :status?"));
+    assert_eq!(
+        merged,
+        notes(&folder, &[&top[..], &["crawl.gz", "one.warc"]].concat())
+    );
+}
+
+#[test]
+fn a_finding_is_shown_only_for_a_row_that_exists() {
+    let notes = |key| {
+        notes(
+            &Folder::new(),
+            &["explain", "cache-control", "misspelt", key, SAMPLE],
+        )
+    };
+    assert!(notes("s-max-age").contains("RFC"));
+    assert!(!notes("nonsense").contains("RFC") && notes("nonsense").contains("in the row"));
+}
+
+#[test]
+fn members_can_be_explained_and_compared() {
+    let folder = folder_with(&["Public, max-age=1", "max-age=2", "public"]);
+    let explained = folder.report(&[
+        "explain",
+        "top",
+        "server",
+        "max-age",
+        "crawl.gz",
+        "--members",
+    ]);
+    assert_eq!(counts(&explained["totals"])[0], 2);
+    let compared = folder.report(&["diff", "top:server", "crawl.gz", "crawl.gz", "--members"]);
+    assert_eq!(row(table(&compared, "server"), "public")["responses"], 2);
+    folder.fails(
+        &["diff", "all", "crawl.gz", "crawl.gz", "--members"],
+        2,
+        &["`top`"],
+    );
+}
+
+#[test]
+fn each_cookie_is_a_row() {
+    let folder = folder_with_warc();
+    for (args, id) in [
+        (&["top", "set-cookie", "one.warc"][..], "set-cookie"),
+        (
+            &["explain", "top", "set-cookie", "a=*", "one.warc"],
+            "values",
+        ),
+    ] {
+        let rows = found(table(&folder.report(args), id));
+        assert_eq!(
+            Vec::from_iter(rows.iter().map(|row| &row.0)),
+            ["a=*", "b=**"]
+        );
+    }
+}
+
+#[test]
+fn a_limit_leaves_histograms_whole() {
+    let (folder, command) = (Folder::new(), ["report", "freshness", SAMPLE]);
+    let limited = folder.ok(&[&command[..], &["--limit", "1", "--format", "json"]].concat());
+    let limited: serde_json::Value = serde_json::from_str(&limited).unwrap();
+    let tables = items(&limited["tables"]).iter();
+    let (histograms, others): (Vec<_>, Vec<_>) = tables.partition(|table| table["bins"].is_array());
+    let rows = |table: &serde_json::Value| items(&table["rows"]).len();
+    assert!(histograms.iter().any(|table| rows(table) > 1));
+    assert!(histograms.iter().all(|table| table["keys"] == rows(table)));
+    assert!(others.iter().all(|table| rows(table) <= 1));
+}
+
+#[test]
+fn a_comparison_says_where_its_sides_are_unlike() {
+    let folder = folder_with_warc();
+    let diff = |old, new| ["diff", "top::status", old, new, "--same-origins"];
+    let unlike = notes(&folder, &diff("crawl.gz", "one.warc"));
+    assert!(
+        unlike.contains("later input is from WARC") && unlike.contains("the one origin that is")
+    );
+    assert!(!notes(&folder, &diff(SAMPLE, LATER_SAMPLE)).contains("pages"));
+    folder.fails(&diff(SAMPLE, "one.warc"), 1, &["no origin in common"]);
+
+    folder.write(
+        "rows.json",
+        r#"{"url": "https://a.example/", "response_headers": []}"#,
+    );
+    let pageless = notes(&folder, &["diff", "top:server", "rows.json", "crawl.gz"]);
+    assert!(
+        pageless.contains("earlier input has no pages"),
+        "{pageless}"
+    );
+}
+
+#[test]
+fn arguments_that_are_swapped_or_missing_get_a_hint() {
+    let folder = folder_with(&["public"]);
+    for (args, hint) in [
+        (&["top", "crawl.gz", "server"][..], "the field comes first"),
+        (
+            &["report", "crawl.gz", "cookies"],
+            "the analysis comes first",
+        ),
+        (&["report", "crawl.gz"], "the analysis comes first"),
+        (&["report", "cookies"], "FILE is missing"),
+        (&["report", "server", "crawl.gz"], "`top server`"),
+        (&["diff", "server", "crawl.gz", "crawl.gz"], "top:server"),
+        (&["convert", "crawl.gz"], "OUTPUT is missing"),
+        (&["export", "crawl.gz"], "OUTPUT is missing"),
+    ] {
+        folder.fails(args, 2, &[hint]);
+    }
+    folder.ok(&["convert", "crawl.gz", "--quiet", "server"]);
+    folder.ok(&["top", "server", "server"]);
+}
+
+#[test]
+fn an_earlier_output_in_an_input_folder_is_passed_over_but_no_source_is_replaced() {
+    for command in ["convert", "export"] {
+        let folder = folder_with_warc();
+        folder.ok(&[command, ".", "out"]);
+        folder.fails(&[command, ".", "out"], 1, &["--force"]);
+        folder.ok(&[command, ".", "out", "--force"]);
+        assert_eq!(folder.records(&["out"]).len(), 3);
+        folder.fails(
+            &[command, ".", "one.warc", "--force"],
+            1,
+            &["never replaced"],
+        );
+    }
 }
 
 #[test]
@@ -47,10 +237,21 @@ fn a_field_that_was_not_captured_is_an_error_that_names_the_file() {
             &["top", "server", "all.gz", "--by", ":rank"],
             ["all.gz", ":rank"],
         ),
+        (
+            &["report", "security", "core.gz"],
+            ["beyond the dump's 21", "-o"],
+        ),
+        (
+            &["top", "status", "core.gz"],
+            ["did you mean :status?", "-o"],
+        ),
+        (&["top", ":party", "core.gz"], ["HAR, WARC", "`page`"]),
         (&["top", "set-cookie", SAMPLE], ["requests.csv.gz", "HAR"]),
     ] {
         folder.fails(args, 1, &words);
     }
+    let left_out = notes(&folder, &["report", "freshness", "all.gz"]);
+    assert!(left_out.contains("Left out of freshness: the table set-cookie, since"));
     let [direct, converted] = [SAMPLE, "all.gz"].map(|file| folder.report(&["top", hsts, file]));
     assert!(!found(table(&direct, hsts)).is_empty());
     assert_eq!(direct["tables"], converted["tables"]);

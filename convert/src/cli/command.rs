@@ -14,14 +14,14 @@ const LOSSES_NAMED: usize = 20;
 /// Convert crawls and captures into one compact header file
 #[derive(Debug, clap::Args)]
 #[command(
+    override_usage = "headcount convert [OPTIONS] <INPUT>... <OUTPUT>",
     after_help = "Example:\n  headcount convert -o httparchive_Feb_1_2020_requests.csv.gz feb.gz"
 )]
 pub struct ConvertArgs {
-    /// Files or folders in any format that headcount reads; - is standard input
-    #[arg(value_name = "INPUT", required = true)]
-    inputs: Vec<PathBuf>,
-    /// The header file to write
-    output: PathBuf,
+    /// Each INPUT is a file or folder in any format that headcount reads; - is standard input. The
+    /// last path is OUTPUT, the header file to write
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// Keep a dump's other headers, beyond the 21 with a column of their own
     #[arg(short, long, alias = "other_headers")]
     other_headers: bool,
@@ -36,20 +36,21 @@ impl ConvertArgs {
     /// Converts, and says on standard error what was kept and what was not.
     pub fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let inputs = Inputs::list_for(&self.inputs, Some(&self.output))?;
+        let (inputs, path) = split_output(&self.paths)?;
+        let inputs = Inputs::list_for(inputs, Some(path))?;
         let mut options = self.read.options();
         options.other_headers = self.other_headers;
         if !self.read.keep_secrets {
             options.secrets = Secrets::Redact;
         }
-        let summary = self.write(&inputs, &options);
+        let summary = self.write(&inputs, &options, path);
         options.progress.clear();
         let summary = summary?;
         if !self.read.quiet {
             tell(&format!(
                 "Wrote {} records to {} in {:.1} s.",
                 HumanCount(summary.records()),
-                self.output.display(),
+                path.display(),
                 started.elapsed().as_secs_f64(),
             ));
         }
@@ -59,8 +60,8 @@ impl ConvertArgs {
         Ok(())
     }
 
-    fn write(&self, inputs: &Inputs, options: &Options) -> Result<Summary, Failure> {
-        if self.output == Path::new("-") {
+    fn write(&self, inputs: &Inputs, options: &Options, path: &Path) -> Result<Summary, Failure> {
+        if path == Path::new("-") {
             return match io::IsTerminal::is_terminal(&io::stdout()) {
                 true => Err(Failure::Usage(
                     "a header file is not for a terminal; name a file as the output".into(),
@@ -70,21 +71,32 @@ impl ConvertArgs {
                     .map_err(|error| Failure::reading_into("standard output", error)),
             };
         }
-        let (output, summary) = convert(inputs, options, self.create()?, &|_| true)
-            .map_err(|error| Failure::reading_into(self.output.display(), error))?;
+        let (output, summary) = convert(inputs, options, self.create(path)?, &|_| true)
+            .map_err(|error| Failure::reading_into(path.display(), error))?;
         output.commit()?;
         Ok(summary)
     }
 
-    fn create(&self) -> Result<Output, OutputError> {
+    fn create(&self, path: &Path) -> Result<Output, OutputError> {
         // Checked first, so that --force is never suggested where it would not help.
-        Output::check(&self.output, Replace::HeaderFile)?;
+        Output::check(path, Replace::HeaderFile)?;
         let replace = if self.force {
             Replace::HeaderFile
         } else {
             Replace::Nothing
         };
-        Output::create(&self.output, replace)
+        Output::create(path, replace)
+    }
+}
+
+/// The inputs, and the output that follows them. As two arguments, clap would take a lone path for
+/// the output, and allow no option between them.
+pub fn split_output(paths: &[PathBuf]) -> Result<(&[PathBuf], &Path), Failure> {
+    match paths {
+        [inputs @ .., output] if !inputs.is_empty() => Ok((inputs, output)),
+        _ => Err(Failure::Usage(
+            "OUTPUT is missing; name the file to write after the inputs".into(),
+        )),
     }
 }
 

@@ -7,7 +7,7 @@ use std::num::NonZeroU64;
 
 use crate::{Options, Progress, Resources, Secrets};
 
-pub use self::command::{ConvertArgs, notes};
+pub use self::command::{ConvertArgs, notes, split_output};
 pub use self::exit::{Failure, exit_on_signal, exit_status, tell};
 
 /// The options of any command that reads inputs.

@@ -1,4 +1,5 @@
 use std::fmt::Write;
+use std::path::Path;
 
 use super::Failure;
 use crate::top::Top;
@@ -13,24 +14,25 @@ const TOP: &str = "top:";
 pub struct Catalogue<'a>(pub &'a [&'a dyn Analyse]);
 
 impl Catalogue<'_> {
-    /// Calls `run` with the analysis of this name, or with all of them.
+    /// Calls `run` with the analysis of this name, or with all of them. `members` is as for `top`.
     pub fn with(
         self,
-        name: &str,
+        typed: &str,
+        members: bool,
         run: impl FnOnce(&[&dyn Analyse]) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let name = name.to_ascii_lowercase();
+        let name = typed.to_ascii_lowercase();
         if let Some(field) = name.strip_prefix(TOP) {
-            return run(&[&Top::new(names::field_name(field)?, false)]);
+            return run(&[&Top::new(names::field_name(field)?, members)]);
         }
         let known = Vec::from_iter(self.0.iter().map(|analysis| analysis.name()));
         match known.iter().position(|known| *known == name) {
+            None if name != ALL => Err(Failure::Usage(unknown(typed, &known))),
+            _ if members => Err(Failure::Usage(format!(
+                "--members is for the table of `top`, and not for {name}"
+            ))),
             Some(at) => run(&self.0[at..=at]),
-            None if name == ALL => run(self.0),
-            None => {
-                let known = known.iter().map(String::as_str).chain([ALL]);
-                Err(names::unknown("analysis", &name, known).into())
-            }
+            None => run(self.0),
         }
     }
 
@@ -47,5 +49,20 @@ impl Catalogue<'_> {
                 let _ = writeln!(list, "{name:<20}{title}");
                 list
             })
+    }
+}
+
+/// What to say of a word that stands where an analysis should.
+fn unknown(typed: &str, known: &[String]) -> String {
+    let name = typed.to_ascii_lowercase();
+    let known = known.iter().map(String::as_str).chain([ALL]);
+    let error = names::unknown("analysis", &name, known.clone());
+    if Path::new(typed).exists() {
+        format!("{typed} is a file, but the analysis comes first; {error}")
+    } else if names::nearest(&name, known).is_empty() {
+        let field = if name == "top" { "FIELD" } else { &name };
+        format!("{error}. For a field's values, use `top {field}`, or `diff {TOP}{field}`")
+    } else {
+        error.to_string()
     }
 }

@@ -28,14 +28,19 @@ pub struct ExplainArgs {
 impl ExplainArgs {
     /// Explains a row of the analysis with this name. For `top`, the table is the field, and for
     /// `all` it is `ANALYSIS/TABLE`, as in their reports.
-    pub fn run_named(&self, catalogue: Catalogue<'_>, name: &str) -> Result<(), Failure> {
+    pub fn run_named(
+        &self,
+        catalogue: Catalogue<'_>,
+        name: &str,
+        members: bool,
+    ) -> Result<(), Failure> {
         let table = self.table.to_ascii_lowercase();
         let (name, table) = match (name, table.split_once('/')) {
             ("top", _) => (format!("top:{table}"), &table[..]),
             (_, Some((own, table))) if name == "all" || name == own => (own.into(), table),
             _ => (name.into(), &table[..]),
         };
-        catalogue.with(&name, |analyses| match analyses {
+        catalogue.with(&name, members, |analyses| match analyses {
             [analysis] => self.explain(*analysis, table),
             _ => Err(Failure::Usage(
                 "name the analysis that the table is in".into(),

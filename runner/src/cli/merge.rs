@@ -31,6 +31,6 @@ impl MergeArgs {
         let partials = Inputs::list(&self.partials)?;
         let destination = self.present.open(self.partial.as_deref(), &self.partials)?;
         let (question, answer) = partial::merge(&partials, self.resources.memory / 2)?;
-        destination.answer(question, answer, |_| Ok(()))
+        destination.answer(question, answer)
     }
 }

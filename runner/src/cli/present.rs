@@ -7,6 +7,7 @@ use headcount_report::{Format, Report, Style};
 use headcount_store::{Output, Replace};
 
 use super::Failure;
+use crate::doubts::note_if_nothing_passes;
 use crate::tables::{Answer, Question};
 use crate::{Error, partial};
 
@@ -19,7 +20,7 @@ pub(super) struct PresentArgs {
     /// Write the report to a file
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Rows shown in each table, or 0 for all
+    /// Rows shown in each table, or 0 for all; a histogram shows all of its bins
     #[arg(long, value_name = "N", default_value_t = 25)]
     pub limit: usize,
     /// Replace an existing output
@@ -78,20 +79,15 @@ pub(super) fn refuse_to_replace_input(output: &Path, inputs: &[PathBuf]) -> Resu
 }
 
 impl Destination {
-    /// Writes an answer as a partial, or as a report that `finish` may add to.
-    pub fn answer(
-        self,
-        question: Question,
-        answer: Answer,
-        finish: impl FnOnce(&mut Report) -> Result<(), Error>,
-    ) -> Result<(), Failure> {
+    /// Writes an answer as a partial, or as a report.
+    pub fn answer(self, question: Question, answer: Answer) -> Result<(), Failure> {
         if self.is_partial {
             return self.write(|out| partial::write(question, answer, out));
         }
         let mut report = question
             .report(answer, None, self.limit)
             .map_err(Error::from)?;
-        finish(&mut report)?;
+        note_if_nothing_passes(&mut report);
         self.report(&report)
     }
 

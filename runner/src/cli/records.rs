@@ -32,9 +32,11 @@ impl Records {
         wants.filter(&filters);
         wants.apply(&mut options);
         if let Some(output) = output {
-            refuse_to_replace_input(output, files)?;
+            // As in `convert`, an earlier output that lies in a folder is not one of its inputs.
+            let named = Vec::from_iter(files.iter().filter(|file| !file.is_dir()).cloned());
+            refuse_to_replace_input(output, &named)?;
         }
-        let inputs = Inputs::list(files)?;
+        let inputs = Inputs::list_for(files, output)?;
         if let Some(known) = Dataset::of_header_files(&inputs, &options)? {
             wants.check(&known.summary.inputs)?;
         }

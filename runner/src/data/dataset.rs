@@ -21,8 +21,8 @@ const MEMORY_PER_WORKER: usize = 64 << 20;
 pub(crate) struct Wants {
     names: Vec<String>,
     every_header: bool,
-    /// Names like this one are kept too, to be suggested.
-    pub near: Option<String>,
+    /// Names like these are kept too, to be suggested.
+    pub near: Vec<String>,
     /// What there is no answer without.
     pub required: Vec<Need>,
 }
@@ -76,7 +76,7 @@ impl Wants {
                 .names
                 .iter()
                 .any(|wanted| names::stored_name(wanted).as_bytes() == name)
-            || self.near.as_ref().is_some_and(is_near)
+            || self.near.iter().any(is_near)
     }
 }
 
@@ -198,6 +198,16 @@ impl Dataset {
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(names)
+    }
+
+    /// Whether `test` holds for any block. Those after the first such are not read.
+    pub fn any(&self, test: impl Fn(&mut Frame<'_>) -> Result<bool, Error>) -> Result<bool, Error> {
+        for task in self.tasks() {
+            if test(&mut self.frame(&task?)?)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Visits the blocks in order, on this thread.

@@ -122,7 +122,11 @@ impl<'a> Collector<'a> {
             return Ok(());
         }
         let table = section.numbers.get(key.table).copied().unwrap_or_else(|| {
-            let of = section.denominator(find(declared, key.table), group.totals, nothing);
+            let table = find(declared, key.table);
+            let of = section.denominator(table, group.totals, nothing);
+            // A histogram without some of its bins would have another shape.
+            let is_histogram = table.is_some_and(|table| !table.bins.is_empty());
+            let limit = if is_histogram { usize::MAX } else { limit };
             section.tables.push((of, Leaders::new(limit)));
             section
                 .numbers

@@ -14,6 +14,7 @@ use self::collect::Collector;
 use self::sides::Sides;
 use crate::Table;
 use crate::count::Counted;
+use crate::doubts::Doubts;
 use crate::names::Need;
 
 /// What was asked. Only the results of equal questions can be merged or compared.
@@ -46,6 +47,7 @@ pub(crate) struct Answer {
     pub metadata: Metadata,
     /// Live fetches that got no response, and are not in the counts.
     pub failures: u64,
+    pub doubts: Doubts,
 }
 
 impl Section {
@@ -79,9 +81,10 @@ impl Section {
             }
         }
         for (need, ids) in left_out {
+            let tables = if ids.len() == 1 { "table" } else { "tables" };
             let (name, ids) = (&self.name, ids.join(", "));
             notes.push(format!(
-                "Left out of {name}: {ids}, since {}.",
+                "Left out of {name}: the {tables} {ids}, since {}.",
                 need.complaint()
             ));
         }
@@ -111,6 +114,7 @@ impl Question {
             let side = |side: &'static str| move |note| format!("{side}: {note}");
             let (before, after) = (old.notes().into_iter(), notes.into_iter());
             notes = Vec::from_iter(before.map(side("Before")).chain(after.map(side("After"))));
+            notes.extend(unlike_pages(&old.metadata, &new.metadata));
         }
         let (old_counted, old_inputs) = old.map(|old| (old.counted, old.inputs)).unzip();
         let mut sides = Sides::new(new.counted, old_counted, coverage.has(Fact::Page))?;
@@ -141,11 +145,36 @@ impl Answer {
     fn notes(&self) -> Vec<String> {
         let mut notes = notes(&self.metadata);
         if self.failures > 0 {
+            let fetches = if self.failures == 1 {
+                "fetch"
+            } else {
+                "fetches"
+            };
             notes.push(format!(
-                "Left out {} live fetches that got no response; `top :error` shows why.",
+                "Left out {} live {fetches} that got no response; `top :error` shows why.",
                 grouped(self.failures)
             ));
         }
+        notes.extend(self.doubts.notes());
         notes
     }
+}
+
+/// A note, if a page is not the same thing on both sides of a comparison.
+fn unlike_pages(old: &Metadata, new: &Metadata) -> Option<String> {
+    let only = |test: fn(&Metadata) -> bool| match (test(old), test(new)) {
+        (true, false) => Some("earlier"),
+        (false, true) => Some("later"),
+        _ => None,
+    };
+    if let Some(side) = only(|side| !side.coverage.has(Fact::Page)) {
+        return Some(format!(
+            "The {side} input has no pages, so pages are not counted on either side."
+        ));
+    }
+    let side = only(|side| side.sources.iter().any(|source| source.format == "WARC"))?;
+    Some(format!(
+        "Only the {side} input is from WARC, where each response is its own page and main \
+         document, so pages, :main and :party do not mean the same on both sides."
+    ))
 }
