@@ -13,6 +13,7 @@ pub mod cli;
 mod error;
 mod export;
 mod formats;
+mod gunzip;
 mod inputs;
 mod members;
 mod options;

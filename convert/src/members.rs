@@ -9,10 +9,10 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use flate2::bufread::GzDecoder;
-use libdeflater::Decompressor;
 use memchr::memmem;
 use rayon::ThreadPool;
+use sirocco::Format::Gzip;
+use sirocco::inflate::{Decoder, Reader};
 
 const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const CHUNK_BYTES: usize = 256 << 10;
@@ -23,13 +23,13 @@ const MAX_FALSE_STARTS: usize = 4;
 
 /// Whether a file that begins with these bytes seems to be made of small members.
 pub(crate) fn are_small(mut start: &[u8]) -> bool {
-    let mut first = GzDecoder::new(&mut start).take(CHUNK_BYTES as u64);
+    let mut first = Reader::new(Gzip, &mut start).take(CHUNK_BYTES as u64);
     io::copy(&mut first, &mut io::sink()).is_ok() && start.starts_with(MAGIC)
 }
 
 pub(crate) struct Members<R> {
     /// It holds the chunks even while it is not in use.
-    stream: GzDecoder<Chunks<R>>,
+    stream: Reader<Chunks<R>>,
     in_member: bool,
     unzipped: Cursor<Vec<u8>>,
 }
@@ -37,7 +37,7 @@ pub(crate) struct Members<R> {
 impl<R: Read> Members<R> {
     pub fn new(zipped: R, pool: Arc<ThreadPool>) -> Self {
         Self {
-            stream: GzDecoder::new(Chunks::new(Some((zipped, pool)))),
+            stream: Reader::new(Gzip, Chunks::new(Some((zipped, pool)))),
             in_member: true,
             unzipped: Cursor::default(),
         }
@@ -61,7 +61,7 @@ impl<R: Read> Read for Members<R> {
             } else if let Some(unzipped) = chunks.take_unzipped() {
                 self.unzipped = Cursor::new(unzipped);
             } else {
-                self.stream = GzDecoder::new(std::mem::replace(chunks, Chunks::new(None)));
+                self.stream = Reader::new(Gzip, std::mem::replace(chunks, Chunks::new(None)));
                 self.in_member = true;
             }
         }
@@ -161,30 +161,29 @@ fn unzip(zipped: &[u8]) -> Option<Vec<u8>> {
     let mut ends = memmem::find_iter(zipped, MAGIC)
         .skip(1)
         .chain([zipped.len()]);
-    let (mut decompressor, mut unzipped, mut start) = (Decompressor::new(), Vec::new(), 0);
+    let (mut decoder, mut unzipped, mut start) = (Decoder::new(Gzip), Vec::new(), 0);
     unzipped.reserve(6 * zipped.len());
     while start < zipped.len() {
         let mut tried = ends.by_ref().take(MAX_FALSE_STARTS + 1);
-        start = tried.find(|&end| append(&mut decompressor, &zipped[start..end], &mut unzipped))?;
+        start = tried.find(|&end| append(&mut decoder, &zipped[start..end], &mut unzipped))?;
     }
     Some(unzipped)
 }
 
 /// Appends the content of `member`, if it is exactly one.
-fn append(decompressor: &mut Decompressor, member: &[u8], out: &mut Vec<u8>) -> bool {
-    let Some(&[c0, c1, c2, c3, s0, s1, s2, s3]) = member.last_chunk() else {
+fn append(decoder: &mut Decoder, member: &[u8], out: &mut Vec<u8>) -> bool {
+    let Some(&size) = member.last_chunk() else {
         return false;
     };
-    let (start, size) = (out.len(), u32::from_le_bytes([s0, s1, s2, s3]) as usize);
+    let (start, size) = (out.len(), u32::from_le_bytes(size) as usize);
     if size > MAX_UNZIPPED_BYTES - start {
         return false;
     }
     out.resize(start + size, 0);
-    // libdeflate ignores whatever follows a member, so the last bytes are checked to be its own.
-    let is_whole = decompressor
-        .gzip_decompress(member, &mut out[start..])
-        .is_ok_and(|read| read == size)
-        && libdeflater::crc32(&out[start..]).to_le_bytes() == [c0, c1, c2, c3];
+    decoder.reset();
+    let is_whole = decoder
+        .decompress(member, &mut out[start..], true)
+        .is_ok_and(|step| step.done && step.consumed == member.len());
     if !is_whole {
         out.truncate(start);
     }
@@ -196,7 +195,6 @@ mod tests {
     use std::io::Write;
 
     use flate2::Compression;
-    use flate2::read::MultiGzDecoder;
     use flate2::write::GzEncoder;
 
     use super::*;
@@ -227,7 +225,7 @@ mod tests {
             (member(b"cut", 6)[..12].to_vec(), false),
         ] {
             let file = [&small[..], &middle, &small].concat();
-            let expected = outcome(MultiGzDecoder::new(&file[..]));
+            let expected = outcome(crate::gunzip::Gunzip::new(&file[..]));
             assert_eq!(expected.is_some(), is_sound);
             assert!(outcome(Members::new(&file[..], Arc::clone(&pool))) == expected);
             let cut = &file[..file.len() - 1];

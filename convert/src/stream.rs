@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::sync::Arc;
 
-use flate2::bufread::MultiGzDecoder;
 use headcount_store::HeaderFile;
 use rayon::ThreadPool;
 
+use crate::gunzip::Gunzip;
 use crate::members::{self, Members};
 use crate::{Input, Progress};
 
@@ -54,10 +54,7 @@ impl Stream {
         let is_long = self.start().len() == START as usize;
         match pool.filter(|_| is_long && members::are_small(self.start())) {
             Some(pool) => Box::new(Members::new(self, Arc::clone(pool))),
-            None => Box::new(MultiGzDecoder::new(BufReader::with_capacity(
-                READ_BUFFER,
-                self,
-            ))),
+            None => Box::new(Gunzip::new(BufReader::with_capacity(READ_BUFFER, self))),
         }
     }
 

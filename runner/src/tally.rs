@@ -139,25 +139,24 @@ impl Tally {
         Kind::ALL[usize::from(self.rows.get(row)[0])]
     }
 
+    #[inline(always)]
     pub(crate) fn row(&self, row: u32) -> LocalRow<'_> {
-        let kind = self.kind(row);
-        let (number, rest) = self.rows.get(row)[1..]
-            .split_first_chunk()
-            .expect("a kind is followed by a number");
-        let number = u32::from_le_bytes(*number);
-        if kind.is_detail() {
-            return LocalRow {
-                kind,
-                detail: rest,
-                ..self.row(number)
-            };
-        }
-        let (table, key) = rest.split_at(number as usize);
+        let parts = |row| {
+            let split = self.rows.get(row)[1..].split_first_chunk();
+            let (number, rest) = split.expect("a kind is followed by a number");
+            (u32::from_le_bytes(*number), rest)
+        };
+        let (kind, own) = (self.kind(row), parts(row));
+        let ((length, rest), detail) = match kind.is_detail() {
+            true => (parts(own.0), own.1),
+            false => (own, &own.1[..0]),
+        };
+        let (table, key) = rest.split_at(length as usize);
         LocalRow {
             kind,
             table,
             key,
-            detail: &[],
+            detail,
         }
     }
 }

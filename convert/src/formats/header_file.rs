@@ -39,7 +39,7 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
     for number in 0..blocks {
         let shared = Arc::clone(&file);
         sink.spawn(BLOCK_BYTES, move |parsed| {
-            parsed.batch = Batch::new(keep_secrets);
+            parsed.batch = Batch::reusing(std::mem::take(&mut parsed.batch), keep_secrets);
             let block = shared.block(number);
             if let Err(error) = block.and_then(|block| block.read_into(&mut parsed.batch)) {
                 parsed.batch.clear();

@@ -28,7 +28,7 @@ pub(super) struct Groups<'a, 'scope, T> {
     group: Group,
     workers: usize,
     scope: &'a Scope<'scope>,
-    map: &'scope (dyn Fn(&[Batch]) -> T + Sync),
+    map: &'scope (dyn Fn(Vec<Batch>) -> T + Sync),
     consume: &'a mut dyn FnMut(T) -> io::Result<()>,
     batches: Vec<Batch>,
     records: usize,
@@ -41,7 +41,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
         group: Group,
         workers: usize,
         scope: &'a Scope<'scope>,
-        map: &'scope (dyn Fn(&[Batch]) -> T + Sync),
+        map: &'scope (dyn Fn(Vec<Batch>) -> T + Sync),
         consume: &'a mut dyn FnMut(T) -> io::Result<()>,
     ) -> Self {
         Self {
@@ -100,7 +100,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
         let (batches, map) = (std::mem::take(&mut self.batches), self.map);
         (self.records, self.bytes) = (0, 0);
         let (sender, receiver) = mpsc::sync_channel(1);
-        self.scope.spawn(move |_| drop(sender.send(map(&batches))));
+        self.scope.spawn(move |_| drop(sender.send(map(batches))));
         self.mapping.push_back(receiver);
         Ok(())
     }

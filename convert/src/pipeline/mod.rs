@@ -10,6 +10,7 @@ mod ledger;
 mod readers;
 mod rows;
 mod sink;
+mod spares;
 
 use std::io;
 

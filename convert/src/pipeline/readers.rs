@@ -11,6 +11,7 @@ use rayon::ThreadPool;
 use super::BLOCK_BYTES;
 use super::backlog::Backlog;
 use super::sink::{Message, Sink};
+use super::spares::Spares;
 use crate::error::Stop;
 use crate::stream::Stream;
 use crate::{Error, Input, Inputs, Options, formats};
@@ -27,8 +28,8 @@ pub(super) struct Shared {
     pub jobs: AtomicUsize,
     /// Groups that workers are mapping.
     pub mapping: AtomicUsize,
-    /// Chunk buffers to use again, which saves mapping and zeroing new ones.
-    pub spare_buffers: Mutex<Vec<Vec<u8>>>,
+    pub spare_chunks: Spares<Vec<u8>>,
+    pub spare_batches: Spares<Batch>,
 }
 
 /// The inputs not yet begun, and where each announces its messages.
@@ -52,7 +53,8 @@ impl Readers {
             backlog: Backlog::new(workers, workers * BLOCK_BYTES),
             jobs: AtomicUsize::new(0),
             mapping: AtomicUsize::new(0),
-            spare_buffers: Mutex::default(),
+            spare_chunks: Spares::default(),
+            spare_batches: Spares::default(),
         });
         let (sender, begun) = mpsc::channel();
         let unread = Arc::new(Mutex::new(Unread {
@@ -73,13 +75,24 @@ impl Readers {
         &self.shared.pool
     }
 
-    /// Wraps `map`, so that readers know when a worker is taken by it.
-    pub fn watching<T>(&self, map: impl Fn(&[Batch]) -> T + Sync) -> impl Fn(&[Batch]) -> T + Sync {
-        let mapping = &self.shared.mapping;
+    /// Wraps `map`, so that readers know when it takes a worker, and get its batches back.
+    pub fn watching<T>(
+        &self,
+        map: impl Fn(&[Batch]) -> T + Sync,
+    ) -> impl Fn(Vec<Batch>) -> T + Sync {
+        let Shared {
+            mapping,
+            spare_batches,
+            ..
+        } = &*self.shared;
         move |batches| {
             mapping.fetch_add(1, Ordering::Relaxed);
-            let mapped = map(batches);
+            let mapped = map(&batches);
             mapping.fetch_sub(1, Ordering::Relaxed);
+            for batch in batches {
+                let bytes = batch.capacity();
+                spare_batches.give(batch, bytes);
+            }
             mapped
         }
     }

@@ -1,7 +1,7 @@
 //! Cuts a stream into chunks of whole rows, for the workers to parse.
 
 use std::io::{self, Read};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use super::readers::Shared;
 use super::{Parsed, Sink};
@@ -66,9 +66,8 @@ struct Chunk {
 
 impl Chunk {
     fn new(shared: &Arc<Shared>) -> Self {
-        let spare = spare_buffers(shared).pop();
         Self {
-            buffer: spare.unwrap_or_else(|| vec![0; CHUNK_BYTES]),
+            buffer: shared.spare_chunks.take(),
             length: 0,
             shared: Arc::clone(shared),
         }
@@ -106,12 +105,9 @@ impl Chunk {
 impl Drop for Chunk {
     fn drop(&mut self) {
         if self.buffer.capacity() == CHUNK_BYTES {
-            spare_buffers(&self.shared).push(std::mem::take(&mut self.buffer));
+            self.shared
+                .spare_chunks
+                .give(std::mem::take(&mut self.buffer), CHUNK_BYTES);
         }
     }
-}
-
-fn spare_buffers(shared: &Shared) -> MutexGuard<'_, Vec<Vec<u8>>> {
-    let locked = shared.spare_buffers.lock();
-    locked.unwrap_or_else(PoisonError::into_inner)
 }

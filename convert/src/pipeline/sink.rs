@@ -142,6 +142,7 @@ impl Sink {
         self.flush()?;
         let result = self.next_part(bytes)?;
         let (mut parsed, observing) = (self.new_part(), self.observing);
+        parsed.batch = Batch::reusing(self.shared.spare_batches.take(), self.keep_secrets);
         let shared = Arc::clone(&self.shared);
         let job = move || {
             parse(&mut parsed);

@@ -48,7 +48,7 @@ impl Default for Additions {
 }
 
 impl Additions {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: RowKey<'_>, addition: &Addition<'_>) {
         let shard = &mut self.by_shard[shard_of(key.order())];
         let start = shard.keys.len();

@@ -102,6 +102,7 @@ impl BlockCounts {
 }
 
 impl<'a> Target<'a> {
+    #[inline(always)]
     fn key(self, verdicts: &'a Verdicts, row: u32) -> RowKey<'a> {
         let row = verdicts.tally.row(row);
         RowKey {

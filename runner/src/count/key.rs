@@ -72,7 +72,7 @@ impl<'a> RowKey<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(self, out: &mut Vec<u8>) {
         let (tag, group) = match self.group {
             Group::All => (0, &[][..]),
@@ -111,7 +111,7 @@ impl<'a> RowKey<'a> {
 
     /// Keys are sorted by this, and then by their bytes. It is the kind and then a hash, which is
     /// quicker to sort by than long keys, and is the same for a row and its details.
-    #[inline]
+    #[inline(always)]
     pub fn order(self) -> u64 {
         let mut hash = xxh3_64_with_seed(self.table, self.analysis.into());
         if let Group::Value(value) = self.group {

@@ -64,14 +64,14 @@ impl Verdicts {
             Some(columns) => self.recall.numbers(&columns, examples),
             None => (0..examples.len() as u32).collect(),
         };
-        let in_block = Vec::from_iter(examples.iter().zip(numbers).map(|(&record, number)| {
+        for (&record, &number) in examples.iter().zip(&numbers) {
             if number as usize == self.of_combination.len() {
                 analysis.analyse(&view.response(record), &mut self.tally);
                 let verdict = self.take_marks();
                 self.of_combination.push(verdict);
             }
-            self.of_combination[number as usize]
-        }));
+        }
+        let in_block = Vec::from_iter(numbers.iter().map(|&at| self.of_combination[at as usize]));
         let of_record = combinations.of_record.iter();
         self.of_record.clear();
         self.of_record

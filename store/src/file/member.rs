@@ -3,7 +3,9 @@
 
 use std::cell::RefCell;
 
-use libdeflater::{CompressionLvl, Compressor, Decompressor, crc32};
+use libdeflater::{CompressionLvl, Compressor, crc32};
+use sirocco::Format;
+use sirocco::inflate::Decoder;
 
 use crate::error::Damage;
 
@@ -13,10 +15,11 @@ pub(super) const HEAD_LENGTH: usize = SIGNATURE.len() + 8;
 const TAIL_LENGTH: usize = 8;
 const STORED_BLOCK_HEAD: usize = 5;
 
+// Long-proven libdeflate writes. The faster sirocco reads, under the eye of the checksums.
 thread_local! {
     // Higher levels cost more time than they save space: the columns have no repeats left.
     static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::new(1).expect("a valid level")));
-    static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
+    static DECODER: RefCell<Decoder> = const { RefCell::new(Decoder::new(Format::Deflate)) };
 }
 
 pub(super) const fn stored_length(payload: usize) -> u64 {
@@ -82,8 +85,12 @@ pub(super) fn read(member: &[u8], limit: usize) -> Result<Vec<u8>, Damage> {
         return Err(Damage("a part claims a size past the limit"));
     }
     let mut payload = vec![0; size as usize];
-    let inflated = DECOMPRESSOR.with_borrow_mut(|d| d.deflate_decompress(deflated, &mut payload));
-    if inflated != Ok(payload.len()) || crc32(&payload) != payload_crc {
+    let is_whole = DECODER.with_borrow_mut(|decoder| {
+        decoder.reset();
+        let step = decoder.decompress(deflated, &mut payload, true);
+        step.is_ok_and(|step| step.done && step.output.len() == size as usize)
+    });
+    if !is_whole || crc32(&payload) != payload_crc {
         return Err(wrong_checksum);
     }
     Ok(payload)

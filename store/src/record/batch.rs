@@ -42,6 +42,20 @@ impl Batch {
         }
     }
 
+    /// Like [`new`](Self::new), with the memory of a batch that is done with.
+    pub fn reusing(mut spent: Self, keep_secrets: bool) -> Self {
+        spent.clear();
+        Self {
+            keep_secrets,
+            ..spent
+        }
+    }
+
+    /// The bytes of records that there is room for.
+    pub fn capacity(&self) -> usize {
+        self.bytes.capacity()
+    }
+
     /// Makes room for about this many more bytes of records.
     pub fn reserve(&mut self, bytes: usize) {
         self.bytes.reserve(bytes);
