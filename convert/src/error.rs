@@ -50,7 +50,10 @@ impl From<io::Error> for Stop {
             }
             _ if error.raw_os_error().is_some() => Self::Refused(error.to_string()),
             io::ErrorKind::UnexpectedEof => Self::Damaged("the file is cut short".into()),
-            _ => Self::Damaged(format!("the compressed data is damaged ({error})")),
+            _ => Self::Damaged(format!(
+                "the compressed data is damaged here or earlier ({error}), so earlier records may \
+                 be altered too"
+            )),
         }
     }
 }

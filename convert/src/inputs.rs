@@ -82,6 +82,9 @@ impl Inputs {
             let metadata = fs::metadata(path).map_err(|e| input_error(path.display(), e))?;
             if metadata.is_dir() {
                 inputs.add_folder(path, output.as_deref())?;
+            } else if output.is_some() && path.canonicalize().ok() == output {
+                let cause = "is both an input and the output; give the output a new name";
+                return Err(input_error(path.display(), cause));
             } else {
                 inputs.add(path.to_owned(), &metadata)?;
             }
@@ -109,7 +112,11 @@ impl Inputs {
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
         let visible = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            hidden += u64::from(is_hidden);
+            let is_ours = entry
+                .file_name()
+                .as_encoded_bytes()
+                .starts_with(b".headcount-");
+            hidden += u64::from(is_hidden && !is_ours);
             !is_hidden
         });
         for entry in visible {

@@ -153,9 +153,8 @@ impl<'a> Inquiry<'a> {
         Ok(report)
     }
 
-    /// The rest of the memory is for the blocks that are being read.
     fn budget(&self) -> usize {
-        self.options.resources.memory / 5 * 3
+        crate::data::memory_for_counts(self.options.resources)
     }
 
     fn answer_within(

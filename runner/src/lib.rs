@@ -38,6 +38,7 @@ mod explain;
 mod fields;
 mod filter;
 mod inquiry;
+mod key;
 mod names;
 mod partial;
 mod response;
@@ -55,11 +56,12 @@ pub use error::Error;
 pub use fields::Fields;
 pub use headcount_report as report;
 pub use headcount_store::is_token;
+pub use key::Key;
 pub use response::{Field, Member, Parsed, Response, StructuredType, Syntax};
 pub use scan::Scan;
 pub use sfv;
 pub use table::{Spec, Table};
-pub use tally::{Entry, Key, Tally};
+pub use tally::{Entry, Tally};
 pub use try_out::try_out;
 
 /// Compiles and runs the guide's code.

@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::ops::Range;
@@ -6,8 +5,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 use headcount_store::Dictionary;
 
-use crate::Field;
 use crate::count::Kind;
+use crate::{Field, Key};
 
 /// What an analysis counts into. A response counts once in a row, however often it is counted.
 #[derive(Debug, Default)]
@@ -25,7 +24,7 @@ pub(crate) struct Marks {
     /// Rows and populations that the response is in.
     pub rows: Vec<u32>,
     /// Details of rows, each with an amount to add to it.
-    pub details: Vec<[u64; 2]>,
+    pub details: Vec<(u32, u64)>,
 }
 
 /// Where one value's marks are among the remembered ones.
@@ -38,8 +37,7 @@ impl Tally {
     /// Counts the response in the row `key` of a table.
     #[inline]
     pub fn count(&mut self, table: &str, key: impl Key) -> Entry<'_> {
-        self.write_key(Kind::Row, table, key);
-        let row = self.rows.intern(&self.key);
+        let row = self.intern(Kind::Row, table.len(), table, key);
         self.current.rows.push(row);
         Entry { tally: self, row }
     }
@@ -48,8 +46,8 @@ impl Tally {
     /// [denominator](crate::Table::of).
     #[inline]
     pub fn among(&mut self, population: &str) {
-        self.write_key(Kind::Population, population, "");
-        self.current.rows.push(self.rows.intern(&self.key));
+        let row = self.intern(Kind::Population, population.len(), population, "");
+        self.current.rows.push(row);
     }
 
     /// Counts what `count` counts for this field, calling it only once for each distinct value.
@@ -102,13 +100,11 @@ impl Tally {
         push_few(&mut current.details, &remembered.details[span(details)]);
     }
 
-    #[inline]
-    fn write_key(&mut self, kind: Kind, table: &str, key: impl Key) {
-        self.key.clear();
-        self.key.push(kind as u8);
-        self.key.extend((table.len() as u32).to_le_bytes());
-        self.key.extend_from_slice(table.as_bytes());
-        key.write(&mut self.key);
+    #[inline(always)]
+    fn intern(&mut self, kind: Kind, number: usize, table: &str, key: impl Key) -> u32 {
+        let tag = (number as u64) << 8 | kind as u64;
+        self.rows
+            .intern_parts(tag, table.as_bytes(), key.bytes(&mut self.key))
     }
 
     /// The values that were worked out for belong to the last block.
@@ -129,9 +125,8 @@ impl Tally {
         self.rows.len()
     }
 
-    pub(crate) fn find(&mut self, table: &str, key: &[u8]) -> Option<u32> {
-        self.write_key(Kind::Row, table, key);
-        self.rows.find(&self.key)
+    pub(crate) fn find(&mut self, table: &str, key: &[u8]) -> u32 {
+        self.intern(Kind::Row, table.len(), table, key)
     }
 
     #[inline]
@@ -142,9 +137,9 @@ impl Tally {
     #[inline(always)]
     pub(crate) fn row(&self, row: u32) -> LocalRow<'_> {
         let parts = |row| {
-            let split = self.rows.get(row)[1..].split_first_chunk();
+            let split = self.rows.get(row).split_first_chunk();
             let (number, rest) = split.expect("a kind is followed by a number");
-            (u32::from_le_bytes(*number), rest)
+            ((u64::from_le_bytes(*number) >> 8) as u32, rest)
         };
         let (kind, own) = (self.kind(row), parts(row));
         let ((length, rest), detail) = match kind.is_detail() {
@@ -224,82 +219,8 @@ impl Entry<'_> {
 
     #[inline]
     fn detail(self, kind: Kind, detail: impl Key, amount: u64) -> Self {
-        let tally = &mut *self.tally;
-        tally.key.clear();
-        tally.key.push(kind as u8);
-        tally.key.extend(self.row.to_le_bytes());
-        detail.write(&mut tally.key);
-        let detail = tally.rows.intern(&tally.key);
-        tally.current.details.push([detail.into(), amount]);
+        let detail = self.tally.intern(kind, self.row as usize, "", detail);
+        self.tally.current.details.push((detail, amount));
         self
-    }
-}
-
-/// What can name a row: text, bytes, a number, an `Option` of one, or a tuple of parts to join.
-pub trait Key {
-    /// Appends the key's bytes.
-    fn write(&self, out: &mut Vec<u8>);
-}
-
-macro_rules! bytes_are_keys {
-    ($($text:ty),*) => {$(
-        impl Key for $text {
-            #[inline]
-            fn write(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(self.as_ref());
-            }
-        }
-    )*};
-}
-bytes_are_keys!(str, String, [u8], Vec<u8>, Cow<'_, [u8]>);
-
-macro_rules! numbers_are_keys {
-    ($($number:ty),*) => {$(
-        impl Key for $number {
-            fn write(&self, out: &mut Vec<u8>) {
-                self.to_string().write(out);
-            }
-        }
-    )*};
-}
-numbers_are_keys!(u16, u32, u64, usize, i32, i64);
-
-impl<const N: usize> Key for [u8; N] {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self);
-    }
-}
-
-impl<K: Key + ?Sized> Key for &K {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        K::write(self, out);
-    }
-}
-
-/// `None` is the row `(absent)`.
-impl<K: Key> Key for Option<K> {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        match self {
-            Some(key) => key.write(out),
-            None => "(absent)".write(out),
-        }
-    }
-}
-
-impl<A: Key, B: Key> Key for (A, B) {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        self.0.write(out);
-        self.1.write(out);
-    }
-}
-
-impl<A: Key, B: Key, C: Key> Key for (A, B, C) {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        ((&self.0, &self.1), &self.2).write(out);
     }
 }

@@ -45,16 +45,39 @@ impl Dictionary {
         &self.bytes
     }
 
-    /// The number of `value`, if it is here.
-    #[inline]
-    pub fn find(&self, value: &[u8]) -> Option<u32> {
-        self.find_hashed(self.hash(value), value)
-    }
-
     /// The number of `value`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, value: &[u8]) -> u32 {
         self.intern_hashed(self.hash(value), value)
+    }
+
+    /// Interns the eight bytes of `tag` and the two parts as one value, without first joining
+    /// them: hashing bytes that were just copied makes the processor wait for the copy. All of a
+    /// dictionary's values must be given this way, and `tag` must say where the parts meet.
+    #[inline(always)]
+    pub fn intern_parts(&mut self, tag: u64, first: &[u8], second: &[u8]) -> u32 {
+        let mut hasher = self.state.build_hasher();
+        hasher.write_u64(tag);
+        hasher.write(first);
+        hasher.write(second);
+        let hash = hasher.finish() as u32;
+        let same = |&(other, id): &(u32, u32)| {
+            other == hash
+                && self
+                    .get(id)
+                    .split_first_chunk()
+                    .is_some_and(|(&own_tag, rest)| {
+                        let parts = rest.split_at_checked(first.len());
+                        u64::from_le_bytes(own_tag) == tag
+                            && parts.is_some_and(|(a, b)| is_same(a, first) && is_same(b, second))
+                    })
+        };
+        if let Some(&(_, id)) = self.index.find(widen(hash), same) {
+            return id;
+        }
+        self.bytes.extend(tag.to_le_bytes());
+        self.bytes.extend_from_slice(first);
+        self.insert(hash, second)
     }
 
     /// Interns each value in turn, and gives its number to `found`.

@@ -211,3 +211,35 @@ fn cat_filters_as_reports_do() {
         assert_eq!(report["totals"]["responses"], records.len(), "{filter}");
     }
 }
+
+#[test]
+fn a_response_without_a_page_is_in_no_page() {
+    let folder = Folder::new();
+    let row = r#""url":"https://a.example/","response_headers":[{"name":"server","value":"x"}]}"#;
+    folder.write(
+        "rows.jsonl",
+        format!("{{\"page\":\"https://a.example/\",{row}\n{{{row}\n"),
+    );
+    let report = report(&folder, &["top", "server", "rows.jsonl"]);
+    assert_eq!(counts(&report["totals"]), [2, 1, 1]);
+}
+
+#[test]
+fn a_block_with_more_groups_than_are_counted_at_a_time_is_exact() {
+    let (folder, visits) = folder_with(12);
+    folder.ok(&["convert", "crawl.gz", "one-block.gz"]);
+    let [sliced, whole] = ["one-block.gz", "crawl.gz"].map(|file| {
+        let args = [
+            "report",
+            "all",
+            file,
+            "--by",
+            ":origin",
+            "--where",
+            ":host~^s1..\\.",
+        ];
+        folder.report(&args)["tables"].take()
+    });
+    assert!(BTreeSet::from_iter(visits.iter().map(|visit| &visit.origin)).len() > 2048 / 8);
+    assert!(items(&whole).len() > 100 && sliced == whole);
+}

@@ -147,6 +147,36 @@ fn salvage_keeps_what_is_whole_and_every_report_says_so() {
 }
 
 #[test]
+fn salvage_says_when_the_rest_was_not_read() {
+    let (folder, rows) = (Folder::new(), rows());
+    folder.write(
+        "hole.csv",
+        [&rows[0][..], &"\0".repeat(5 << 20), "\n", &rows[1]].concat(),
+    );
+    let notes = folder.report(&["top", "server", "--salvage", "hole.csv"])["notes"].to_string();
+    assert!(
+        notes.contains("row 2") && notes.contains("nothing after that was read"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn records_that_are_given_twice_are_pointed_out() {
+    let folder = Folder::new();
+    folder.ok(&["convert", SAMPLE, "core.gz"]);
+    let notes = folder.report(&["top", "server", "core.gz", SAMPLE])["notes"].to_string();
+    assert!(notes.contains("Counted twice"), "{notes}");
+}
+
+#[test]
+fn a_preview_of_a_preview_gives_its_own_size() {
+    let folder = Folder::new();
+    folder.ok(&["convert", "--first", "100", SAMPLE, "some.gz"]);
+    let report = folder.ok(&["top", "server", "some.gz", "--first", "10"]);
+    assert!(report.contains("first 10 records"), "{report}");
+}
+
+#[test]
 fn first_stops_before_later_damage_and_is_recorded() {
     let (folder, rows) = (Folder::new(), rows());
     folder.write("bad.csv", [&rows[0], &rows[1], "oops\n"].concat());

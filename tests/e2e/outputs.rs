@@ -75,6 +75,9 @@ fn not_even_force_replaces_an_input_or_a_capture() {
         "--force",
     ];
     folder.fails(&over_input, 2, &["one of the inputs"]);
+    folder.ok(&["convert", SAMPLE, "own.gz"]);
+    let over_itself = ["convert", "--force", "--first", "1", "own.gz", "./own.gz"];
+    folder.fails(&over_itself, 1, &["both an input and the output"]);
     assert!(folder.read("last.csv") == sample_text().as_bytes());
 }
 

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -107,6 +108,21 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
         Vec::from_iter(first.map(|first| {
             format!("A preview: only the first {first} records were read (--first).")
         }));
+    let mut sources = HashMap::new();
+    let mut repeats = metadata.sources.iter().filter_map(|source| {
+        let earlier = sources.insert(source.digest, &source.name)?;
+        Some((earlier, &source.name))
+    });
+    if let Some((earlier, later)) = repeats.next() {
+        let others = match repeats.count() {
+            0 => String::new(),
+            more => format!(", as do {more} more inputs"),
+        };
+        notes.push(format!(
+            "Counted twice: {later} holds the same records as {earlier}{others}. A folder may \
+             hold both a source and its conversion."
+        ));
+    }
     for (reason, &count) in &metadata.skipped {
         notes.push(format!("Skipped {}: {reason}.", HumanCount(count)));
     }

@@ -29,7 +29,9 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
             if sink.options().salvage =>
         {
             sink.captured(Captured::AtLeast(Coverage::default()))?;
-            (HeaderFile::salvage(file)?, Err(error.into()))
+            let lost = "so its notes are lost and what it captured is inferred from its records";
+            let stop = Stop::Damaged(format!("{}, {lost}", cause(&error)));
+            (HeaderFile::salvage(file)?, Err(stop))
         }
         Err(error) => return Err(error.into()),
     };

@@ -43,6 +43,11 @@ impl Summary {
         self.metadata.append(metadata);
     }
 
+    /// Marks the records as a preview, if reading was cut short now or when an input was made.
+    pub fn finish(&mut self, is_cut: bool) {
+        self.metadata.first = (is_cut || self.metadata.first.is_some()).then(|| self.records());
+    }
+
     /// The number of records.
     pub fn records(&self) -> u64 {
         self.inputs.iter().map(|input| input.records).sum()
@@ -81,6 +86,8 @@ struct Account {
     rows: u64,
     /// The first damage, and the number of damaged places.
     loss: Option<(String, u64)>,
+    /// The damage that ended the reading.
+    stop: Option<String>,
     cut: bool,
 }
 
@@ -121,12 +128,13 @@ impl<'a> Ledger<'a> {
                 Message::End(Ok(())) => break,
                 Message::End(Err(_)) if self.is_full() => account.cut = true,
                 Message::End(Err(stop)) => {
-                    match stop {
-                        Stop::Damaged(cause) => account.lose(cause, 1),
-                        Stop::DamagedRow(cause) => account.lose(account.at_row(0, &cause), 1),
+                    let cause = match stop {
+                        Stop::Damaged(cause) => cause,
+                        Stop::DamagedRow(cause) => account.at_row(0, &cause),
                         Stop::Refused(cause) => return Err(input.error(cause)),
                         Stop::Cancelled => unreachable!("only this thread cancels readers"),
-                    }
+                    };
+                    account.stop = Some(cause);
                     break;
                 }
             }
@@ -137,7 +145,8 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Summary, Error> {
+    pub fn finish(mut self) -> Result<Summary, Error> {
+        self.summary.finish(false);
         if self.summary.records() > 0 {
             return Ok(self.summary);
         }
@@ -204,11 +213,12 @@ impl<'a> Ledger<'a> {
     }
 
     fn refuse_damage(&self, input: &Input, account: &Account) -> Result<(), Error> {
-        match &account.loss {
-            Some((cause, _)) if !self.options.salvage => {
+        let first_loss = account.loss.as_ref().map(|(cause, _)| cause);
+        match first_loss.or(account.stop.as_ref()) {
+            Some(cause) if !self.options.salvage => {
                 let has_whole_parts = account.records > 0 || account.captured.is_some();
                 let advice = if has_whole_parts || !self.summary.inputs.is_empty() {
-                    "; get a whole copy, or keep what is whole with --salvage"
+                    "; get a sound copy, or keep what is whole with --salvage"
                 } else {
                     ""
                 };
@@ -219,7 +229,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn close(&mut self, input: &Input, account: Account) {
-        let is_whole = account.loss.is_none() && !account.cut;
+        let is_whole = account.loss.is_none() && account.stop.is_none() && !account.cut;
         let source = Source {
             name: input.name(),
             format: account.format.map_or("", |format| format.name).into(),
@@ -242,14 +252,19 @@ impl<'a> Ledger<'a> {
         } else if metadata.sources.is_empty() || !is_whole {
             metadata.sources = vec![source];
         }
-        if let Some((cause, places)) = account.loss {
-            let more = match places {
-                1 => String::new(),
-                _ => format!(", and {} more damaged places", places - 1),
-            };
+        let passed_over = account.loss.map(|(cause, places)| match places {
+            1 => cause,
+            _ => format!("{cause}, and {} more damaged places", places - 1),
+        });
+        let stop = account
+            .stop
+            .map(|cause| format!("{cause}; nothing after that was read"));
+        let causes = Vec::from_iter(passed_over.into_iter().chain(stop)).join("; ");
+        if !causes.is_empty() {
             let (name, kept) = (input.name(), account.records);
-            let loss = format!("{name}: {cause}{more}; {kept} whole records were kept");
-            metadata.losses.push(loss);
+            metadata
+                .losses
+                .push(format!("{name}: {causes}; records kept: {kept}"));
         }
         self.summary.add(input, account.records, metadata);
         if account.cut {

@@ -84,8 +84,7 @@ impl BlockCounts {
         self.outcomes
             .add_each(&Vec::from_iter(group.records().iter().map(details_of)), 1);
         for (details, responses) in self.outcomes.drain() {
-            for &[detail, amount] in verdicts.details.get(details) {
-                let detail = detail as u32;
+            for &(detail, amount) in verdicts.details.get(details) {
                 self.rows.mark(detail);
                 let total = &mut self.amounts[detail as usize];
                 *total = total.saturating_add(amount.saturating_mul(responses.into()));

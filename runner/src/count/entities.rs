@@ -16,6 +16,7 @@ pub(super) struct Entities {
 #[derive(Clone, Copy)]
 struct Entity {
     id: u32,
+    is_absent: bool,
     start: u16,
     end: u16,
 }
@@ -46,7 +47,6 @@ impl<'a> GroupEntities<'a> {
 }
 
 impl Entities {
-    /// Records without a page make a page too, whose count nobody reads.
     pub fn new(field: &Coded, by: Option<&Coded>, records: &[u16], known: &Mutex<Known>) -> Self {
         let (mut records, mut ends) = sort_by_code(field, records);
         let mut ids = vec![0; ends.len()];
@@ -57,7 +57,12 @@ impl Entities {
         }
         let entity = |(code, start, end): (u16, u16, u16)| {
             let id = ids[usize::from(code)];
-            Entity { id, start, end }
+            Entity {
+                id,
+                is_absent: code == 0,
+                start,
+                end,
+            }
         };
 
         let Some(by) = by else {
@@ -85,6 +90,18 @@ impl Entities {
             entities,
             groups,
         }
+    }
+
+    /// Records that have no page are in no page, not in one of their own.
+    pub fn without_absent(mut self) -> Self {
+        let (all, mut start) = (std::mem::take(&mut self.entities), 0);
+        for (_, end) in &mut self.groups {
+            let in_group = &all[std::mem::replace(&mut start, *end)..*end];
+            self.entities
+                .extend(in_group.iter().filter(|entity| !entity.is_absent));
+            *end = self.entities.len();
+        }
+        self
     }
 
     /// The groups that have records, in order of their codes.

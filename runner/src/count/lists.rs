@@ -1,55 +1,80 @@
-use bytemuck::Pod;
-use headcount_store::Dictionary;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 /// Distinct lists, numbered as they are first met.
 pub(super) struct Lists<T> {
-    known: Dictionary,
+    /// Each list's hash and number.
+    index: HashTable<(u64, u32)>,
+    state: RandomState,
+    /// Each list as it was given, and then what is kept of it.
     items: Vec<T>,
+    /// Where each of those two parts ends.
     bounds: Vec<usize>,
 }
 
 impl<T> Default for Lists<T> {
     fn default() -> Self {
         Self {
-            known: Dictionary::default(),
+            index: HashTable::new(),
+            state: RandomState::default(),
             items: Vec::new(),
             bounds: vec![0],
         }
     }
 }
 
-impl<T: Pod> Lists<T> {
+impl<T: Copy + Eq + Hash> Lists<T> {
     pub fn len(&self) -> usize {
-        self.known.len()
+        self.index.len()
     }
 
     pub fn has_items(&self) -> bool {
         !self.items.is_empty()
     }
 
+    /// What was kept of a list.
     #[inline]
     pub fn get(&self, number: u32) -> &[T] {
-        &self.items[self.bounds[number as usize]..self.bounds[number as usize + 1]]
+        self.part(2 * number as usize + 1)
     }
 
-    /// The number of `list`. If it is new, the items that `keep` accepts are stored under it.
+    /// The number of `list`. If it is new, the items that `keep` accepts are kept under it.
     #[inline]
     pub fn intern(&mut self, list: &[T], keep: impl FnMut(&T) -> bool) -> u32 {
-        let number = self.known.intern(bytemuck::cast_slice(list));
-        if self.bounds.len() <= self.known.len() {
-            self.items.extend(list.iter().copied().filter(keep));
-            self.bounds.push(self.items.len());
+        // The items were just written one by one, and are quickest to read back the same way.
+        let mut hasher = self.state.build_hasher();
+        list.iter().for_each(|item| item.hash(&mut hasher));
+        let hash = hasher.finish();
+        let same = |&(other, number): &(u64, u32)| {
+            other == hash && self.part(2 * number as usize).iter().eq(list)
+        };
+        if let Some(&(_, number)) = self.index.find(hash, same) {
+            return number;
         }
+        let number = self.len() as u32;
+        self.index
+            .insert_unique(hash, (hash, number), |entry| entry.0);
+        self.items.extend_from_slice(list);
+        self.bounds.push(self.items.len());
+        self.items.extend(list.iter().copied().filter(keep));
+        self.bounds.push(self.items.len());
         number
     }
 
     pub fn clear(&mut self) {
-        self.known.clear();
+        self.index.clear();
         self.items.clear();
         self.bounds.truncate(1);
     }
 
     pub fn size(&self) -> usize {
-        2 * size_of_val(&self.items[..]) + 32 * self.len()
+        size_of_val(&self.items[..]) + 48 * self.len()
+    }
+
+    #[inline]
+    fn part(&self, at: usize) -> &[T] {
+        &self.items[self.bounds[at]..self.bounds[at + 1]]
     }
 }

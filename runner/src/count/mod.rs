@@ -70,6 +70,9 @@ pub(crate) struct Pass<'a> {
 /// Past this, a worker adds what it has counted to the shared state.
 const WAITING_BYTES: usize = 8 << 20;
 
+/// Shared among the analyses of a pass.
+const GROUPS_AT_A_TIME: usize = 2048;
+
 type Shared = (Box<State>, Spill);
 
 struct Worker<'a> {
@@ -128,17 +131,36 @@ impl Pass<'_> {
     fn take_block(self, worker: &mut Worker<'_>, frame: &mut Frame<'_>) -> Result<(), Error> {
         let selected = self.selection.apply(frame)?;
         worker.failures += selected.failures;
-        let read = || worker.shared.read().unwrap_or_else(PoisonError::into_inner);
-        let state = &worker.reading.get_or_insert_with(read).0;
-        if !selected.records.is_empty() {
-            let (counts, verdicts) = (&mut worker.counts, &mut worker.verdicts);
-            self.count_block(frame, &selected.records, state, counts, verdicts)?;
-        }
-        let waiting = worker.counts.additions.size();
-        if waiting > WAITING_BYTES || waiting + state.memory() > self.budget {
-            worker.flush(self.budget)?;
+        for records in self.slices(frame, selected.records)? {
+            let read = || worker.shared.read().unwrap_or_else(PoisonError::into_inner);
+            let state = &worker.reading.get_or_insert_with(read).0;
+            if !records.is_empty() {
+                let (counts, verdicts) = (&mut worker.counts, &mut worker.verdicts);
+                self.count_block(frame, &records, state, counts, verdicts)?;
+            }
+            let waiting = worker.counts.additions.size();
+            if waiting > WAITING_BYTES || waiting + state.memory() > self.budget {
+                worker.flush(self.budget)?;
+            }
         }
         Ok(())
+    }
+
+    /// The records in parts with few enough groups that their rows can wait in memory.
+    fn slices(self, frame: &mut Frame<'_>, records: Vec<u16>) -> Result<Vec<Vec<u16>>, Error> {
+        let Some(by) = self.by else {
+            return Ok(vec![records]);
+        };
+        let by = frame.field(by, Reading::Value)?;
+        let groups = (GROUPS_AT_A_TIME / self.jobs.len().max(1)).max(1);
+        if by.range() <= groups {
+            return Ok(vec![records]);
+        }
+        let mut slices = vec![Vec::new(); by.range().div_ceil(groups)];
+        for record in records {
+            slices[usize::from(by.codes[usize::from(record)]) / groups].push(record);
+        }
+        Ok(slices)
     }
 
     fn count_block(
@@ -156,7 +178,7 @@ impl Pass<'_> {
             Ok::<_, Error>(Entities::new(&field, by.as_deref(), records, known))
         };
         let origins = entities(Fact::Origin, &state.origins)?;
-        let pages = entities(Fact::Page, &state.pages)?;
+        let pages = entities(Fact::Page, &state.pages)?.without_absent();
 
         let form = Form::of(self.by.unwrap_or_default().as_bytes());
         let value_of = |code| by.as_ref()?.stored(code).map(|stored| form.value(stored));

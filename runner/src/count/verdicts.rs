@@ -23,7 +23,7 @@ pub(crate) struct Verdicts {
     /// The rows of each outcome.
     pub(super) outcomes: Lists<u32>,
     /// Lists of a detail and its amount.
-    pub(super) details: Lists<[u64; 2]>,
+    pub(super) details: Lists<(u32, u64)>,
     recall: Recall,
     /// By the number that `recall` gives.
     of_combination: Vec<Verdict>,
@@ -90,8 +90,8 @@ impl Verdicts {
         };
         let outcome = self.outcomes.intern(&marks.rows, |&row| is_first(row));
         // Amounts add up, but a response is an example of a value only once.
-        let details = self.details.intern(&marks.details, |&[row, _]| {
-            is_first(row as u32) || tally.kind(row as u32) != Kind::Sample
+        let details = self.details.intern(&marks.details, |&(row, _)| {
+            is_first(row) || tally.kind(row) != Kind::Sample
         });
         self.tally.current.rows.clear();
         self.tally.current.details.clear();
@@ -100,9 +100,7 @@ impl Verdicts {
 
     /// Keeps the records that are counted in this row.
     pub fn retain_in_row(&mut self, records: &mut Vec<u16>, table: &str, key: &[u8]) {
-        let Some(row) = self.tally.find(table, key) else {
-            return records.clear();
-        };
+        let row = self.tally.find(table, key);
         let outcomes = 0..self.outcomes.len() as u32;
         let is_in = Vec::from_iter(outcomes.map(|at| self.outcomes.get(at).contains(&row)));
         records.retain(|&record| is_in[self.of_record[usize::from(record)].outcome as usize]);

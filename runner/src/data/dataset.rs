@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use headcount_convert::{self as convert, Input, InputSummary, Inputs, Options, Summary};
+use headcount_convert::{
+    self as convert, Input, InputSummary, Inputs, Options, Resources, Summary,
+};
 use headcount_store::{Coverage, Fact, HeaderFile, Metadata};
 
 use super::Frame;
@@ -13,8 +15,21 @@ use crate::filter::Filter;
 use crate::names::{self, Need};
 use crate::{Error, Fields};
 
-/// One block's columns and counts, several times over, since counts take most of the memory.
+/// One block's columns and verdicts, and the counts that wait.
 const MEMORY_PER_WORKER: usize = 64 << 20;
+
+/// Workers get at most three fifths of the memory.
+fn workers(resources: Resources) -> usize {
+    resources.workers(MEMORY_PER_WORKER / 3 * 5)
+}
+
+/// The memory that the workers leave for counts, less what the allocator is likely to waste.
+pub(crate) fn memory_for_counts(resources: Resources) -> usize {
+    let left = resources
+        .memory
+        .saturating_sub(workers(resources) * MEMORY_PER_WORKER);
+    left.max(resources.memory / 2) / 5 * 4
+}
 
 /// What a question will read, so that nothing else is converted.
 #[derive(Debug, Default)]
@@ -123,12 +138,11 @@ impl Dataset {
         }
         let mut summary = Summary::new(inputs);
         let (mut wanted, mut bytes, mut blocks) = (options.first.unwrap_or(u64::MAX), 0, 0);
+        let mut is_cut = false;
         for input in &inputs.files {
             let file = open(input)?;
             let records = file.records().min(wanted);
-            if records < file.records() {
-                summary.metadata.first = options.first;
-            }
+            is_cut |= records < file.records();
             if wanted == 0 && file.records() > 0 {
                 break;
             }
@@ -137,6 +151,7 @@ impl Dataset {
             blocks += file.block_records().len();
             summary.add(input, records, file.metadata().clone());
         }
+        summary.finish(is_cut);
         Ok(Some(Self {
             summary,
             converted: None,
@@ -247,7 +262,7 @@ impl Dataset {
             }
             finish(state)
         };
-        let workers = self.options.resources.workers(MEMORY_PER_WORKER);
+        let workers = workers(self.options.resources);
         thread::scope(|scope| {
             // If the system gives fewer threads, the ones that it gives do all the work.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();

@@ -6,7 +6,7 @@ mod frame;
 mod origin_set;
 mod selection;
 
-pub(crate) use dataset::{Dataset, Wants};
+pub(crate) use dataset::{Dataset, Wants, memory_for_counts};
 pub(crate) use every_header::EveryHeader;
 pub(crate) use frame::{Coded, Frame};
 pub(crate) use origin_set::OriginSet;

@@ -28,8 +28,8 @@ impl Shapes {
         }
         shapes.codes = stored.codes;
         let lines: usize = shapes.codes.iter().map(|&c| shapes.shape(c).len()).sum();
-        // A line takes at least 9 bytes in a batch.
-        if shapes.codes.len() != records || lines > MAX_BLOCK_BYTES / 9 {
+        // A line takes at least 4 bytes in a batch.
+        if shapes.codes.len() != records || lines > MAX_BLOCK_BYTES / 4 {
             return Err(malformed);
         }
         Ok(shapes)

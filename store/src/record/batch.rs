@@ -1,12 +1,12 @@
 use super::{Fact, Origin, RecordBuilder};
 use crate::DUMP_HEADERS;
 
-/// An entry is a tag, the name's and the value's length as 32 bits each, the name and the value.
-/// The tag is the number of a name in [`NUMBERED`], which is then left out, or else this.
+/// An entry is a tag, the value's length in 24 bits, and the value. The tag is the number of a name
+/// in [`NUMBERED`], or else this, and then the name's length in 32 bits and the name precede the value.
 pub(super) const NAMED: u8 = 0x7f;
 /// Added to the tag of a line that the source cut short.
 pub(super) const TRUNCATED: u8 = 0x80;
-pub(super) const ENTRY_HEAD: usize = 9;
+pub(super) const ENTRY_HEAD: usize = 4;
 
 /// The facts' names, and then the dump's headers. They are most of what is ever converted, so not
 /// copying and hashing them saves much.
@@ -211,13 +211,21 @@ impl<'a> Record<'a> {
     pub(crate) fn entries(self) -> impl Iterator<Item = (usize, Line<'a>)> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
-            let (&[tag, n0, n1, n2, n3, v0, v1, v2, v3], body) = rest.split_first_chunk()?;
-            let (name, body) = body.split_at(u32::from_le_bytes([n0, n1, n2, n3]) as usize);
-            let (value, after) = body.split_at(u32::from_le_bytes([v0, v1, v2, v3]) as usize);
-            rest = after;
+            let (&head, mut body) = rest.split_first_chunk()?;
+            let (tag, length) = (head[0], u32::from_le_bytes(head) >> 8);
             let number = usize::from(tag & !TRUNCATED);
+            let name = match NUMBERED.get(number) {
+                Some(name) => name.as_bytes(),
+                None => {
+                    let (&length, after) = body.split_first_chunk()?;
+                    body = after;
+                    body.split_off(..u32::from_le_bytes(length) as usize)?
+                }
+            };
+            let value;
+            (value, rest) = body.split_at(length as usize);
             let line = Line {
-                name: NUMBERED.get(number).map_or(name, |name| name.as_bytes()),
+                name,
                 value,
                 truncated: tag & TRUNCATED != 0,
             };

@@ -2,7 +2,7 @@ use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
 use super::{Batch, Fact, Line, Origin, cookie, kind_of_mime, normal_version};
 use crate::{DUMP_HEADERS, RecordTooLarge};
 
-/// The most that one record may take: its names and values, and 9 bytes for each.
+/// The most that one record may take: its names and values, and up to 8 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
 
 /// A record being added to a [`Batch`]. Dropping it without [`finish`](Self::finish) discards it.
@@ -135,7 +135,10 @@ impl<'a> RecordBuilder<'a> {
             return;
         }
         let bytes = &mut self.batch.bytes;
-        bytes.extend_from_slice(&entry_head(tag, name.len(), value.len()));
+        bytes.extend(entry_head(tag, value.len()));
+        if tag & !TRUNCATED == NAMED {
+            bytes.extend((name.len() as u32).to_le_bytes());
+        }
         let name_start = bytes.len();
         let mut has_equals = false;
         bytes.extend(name.iter().map(|byte| {
@@ -149,6 +152,8 @@ impl<'a> RecordBuilder<'a> {
         }
         if cookie::sets_cookie(name) {
             cookie::redact(value);
+        } else if let Some(cookie) = cookie::embedded_in(value) {
+            cookie::redact(cookie);
         } else if has_equals {
             cookie::redact_if_split_cookie(name, value);
         }
@@ -165,7 +170,7 @@ impl<'a> RecordBuilder<'a> {
         bytes.extend_from_slice(&[0; ENTRY_HEAD]);
         write(bytes);
         let length = bytes.len() - head.end;
-        bytes[head].copy_from_slice(&entry_head(fact as u8, 0, length));
+        bytes[head].copy_from_slice(&entry_head(fact as u8, length));
     }
 
     #[inline]
@@ -182,9 +187,6 @@ impl Drop for RecordBuilder<'_> {
 }
 
 #[inline]
-fn entry_head(tag: u8, name_length: usize, value_length: usize) -> [u8; ENTRY_HEAD] {
-    let mut head = [tag; ENTRY_HEAD];
-    head[1..5].copy_from_slice(&(name_length as u32).to_le_bytes());
-    head[5..].copy_from_slice(&(value_length as u32).to_le_bytes());
-    head
+fn entry_head(tag: u8, value_length: usize) -> [u8; ENTRY_HEAD] {
+    ((value_length as u32) << 8 | u32::from(tag)).to_le_bytes()
 }

@@ -1,28 +1,46 @@
 //! Redaction of cookie values.
 
+const ATTRIBUTES: [&str; 9] = [
+    "expires",
+    "max-age",
+    "path",
+    "domain",
+    "samesite",
+    "secure",
+    "httponly",
+    "partitioned",
+    "priority",
+];
+
+/// Archives and proxies rename the header, as in `x-archive-orig-set-cookie`.
 #[inline]
 pub(super) fn sets_cookie(name: &[u8]) -> bool {
-    matches!(name.trim_ascii(), b"set-cookie" | b"set-cookie2")
+    name.ends_with(b"set-cookie") || name.ends_with(b"set-cookie2")
+}
+
+/// The cookie in a value that is really a whole `Set-Cookie` line, joined to another header.
+#[inline]
+pub(super) fn embedded_in(value: &mut [u8]) -> Option<&mut [u8]> {
+    let (start, cookie) = value.split_first_chunk_mut::<11>()?;
+    (start[10] == b':' && start.eq_ignore_ascii_case(b"set-cookie:")).then_some(cookie)
+}
+
+fn is_attribute(part: &[u8]) -> bool {
+    let name = part
+        .split(|&byte| byte == b'=')
+        .next()
+        .unwrap_or(part)
+        .trim_ascii();
+    ATTRIBUTES
+        .iter()
+        .any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// Some captures lose a cookie's `Set-Cookie: `, and then split it at its first colon into a name
 /// and a value. This redacts a header that looks so. Its name is in lower case.
 #[cold]
 pub(super) fn redact_if_split_cookie(name: &mut [u8], value: &mut [u8]) {
-    const ATTRIBUTES: [&str; 6] = [
-        "expires", "path", "domain", "samesite", "secure", "httponly",
-    ];
     let mut line = [name, &b":"[..], value].concat();
-    let is_attribute = |part: &[u8]| {
-        let word = part
-            .split(|&byte| byte == b'=')
-            .next()
-            .unwrap_or(part)
-            .trim_ascii();
-        ATTRIBUTES
-            .iter()
-            .any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
-    };
     if line.split(|&byte| byte == b';').skip(1).any(is_attribute) {
         redact(&mut line);
         name.copy_from_slice(&line[..name.len()]);
@@ -35,7 +53,14 @@ pub(super) fn redact(line: &mut [u8]) {
     let mut start = 0;
     loop {
         let end = memchr::memchr(b';', &line[start..]).map_or(line.len(), |at| start + at);
+        let quotes = line[start..end]
+            .iter()
+            .filter(|&&byte| byte == b'"')
+            .count();
         redact_pair(&mut line[start..end]);
+        if quotes == 1 {
+            redact_rest_of_quote(&mut line[end..]);
+        }
         match next_cookie(&line[end..]) {
             Some(at) => start = end + at,
             None => return,
@@ -51,29 +76,43 @@ fn redact_pair(pair: &mut [u8]) {
     pair[start..start + length].fill(b'*');
 }
 
-/// Some captures join several cookies with commas, which would leave all but the first readable.
+/// A browser ends a value at a semicolon even inside quotes, but what follows is still secret.
+fn redact_rest_of_quote(rest: &mut [u8]) {
+    let end = memchr::memchr(b'"', rest).map_or(0, |at| at + 1);
+    for part in rest[..end].split_mut(|&byte| byte == b';') {
+        if !is_attribute(part) {
+            part.fill(b'*');
+        }
+    }
+}
+
+/// Some captures join several cookies with commas or CRs, which would leave all but the first readable.
 fn next_cookie(attributes: &[u8]) -> Option<usize> {
-    memchr::memchr_iter(b',', attributes)
+    memchr::memchr2_iter(b',', b'\r', attributes)
         .map(|comma| comma + 1)
         .find(|&start| {
             let rest = &attributes[start..];
-            memchr::memchr3(b'=', b';', b',', rest).is_some_and(|end| {
-                let name = rest[..end].trim_ascii();
-                rest[end] == b'=' && !name.contains(&b' ')
-            })
+            let end = rest.iter().position(|byte| b"=;,\r".contains(byte));
+            end.is_some_and(|end| rest[end] == b'=' && !is_attribute(&rest[..end]))
         })
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn a_cookie_taken_for_a_header_is_redacted_too() {
+    fn a_cookie_under_another_name_is_redacted_too() {
         for (name, value, expected) in [
             (
                 "id=abc; expires=Sun, 21-Jan-2018 11",
                 "28:00 GMT",
                 "id=***; expires=sun, 21-jan-2018 11|28:00 GMT",
             ),
+            (
+                "X-Archive-Orig-Set-Cookie",
+                "a=b",
+                "x-archive-orig-set-cookie|a=*",
+            ),
+            ("via", "Set-Cookie: a=b", "via|Set-Cookie: a=*"),
             ("id=ab", "cd; Path=/", "id=**|**; Path=/"),
             ("max-age=60; public", "", "max-age=60; public|"),
         ] {
@@ -103,6 +142,9 @@ mod tests {
                 "a=1; Expires=Wed, 21 Oct 2015 07:28:00 GMT; Path=/, b[0]=22; Secure,c=3",
                 "a=*; Expires=Wed, 21 Oct 2015 07:28:00 GMT; Path=/, b[0]=**; Secure,c=*",
             ),
+            ("a=1; Path=/\rb c=22", "a=*; Path=/\rb c=**"),
+            ("a=1; Secure, SameSite=None", "a=*; Secure, SameSite=None"),
+            (r#"a="x;yz"; Secure"#, "a=**;***; Secure"),
             ("", ""),
         ] {
             let mut bytes = line.as_bytes().to_vec();
