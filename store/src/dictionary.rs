@@ -126,8 +126,11 @@ impl Dictionary {
     /// Removes all entries and keeps the memory.
     pub fn clear(&mut self) {
         self.bytes.clear();
-        self.ends.clear();
         self.index.clear();
+        // A table that is much larger than its next use would only miss the cache.
+        self.index
+            .shrink_to(self.ends.len(), |entry| widen(entry.0));
+        self.ends.clear();
     }
 
     /// About the memory that the present entries need, in bytes.

@@ -8,7 +8,7 @@ use super::{Parsed, Sink};
 use crate::error::Stop;
 
 /// Small enough to stay in a core's cache between unzipping and parsing.
-const CHUNK_BYTES: usize = 256 << 10;
+const CHUNK_BYTES: usize = 512 << 10;
 
 /// A format whose rows can be found without parsing them.
 pub(crate) trait RowFormat: Clone + Send + 'static {

@@ -140,7 +140,7 @@ impl Sink {
         parse: impl FnOnce(&mut Parsed) + Send + 'static,
     ) -> Result<(), Stop> {
         self.flush()?;
-        let result = self.next_part(bytes)?;
+        let (result, announcement) = self.next_part(bytes)?;
         let (mut parsed, observing) = (self.new_part(), self.observing);
         parsed.batch = Batch::reusing(self.shared.spare_batches.take(), self.keep_secrets);
         let shared = Arc::clone(&self.shared);
@@ -161,7 +161,7 @@ impl Sink {
         } else {
             job();
         }
-        Ok(())
+        self.send(announcement)
     }
 
     pub(super) fn send(&self, message: Message) -> Result<(), Stop> {
@@ -181,18 +181,19 @@ impl Sink {
         if self.observing {
             parsed.observe();
         }
-        let result = self.next_part(parsed.batch.size())?;
-        result.send(parsed).map_err(|_| Stop::Cancelled)
+        let (result, announcement) = self.next_part(parsed.batch.size())?;
+        let _ = result.send(parsed);
+        self.send(announcement)
     }
 
     fn new_part(&self) -> Parsed {
         Parsed::new(self.keep_secrets)
     }
 
-    fn next_part(&self, bytes: usize) -> Result<mpsc::SyncSender<Parsed>, Stop> {
+    /// Waits for room. The message is best sent last, so that its reader is woken only once.
+    fn next_part(&self, bytes: usize) -> Result<(mpsc::SyncSender<Parsed>, Message), Stop> {
         self.shared.backlog.add(self.input, bytes)?;
         let (result, parsed) = mpsc::sync_channel(1);
-        self.send(Message::Part { bytes, parsed })?;
-        Ok(result)
+        Ok((result, Message::Part { bytes, parsed }))
     }
 }

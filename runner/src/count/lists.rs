@@ -65,6 +65,7 @@ impl<T: Copy + Eq + Hash> Lists<T> {
 
     pub fn clear(&mut self) {
         self.index.clear();
+        self.index.shrink_to(self.bounds.len() / 2, |entry| entry.0);
         self.items.clear();
         self.bounds.truncate(1);
     }

@@ -3,8 +3,9 @@
 
 use std::cell::RefCell;
 
-use libdeflater::{CompressionLvl, Compressor, crc32};
+use crc32fast::hash as crc32;
 use sirocco::Format;
+use sirocco::deflate::Level;
 use sirocco::inflate::Decoder;
 
 use crate::error::Damage;
@@ -15,10 +16,7 @@ pub(super) const HEAD_LENGTH: usize = SIGNATURE.len() + 8;
 const TAIL_LENGTH: usize = 8;
 const STORED_BLOCK_HEAD: usize = 5;
 
-// Long-proven libdeflate writes. The faster sirocco reads, under the eye of the checksums.
 thread_local! {
-    // Higher levels cost more time than they save space: the columns have no repeats left.
-    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::new(1).expect("a valid level")));
     static DECODER: RefCell<Decoder> = const { RefCell::new(Decoder::new(Format::Deflate)) };
 }
 
@@ -29,14 +27,8 @@ pub(super) const fn stored_length(payload: usize) -> u64 {
 /// Appends a compressed member, and returns its length.
 pub(super) fn write(out: &mut Vec<u8>, payload: &[u8]) -> u32 {
     frame(out, payload, |out| {
-        COMPRESSOR.with_borrow_mut(|compressor| {
-            let start = out.len();
-            out.resize(start + compressor.deflate_compress_bound(payload.len()), 0);
-            let length = compressor
-                .deflate_compress(payload, &mut out[start..])
-                .expect("the bound is enough");
-            out.truncate(start + length);
-        });
+        // Higher levels cost more time than they save space: the columns have few repeats left.
+        out.extend(sirocco::compress(Format::Deflate, Level::FASTEST, payload));
     })
 }
 

@@ -25,7 +25,7 @@ fn payloads(mut file: &[u8]) -> Vec<Vec<u8>> {
 
 /// An uncompressed member with right checksums, that claims to hold `size` bytes.
 fn member(payload: &[u8], size: u32) -> Vec<u8> {
-    let crc = |bytes: &[u8]| libdeflater::crc32(bytes).to_le_bytes();
+    let crc = |bytes: &[u8]| crc32fast::hash(bytes).to_le_bytes();
     let length = payload.len() as u16;
     let deflated = [
         &[1][..],
