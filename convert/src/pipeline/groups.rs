@@ -96,13 +96,13 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     }
 
     fn dispatch(&mut self) -> Result<(), Error> {
-        self.consume_until(self.workers - 1)?;
         let (batches, map) = (std::mem::take(&mut self.batches), self.map);
         (self.records, self.bytes) = (0, 0);
         let (sender, receiver) = mpsc::sync_channel(1);
         self.scope.spawn(move |_| drop(sender.send(map(batches))));
         self.mapping.push_back(receiver);
-        Ok(())
+        // While every worker is mapping, gathering another block would only take memory.
+        self.consume_until(self.workers - usize::from(self.group == Group::Block))
     }
 
     fn consume_until(&mut self, in_flight: usize) -> Result<(), Error> {

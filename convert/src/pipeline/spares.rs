@@ -17,7 +17,7 @@ impl<T: Default> Spares<T> {
     /// Keeps a buffer of this many bytes, unless about a block's worth is kept already.
     pub fn give(&self, spare: T, bytes: usize) {
         let (spares, total) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if *total <= BLOCK_BYTES {
+        if *total <= BLOCK_BYTES / 4 * 5 {
             *total += bytes;
             spares.push((spare, bytes));
         }

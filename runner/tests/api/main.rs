@@ -9,7 +9,9 @@ use headcount_runner::{
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/requests.csv.gz");
 
-struct MadeUp(Fields, fn(&Response, &mut Tally));
+type Counting = fn(&Response, &mut Tally);
+
+struct MadeUp(Fields, Counting);
 
 impl Analyse for MadeUp {
     fn interesting(&self) -> Fields {
@@ -71,7 +73,7 @@ fn details_are_exact() {
 #[test]
 fn reading_what_was_not_declared_fails_the_run() {
     let fields = || Fields::from(["x-mine"]).presence(["etag"]);
-    let cases: [(fn(&Response, &mut Tally), _); 4] = [
+    let cases: [(Counting, _); 4] = [
         (|response, _| _ = response.has("server"), "`server`"),
         (|response, _| _ = response.raw("etag"), "only for presence"),
         (|response, _| _ = response.parsed("x-mine"), "Fields::typed"),

@@ -33,6 +33,7 @@ impl ColumnBuilder {
     }
 
     pub fn write(&self, layout: Layout, out: &mut Vec<u8>) {
+        out.reserve(self.values.as_bytes().len() + 4 * self.values.len() + 2 * self.ids.len() + 8);
         out.push(layout as u8);
         varint::write(out, self.values.len() as u64);
         varint::write(out, self.ids.len() as u64);

@@ -2,7 +2,8 @@
 
 use super::column::{ColumnBuilder, Layout};
 use super::layout::{ColumnPlace, Directory, Tagged};
-use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, member};
+use super::member::Compressor;
+use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS};
 use crate::record::NUMBERED;
 use crate::{Batch, Dictionary, Fact, Line, Record, varint};
 
@@ -40,7 +41,7 @@ impl EncodedBlock {
         }
         builder.flush();
         Self {
-            bytes: builder.to_bytes(),
+            bytes: builder.to_bytes(Compressor::for_bytes(bytes)),
             records: builder.records,
         }
     }
@@ -163,8 +164,13 @@ impl<'a> BlockBuilder<'a> {
         })
     }
 
-    fn to_bytes(&self) -> Vec<u8> {
-        let mut members = Members::default();
+    fn to_bytes(&self, compressor: Compressor) -> Vec<u8> {
+        let mut members = Members {
+            compressor,
+            bytes: Vec::new(),
+            lengths: Vec::new(),
+            member_of_column: Vec::new(),
+        };
         let mut payload = Vec::new();
         self.shapes.write(Layout::FirstUse, &mut payload);
         members.add(&payload, &[]);
@@ -205,8 +211,8 @@ impl<'a> BlockBuilder<'a> {
 }
 
 /// A block's members after its directory.
-#[derive(Default)]
 struct Members {
+    compressor: Compressor,
     bytes: Vec<u8>,
     lengths: Vec<u32>,
     member_of_column: Vec<(usize, u32)>,
@@ -215,12 +221,13 @@ struct Members {
 impl Members {
     fn add(&mut self, payload: &[u8], columns: &[usize]) {
         let member = self.lengths.len() as u32;
-        self.lengths.push(member::write(&mut self.bytes, payload));
+        self.lengths
+            .push(self.compressor.write(&mut self.bytes, payload));
         self.member_of_column
             .extend(columns.iter().map(|&column| (column, member)));
     }
 
-    fn into_block(self, records: u16, mut columns: Vec<ColumnPlace>) -> Vec<u8> {
+    fn into_block(mut self, records: u16, mut columns: Vec<ColumnPlace>) -> Vec<u8> {
         for (column, member) in self.member_of_column {
             columns[column].member = member;
         }
@@ -230,7 +237,7 @@ impl Members {
             columns,
         };
         let mut block = Vec::new();
-        member::write(&mut block, &directory.to_bytes());
+        self.compressor.write(&mut block, &directory.to_bytes());
         block.extend_from_slice(&self.bytes);
         block
     }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use crc32fast::hash as crc32;
 use sirocco::Format;
-use sirocco::deflate::Level;
+use sirocco::deflate::{Encoder, Flush, Level};
 use sirocco::inflate::Decoder;
 
 use crate::error::Damage;
@@ -15,6 +15,7 @@ const SIGNATURE: &[u8; 16] = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x0c\0hc\x08\0";
 pub(super) const HEAD_LENGTH: usize = SIGNATURE.len() + 8;
 const TAIL_LENGTH: usize = 8;
 const STORED_BLOCK_HEAD: usize = 5;
+const SMALL_INPUT: usize = 4 << 20;
 
 thread_local! {
     static DECODER: RefCell<Decoder> = const { RefCell::new(Decoder::new(Format::Deflate)) };
@@ -24,12 +25,35 @@ pub(super) const fn stored_length(payload: usize) -> u64 {
     (HEAD_LENGTH + STORED_BLOCK_HEAD + payload + TAIL_LENGTH) as u64
 }
 
-/// Appends a compressed member, and returns its length.
-pub(super) fn write(out: &mut Vec<u8>, payload: &[u8]) -> u32 {
-    frame(out, payload, |out| {
-        // Higher levels cost more time than they save space: the columns have few repeats left.
-        out.extend(sirocco::compress(Format::Deflate, Level::FASTEST, payload));
-    })
+/// Writes compressed members.
+pub(super) struct Compressor(Encoder);
+
+impl Compressor {
+    /// For members made from about this many bytes of records. Searching harder saves little space
+    /// for much time, so it is done only where that time is too short to notice.
+    pub fn for_bytes(bytes: usize) -> Self {
+        let level = if bytes < SMALL_INPUT {
+            Level::new(4)
+        } else {
+            Level::FASTEST
+        };
+        Self(Encoder::new(Format::Deflate, level))
+    }
+
+    /// Appends a member, and returns its length.
+    pub fn write(&mut self, out: &mut Vec<u8>, payload: &[u8]) -> u32 {
+        frame(out, payload, |out| {
+            let mut buffer = [0; 64 << 10];
+            self.0.reset();
+            loop {
+                let step = self.0.compress(payload, &mut buffer, Flush::Finish);
+                out.extend_from_slice(step.output);
+                if step.done {
+                    break;
+                }
+            }
+        })
+    }
 }
 
 /// A member of [`stored_length`] bytes, for a short payload.

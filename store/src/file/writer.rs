@@ -44,7 +44,7 @@ impl<W: Write> Writer<W> {
             return Err(io::Error::other("too many sources for one header file"));
         }
         let mut tail = Vec::new();
-        let index_length = member::write(&mut tail, &index);
+        let index_length = member::Compressor::for_bytes(index.len()).write(&mut tail, &index);
         let end = End {
             index_offset: self.offset,
             file_length: self.offset + u64::from(index_length) + END_LENGTH,

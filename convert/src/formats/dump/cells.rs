@@ -179,7 +179,7 @@ impl Scanner {
         if self.dialect == Dialect::Quoted {
             let quotes = positions(simd, lane, b'"') & !escaped;
             // From an opening quote up to, but without, its closing one.
-            let inside = running_parity(quotes ^ self.in_quotes);
+            let inside = running_parity(quotes) ^ self.in_quotes.wrapping_neg();
             self.in_quotes = inside >> 63;
             separators &= !inside;
             let nulls = backslashes & !inside & !escaped;
