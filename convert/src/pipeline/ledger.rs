@@ -43,9 +43,11 @@ impl Summary {
         self.metadata.append(metadata);
     }
 
-    /// Marks the records as a preview, if reading was cut short now or when an input was made.
+    /// Marks the records as a preview if reading was cut short, or if one of several inputs is one.
     pub fn finish(&mut self, is_cut: bool) {
-        self.metadata.first = (is_cut || self.metadata.first.is_some()).then(|| self.records());
+        if is_cut || self.metadata.first.is_some() && self.inputs.len() > 1 {
+            self.metadata.first = Some(self.records());
+        }
     }
 
     /// The number of records.

@@ -15,6 +15,7 @@ const ATTRIBUTES: [&str; 9] = [
 /// Archives and proxies rename the header, as in `x-archive-orig-set-cookie`.
 #[inline]
 pub(super) fn sets_cookie(name: &[u8]) -> bool {
+    let name = name.trim_ascii_end();
     name.ends_with(b"set-cookie") || name.ends_with(b"set-cookie2")
 }
 
