@@ -10,8 +10,8 @@ use clap::{Parser, Subcommand};
 use headcount_convert::cli::ConvertArgs;
 use headcount_hammer::command::LiveCommand;
 use headcount_runner::cli::{
-    CatArgs, Catalogue, DiffArgs, ExplainArgs, Failure, InfoArgs, MergeArgs, TopArgs,
-    exit_on_signal, exit_status,
+    CatArgs, Catalogue, DiffArgs, ExplainArgs, Failure, InfoArgs, MergeArgs, TopArgs, exit_status,
+    set_up_process,
 };
 
 const ANALYSES: Catalogue<'_> = Catalogue(headcount_analyses::ALL);
@@ -89,7 +89,7 @@ fn main() -> ExitCode {
 
 impl OfflineCommand {
     fn run(self) -> Result<(), Failure> {
-        exit_on_signal();
+        set_up_process();
         match self {
             Self::Convert(args) => args.run(),
             Self::Info(args) => args.run(),

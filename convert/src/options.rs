@@ -63,7 +63,6 @@ impl Default for Resources {
 impl Resources {
     /// The number of workers: as asked for, but no more than fit if each needs `each` bytes.
     pub fn workers(self, each: usize) -> usize {
-        keep_freed_memory();
         let cores = || std::thread::available_parallelism().ok();
         let wanted = self.threads.or_else(cores).map_or(1, NonZeroUsize::get);
         wanted.min(self.memory / each).max(1)
@@ -76,12 +75,6 @@ impl Resources {
             .build()
             .map_err(|error| Error::Threads(error.to_string()))
     }
-}
-
-/// Workers free and allocate megabytes for every block, and glibc would hand them back to the
-/// system each time. Once it has seen one large allocation freed, it keeps up to twice that much.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(12 << 20)));
 }
 
 fn thread_count(text: &str) -> Result<NonZeroUsize, &'static str> {

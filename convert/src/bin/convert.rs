@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use headcount_convert::cli::{ConvertArgs, exit_on_signal, exit_status};
+use headcount_convert::cli::{ConvertArgs, exit_status, set_up_process};
 
 #[derive(Parser)]
 #[command(name = "convert", version)]
@@ -14,6 +14,6 @@ struct Program {
 
 fn main() -> ExitCode {
     let program = Program::parse();
-    exit_on_signal();
+    set_up_process();
     exit_status(program.args.run())
 }

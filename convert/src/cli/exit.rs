@@ -73,8 +73,10 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// From now on, Ctrl-C or SIGTERM removes unfinished outputs and exits with status 130.
-pub fn exit_on_signal() {
+/// The first thing that a command does. From then on, Ctrl-C or SIGTERM removes unfinished outputs
+/// and exits with status 130.
+pub fn set_up_process() {
+    super::allocator::tune();
     // Without a handler the signal still ends the program, so a failure here is not fatal.
     let _ = ctrlc::set_handler(|| {
         headcount_store::discard_unfinished_outputs();

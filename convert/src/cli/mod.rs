@@ -1,5 +1,6 @@
 //! The `convert` command, and the manners that every command which reads files shares.
 
+mod allocator;
 mod command;
 mod exit;
 
@@ -8,7 +9,7 @@ use std::num::NonZeroU64;
 use crate::{Options, Progress, Resources, Secrets};
 
 pub use self::command::{ConvertArgs, notes, split_output};
-pub use self::exit::{Failure, exit_on_signal, exit_status, tell};
+pub use self::exit::{Failure, exit_status, set_up_process, tell};
 
 /// The options of any command that reads inputs.
 #[derive(Clone, Debug, Default, clap::Args)]

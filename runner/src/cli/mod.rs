@@ -28,7 +28,7 @@ pub use self::present::print;
 pub use self::program::main;
 pub use self::records::Records;
 pub use self::top::TopArgs;
-pub use headcount_convert::cli::{Failure, exit_on_signal, exit_status};
+pub use headcount_convert::cli::{Failure, exit_status, set_up_process};
 
 use crate::Error;
 use crate::filter::Filter;

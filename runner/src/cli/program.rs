@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{CountArgs, DiffArgs, ExplainArgs, MergeArgs, exit_on_signal, exit_status};
+use super::{CountArgs, DiffArgs, ExplainArgs, MergeArgs, exit_status, set_up_process};
 use crate::Analyse;
 
 #[derive(Parser)]
@@ -37,7 +37,7 @@ enum Command {
 pub fn main(analysis: impl Analyse) -> ExitCode {
     let matches = Program::command().about(analysis.title()).get_matches();
     let program = Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    exit_on_signal();
+    set_up_process();
     exit_status(match program.command {
         None => program.count.run(&[&analysis], &program.files),
         Some(Command::Explain(args)) => args.run(&analysis),
