@@ -95,9 +95,8 @@ impl Tally {
     #[inline]
     fn repeat(&mut self, Remembered { rows, details }: &Remembered) {
         let (current, remembered) = (&mut self.current, &self.remembered);
-        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-        push_few(&mut current.rows, &remembered.rows[span(rows)]);
-        push_few(&mut current.details, &remembered.details[span(details)]);
+        copy_few::<_, 4>(&mut current.rows, &remembered.rows, rows);
+        copy_few::<_, 2>(&mut current.details, &remembered.details, details);
     }
 
     #[inline(always)]
@@ -156,16 +155,16 @@ impl Tally {
     }
 }
 
-/// For a handful of items, calling `memcpy` costs more than the copying.
+/// Copies `N` items and drops the excess, which is quicker than any copy that depends on the length.
 #[inline]
-fn push_few<T: Copy>(all: &mut Vec<T>, more: &[T]) {
-    match *more {
-        [] => {}
-        [a] => all.push(a),
-        [a, b] => all.extend([a, b]),
-        [a, b, c] => all.extend([a, b, c]),
-        _ => all.extend_from_slice(more),
+fn copy_few<T: Copy, const N: usize>(to: &mut Vec<T>, from: &[T], range: &Range<u32>) {
+    let (from, length) = (&from[range.start as usize..], range.len());
+    let end = to.len() + length;
+    match from.first_chunk::<N>().filter(|_| length <= N) {
+        Some(few) => to.extend_from_slice(few),
+        None => to.extend_from_slice(&from[..length]),
     }
+    to.truncate(end);
 }
 
 fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Range<u32> {

@@ -27,7 +27,7 @@ impl<T> Default for Lists<T> {
 
 impl<T: Copy + Eq + Hash> Lists<T> {
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.bounds.len() / 2
     }
 
     pub fn has_items(&self) -> bool {
@@ -48,7 +48,8 @@ impl<T: Copy + Eq + Hash> Lists<T> {
         list.iter().for_each(|item| item.hash(&mut hasher));
         let hash = hasher.finish();
         let same = |&(other, number): &(u64, u32)| {
-            other == hash && self.part(2 * number as usize).iter().eq(list)
+            let known = self.part(2 * number as usize);
+            other == hash && known.len() == list.len() && (list.is_empty() || known == list)
         };
         if let Some(&(_, number)) = self.index.find(hash, same) {
             return number;
@@ -57,6 +58,13 @@ impl<T: Copy + Eq + Hash> Lists<T> {
         self.index
             .insert_unique(hash, (hash, number), |entry| entry.0);
         self.items.extend_from_slice(list);
+        self.push(list, keep)
+    }
+
+    /// Like [`intern`](Self::intern), for a list that is not expected to come again.
+    #[inline]
+    pub fn push(&mut self, list: &[T], keep: impl FnMut(&T) -> bool) -> u32 {
+        let number = self.len() as u32;
         self.bounds.push(self.items.len());
         self.items.extend(list.iter().copied().filter(keep));
         self.bounds.push(self.items.len());
@@ -64,8 +72,9 @@ impl<T: Copy + Eq + Hash> Lists<T> {
     }
 
     pub fn clear(&mut self) {
+        let used = self.index.len();
         self.index.clear();
-        self.index.shrink_to(self.bounds.len() / 2, |entry| entry.0);
+        self.index.shrink_to(used, |entry| entry.0);
         self.items.clear();
         self.bounds.truncate(1);
     }

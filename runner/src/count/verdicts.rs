@@ -60,6 +60,7 @@ impl Verdicts {
             self.clear();
         }
         self.tally.forget_values();
+        let is_recalling = columns.is_some();
         let numbers = match columns {
             Some(columns) => self.recall.numbers(&columns, examples),
             None => (0..examples.len() as u32).collect(),
@@ -67,7 +68,7 @@ impl Verdicts {
         for (&record, &number) in examples.iter().zip(&numbers) {
             if number as usize == self.of_combination.len() {
                 analysis.analyse(&view.response(record), &mut self.tally);
-                let verdict = self.take_marks();
+                let verdict = self.take_marks(is_recalling);
                 self.of_combination.push(verdict);
             }
         }
@@ -81,7 +82,7 @@ impl Verdicts {
 
     /// Files what the analysis has just counted, each row once.
     #[inline]
-    fn take_marks(&mut self) -> Verdict {
+    fn take_marks(&mut self, may_repeat: bool) -> Verdict {
         self.calls += 1;
         self.last_seen.resize(self.tally.len(), 0);
         let (tally, marks) = (&self.tally, &self.tally.current);
@@ -90,9 +91,11 @@ impl Verdicts {
         };
         let outcome = self.outcomes.intern(&marks.rows, |&row| is_first(row));
         // Amounts add up, but a response is an example of a value only once.
-        let details = self.details.intern(&marks.details, |&(row, _)| {
-            is_first(row) || tally.kind(row) != Kind::Sample
-        });
+        let counts = |&(row, _): &(u32, u64)| is_first(row) || tally.kind(row) != Kind::Sample;
+        let details = match may_repeat {
+            true => self.details.intern(&marks.details, counts),
+            false => self.details.push(&marks.details, counts),
+        };
         self.tally.current.rows.clear();
         self.tally.current.details.clear();
         Verdict { outcome, details }

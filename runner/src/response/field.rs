@@ -37,6 +37,9 @@ impl<'a> Field<'a> {
     /// are joined by newlines.
     #[inline]
     pub fn raw(self) -> Option<&'a [u8]> {
+        if self.slot.is_one_line {
+            return Some(Cell(self.stored()?).only_line().0);
+        }
         let joined = |field: Field<'_>| field.stored().map(|cell| Cell(cell).combined().to_vec());
         match self.slot.form.value(self.stored()?) {
             Cow::Borrowed(value) => Some(value),
@@ -56,17 +59,22 @@ impl<'a> Field<'a> {
 
     /// The value of each line, in order.
     pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        let (fact, cell) = match self.slot.form {
-            Form::Fact => (self.stored(), None),
-            _ => (None, self.stored()),
+        let (only, cell) = match self.slot.is_one_line || self.slot.form == Form::Fact {
+            true => (self.raw(), None),
+            false => (None, self.stored()),
         };
-        fact.into_iter()
+        only.into_iter()
             .chain(cell.into_iter().flat_map(|cell| Cell(cell).lines()))
     }
 
     /// Whether the source cut the value short.
     pub fn is_truncated(self) -> bool {
-        self.slot.form != Form::Fact && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
+        self.stored()
+            .map(Cell)
+            .is_some_and(|cell| match self.slot.is_one_line {
+                true => cell.only_line().1,
+                false => self.slot.form != Form::Fact && cell.is_truncated(),
+            })
     }
 
     /// The members as an HTTP recipient reads a list (RFC 9110 §5.6.1): split at commas outside

@@ -25,6 +25,8 @@ pub(crate) struct View {
 pub(super) struct Slot {
     pub name: Vec<u8>,
     pub form: Form,
+    /// Whether this is a header that no response of the block repeats, as is true of most.
+    pub is_one_line: bool,
     pub structured: Option<StructuredType>,
     /// `None` if only presence was asked for.
     pub column: Option<Rc<Column>>,
@@ -36,6 +38,8 @@ impl Slot {
         Self {
             name: name.to_vec(),
             form: Form::of(name),
+            is_one_line: Form::of(name) != Form::Fact
+                && column.as_ref().is_some_and(|column| !column.has_repeats()),
             structured: fields.type_of(name),
             column,
             memos: Memos::default(),

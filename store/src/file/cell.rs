@@ -31,6 +31,12 @@ impl<'a> Cell<'a> {
         self.marked_lines().any(|(_, truncated)| truncated)
     }
 
+    /// The value, and whether it was cut short, of a cell that is known to be one line.
+    #[inline]
+    pub fn only_line(self) -> (&'a [u8], bool) {
+        unmark(self.0)
+    }
+
     /// The lines joined by `, ` (RFC 9110 §5.3).
     #[inline]
     pub fn combined(self) -> Cow<'a, [u8]> {

@@ -125,6 +125,11 @@ impl Column {
         (0..self.distinct() as u16).map(|before| self.value(before + 1))
     }
 
+    /// Whether any value has several lines.
+    pub fn has_repeats(&self) -> bool {
+        memchr::memchr(b'\n', &self.bytes).is_some()
+    }
+
     /// The code of each record that has the field, in order.
     pub fn codes(&self) -> &[u16] {
         &self.codes
