@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `convert` on each input format, and `export`, beside DuckDB or FastWARC.
 
-    readers.py requests.csv.gz /var/tmp/readers
+    readers.py requests.csv.gz FOLDER
 
 The inputs are made once from the responses in SOURCE, which is anything with pages that headcount
 reads, and are kept in FOLDER. The large ones take up to a million responses.

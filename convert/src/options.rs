@@ -122,8 +122,8 @@ impl Progress {
         };
         let style = ProgressStyle::with_template(template).expect("a valid template");
         self.0.set_style(style);
-        self.0.set_length(bytes.unwrap_or(0));
         self.0.set_message(step);
+        self.0.set_length(bytes.unwrap_or(0));
         self.0.reset();
     }
 

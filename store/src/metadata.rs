@@ -72,6 +72,14 @@ impl Digest {
         self.0.update(batch.as_bytes());
     }
 
+    /// Like [`update`](Self::update), for rows of a dump that end with their other headers. Those
+    /// are left out, so that a dump is known again whether or not they were read.
+    pub fn update_without_other_headers(&mut self, batch: &Batch) {
+        batch
+            .iter()
+            .for_each(|record| self.0.update(record.numbered_start()));
+    }
+
     /// The hash of the records so far.
     pub fn finish(&self) -> [u8; 16] {
         self.0.digest128().to_le_bytes()

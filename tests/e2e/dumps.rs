@@ -163,8 +163,8 @@ fn salvage_says_when_the_rest_was_not_read() {
 #[test]
 fn records_that_are_given_twice_are_pointed_out() {
     let folder = Folder::new();
-    folder.ok(&["convert", SAMPLE, "core.gz"]);
-    let notes = folder.report(&["top", "server", "core.gz", SAMPLE])["notes"].to_string();
+    folder.ok(&["convert", "-o", SAMPLE, "all.gz"]);
+    let notes = folder.report(&["top", "server", "all.gz", SAMPLE])["notes"].to_string();
     assert!(notes.contains("Counted twice"), "{notes}");
 }
 

@@ -42,6 +42,12 @@ pub(crate) struct Format {
     pub read: fn(Stream, &mut Sink) -> Result<(), Stop>,
 }
 
+impl Format {
+    pub fn is_dump(&self) -> bool {
+        self.name == dump::FORMAT.name
+    }
+}
+
 /// What a file captured. A reader announces it before its records, since it may stop early.
 #[derive(Clone, Debug)]
 pub(crate) enum Captured {

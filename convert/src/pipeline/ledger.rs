@@ -204,7 +204,11 @@ impl<'a> Ledger<'a> {
         self.wanted -= batch.len() as u64;
         account.records += batch.len() as u64;
         account.rows += parsed.rows;
-        account.digest.update(&batch);
+        if self.options.other_headers && account.format.is_some_and(Format::is_dump) {
+            account.digest.update_without_other_headers(&batch);
+        } else {
+            account.digest.update(&batch);
+        }
         account.observed = account.observed.or(parsed.observed);
         account.at_most = Some(
             parsed

@@ -206,6 +206,16 @@ impl<'a> Record<'a> {
         self.0.len()
     }
 
+    /// The bytes of the entries before the first that spells out its name.
+    pub(crate) fn numbered_start(self) -> &'a [u8] {
+        let numbered = self
+            .entries()
+            .take_while(|(number, _)| *number < NUMBERED.len());
+        &self.0[..numbered
+            .map(|(_, line)| ENTRY_HEAD + line.value.len())
+            .sum()]
+    }
+
     /// Facts and lines together, each with its name's place in [`NUMBERED`] or a number past it.
     #[inline]
     pub(crate) fn entries(self) -> impl Iterator<Item = (usize, Line<'a>)> + Clone {
