@@ -39,6 +39,7 @@ mod fields;
 mod filter;
 mod inquiry;
 mod key;
+mod lock;
 mod names;
 mod partial;
 mod response;

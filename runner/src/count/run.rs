@@ -8,11 +8,12 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use headcount_store::{MAX_RECORD_BYTES, varint};
 
 use super::{Counted, RowKey, identity};
+use crate::lock::lock;
 
 const WRITE_BUFFER: usize = 256 << 10;
 /// A key holds a group, a row's key and a detail, each of which comes from one record.
@@ -34,10 +35,6 @@ impl Run {
             unread: bytes,
         }
     }
-}
-
-fn lock(file: &Mutex<File>) -> MutexGuard<'_, File> {
-    file.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs in a temporary file. The file has no name, so it is gone however the program ends.

@@ -1,13 +1,14 @@
 //! The counts in memory, which all threads add to.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use headcount_store::Dictionary;
 
 use super::additions::{Additions, ShardAdditions};
 use super::id_set::IdSet;
 use super::identity;
+use crate::lock::lock;
 
 const SHARD_BITS: u32 = 8;
 pub(super) const SHARDS: usize = 1 << SHARD_BITS;
@@ -154,8 +155,4 @@ impl Known {
         // Writing a run takes an identity, an id and a rank for each, and a list of one row's.
         self.entries.memory() + self.len() * 56
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use headcount_convert::{self as convert, Input, Inputs, Options, Resources, Summary};
@@ -11,6 +11,7 @@ use headcount_store::{Coverage, Fact, HeaderFile, Metadata};
 use super::Frame;
 use super::wants::{Wants, require};
 use crate::Error;
+use crate::lock::lock;
 use crate::names::Need;
 
 /// One block's columns and verdicts, and the counts that wait.
@@ -176,7 +177,7 @@ impl Dataset {
         progress.begin("Counting", Some(self.bytes));
         let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
         let queue = Mutex::new(Some(self.tasks()));
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let queue = || lock(&queue);
         let next = || queue().as_mut()?.next();
         let work = || {
             let mut state = start();

@@ -1,8 +1,9 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::count::{Counted, identity};
+use crate::lock::lock;
 
 const PAGE: usize = 32;
 const HASH_BYTES: usize = size_of::<u128>();
@@ -53,7 +54,7 @@ impl OriginSet {
         };
         let mut page = [[0; HASH_BYTES]; PAGE];
         let page = &mut page[..PAGE.min(self.len - first)];
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.file);
         file.seek(SeekFrom::Start((first * HASH_BYTES) as u64))?;
         file.read_exact(page.as_flattened_mut())?;
         Ok(page.contains(&hash.to_le_bytes()))
