@@ -1,5 +1,5 @@
 //! The record, which is one HTTP response's head, and the header file that stores records by
-//! column. It also holds the rules that all sources share: origins, joined values and redaction.
+//! column. It also holds the rules that all sources share: HTTP heads, origins and redaction.
 //!
 //! ```
 //! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Metadata, Writer};
@@ -23,6 +23,7 @@ mod coverage;
 mod dictionary;
 mod error;
 mod file;
+mod head;
 mod metadata;
 mod output;
 mod record;
@@ -35,6 +36,7 @@ pub use file::{
     Block, Cell, Column, EncodedBlock, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
     MAX_BLOCK_RECORDS, Shapes, Writer,
 };
+pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use metadata::{Digest, Metadata, Source};
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use record::{

@@ -1,13 +1,13 @@
 //! WARC (ISO 28500), and WAT, which is a WARC of JSON that describes another.
 
-mod head;
+mod fields;
 mod records;
 mod response;
 mod wat;
 
-use headcount_store::{Batch, Coverage, Fact};
+use headcount_store::{Batch, Coverage, Fact, StatusLine};
 
-use self::head::Head;
+use self::fields::Fields;
 use self::records::Records;
 use self::response::Response;
 use super::{Captured, Format, without_bom};
@@ -83,7 +83,7 @@ struct Reader {
 impl Reader {
     fn read_record(&mut self, batch: &mut Batch) -> Result<(), Fault> {
         self.records.header(&mut self.header)?;
-        let header = Head::new(&self.header);
+        let header = Fields::of_head(&self.header);
         let field = |name| header.get(name).unwrap_or_default();
         let Some(length) = header.length() else {
             return Err(Fault::Record("it has no valid Content-Length".into()));
@@ -93,13 +93,13 @@ impl Reader {
             let body = self.records.http_head(length, &mut self.block)?;
             self.records.end(body)?;
             let is_whole = is("response") && header.get("WARC-Truncated").is_none();
-            let head = Head::new(&self.block);
-            match head.status_line() {
-                Some((version, status)) => {
+            let head = Fields::of_head(&self.block);
+            match StatusLine::parse(&self.block) {
+                Some(StatusLine { version, status }) => {
                     let size = is_whole.then(|| body.try_into().ok()).flatten();
                     Response {
                         version,
-                        status,
+                        status: status.map_or(0, i64::from),
                         size,
                         head: &head,
                     }

@@ -2,10 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use headcount_store::MAX_RECORD_BYTES;
+use headcount_store::{MAX_RECORD_BYTES, StatusLine};
 
 use super::Fault;
-use super::head::Head;
 use crate::error::OverLimit;
 use crate::formats::json::MAX_ITEM_BYTES;
 use crate::formats::without_bom;
@@ -75,11 +74,16 @@ impl Records {
         for _ in 0..=MAX_INTERIM_HEADS {
             head.clear();
             self.line(&mut left, head, FIRST_LINE_BYTES)?;
-            let Some((_, status)) = Head::new(head).status_line() else {
+            // An empty line or two may come before the status line.
+            for _ in 0..2 {
+                if head.trim_ascii().is_empty() {
+                    self.line(&mut left, head, FIRST_LINE_BYTES)?;
+                }
+            }
+            let Some(is_interim) = StatusLine::parse(head).map(StatusLine::is_interim) else {
                 return Ok(left);
             };
             self.head_lines(&mut left, head)?;
-            let is_interim = matches!(status, 100 | 102..=199);
             if !is_interim || left == 0 {
                 return Ok(left);
             }

@@ -2,7 +2,7 @@
 
 use headcount_store::{Batch, Fact, normal_version};
 
-use super::head::Head;
+use super::fields::Fields;
 use crate::formats::scalar::integer;
 use crate::formats::source::{page_key, unix_time};
 
@@ -15,12 +15,12 @@ pub(super) struct Response<'a> {
     pub status: i64,
     /// Of the stored body, if that is whole.
     pub size: Option<i64>,
-    pub head: &'a Head<'a>,
+    pub head: &'a Fields<'a>,
 }
 
 impl Response<'_> {
     /// `warc` is the header of the record that holds the response.
-    pub fn add(&self, warc: &Head<'_>, batch: &mut Batch) -> Result<(), String> {
+    pub fn add(&self, warc: &Fields<'_>, batch: &mut Batch) -> Result<(), String> {
         let [url, date, id] = ["WARC-Target-URI", "WARC-Date", "WARC-Record-ID"]
             .map(|name| warc.get(name).unwrap_or_default());
         let url = match url {
@@ -40,11 +40,11 @@ impl Response<'_> {
         record.party(true);
 
         let mut replaced = [false; RENAMED.len()];
-        for renamed in self.head.fields().filter_map(|(name, _)| renamed(name)) {
+        for renamed in self.head.iter().filter_map(|(name, _)| renamed(name)) {
             // Having changed the body, the crawler gives it a length even if the server gave none.
             (replaced[0], replaced[renamed]) = (true, true);
         }
-        for (name, value) in self.head.fields() {
+        for (name, value) in self.head.iter() {
             match renamed(name) {
                 Some(original) => record.header(RENAMED[original], value),
                 None if position(name).is_some_and(|own| replaced[own]) => {}
@@ -61,7 +61,7 @@ impl Response<'_> {
 }
 
 /// The head of an HTTP/2 response is stored as HTTP/1.1. The field lists TLS versions too.
-fn protocol<'a>(warc: &'a Head<'_>) -> Option<&'a [u8]> {
+fn protocol<'a>(warc: &'a Fields<'_>) -> Option<&'a [u8]> {
     let lists = warc.all("WARC-Protocol");
     let protocols = lists.flat_map(|list| list.split(|&byte| byte == b',' || byte == b'\n'));
     protocols

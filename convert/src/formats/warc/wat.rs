@@ -6,7 +6,7 @@ use headcount_store::{Batch, RecordTooLarge};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 
-use super::head::{Field, Head};
+use super::fields::Fields;
 use super::response::Response;
 use crate::formats::json::{self, MAX_HEADERS, Text};
 use crate::formats::scalar::Scalar;
@@ -15,7 +15,7 @@ use crate::formats::scalar::Scalar;
 const WAT_MEMBERS: [&str; 2] = ["Envelope", "Container"];
 
 /// `own_header` is that of the WAT's record, which repeats the URL.
-pub(super) fn add(block: &[u8], own_header: &Head<'_>, batch: &mut Batch) -> Result<(), String> {
+pub(super) fn add(block: &[u8], own_header: &Fields<'_>, batch: &mut Batch) -> Result<(), String> {
     let description: Description<'_> = match json::parse(block) {
         Ok(description) => description,
         Err(cause) if json::has_member(block, &WAT_MEMBERS) => return Err(cause),
@@ -28,17 +28,17 @@ pub(super) fn add(block: &[u8], own_header: &Head<'_>, batch: &mut Batch) -> Res
     let mut fields = header.0;
     fields.extend(
         own_header
-            .fields()
+            .iter()
             .map(|(name, value)| (name.into(), value.into())),
     );
-    let header = Head::from_fields(fields);
+    let header = Fields(fields);
     let is_whole =
         header.get("WARC-Truncated").is_none() && header.get("WARC-Type") != Some(b"revisit");
     let response = Response {
         version: &response.message.version.0,
         status: response.message.status.integer().unwrap_or(0),
         size: response.size.size().filter(|_| is_whole),
-        head: &Head::from_fields(response.headers.0),
+        head: &response.headers,
     };
     response.add(&header, batch)
 }
@@ -85,9 +85,6 @@ struct Message<'a> {
 }
 
 /// An object's members in order. A value is a string, or a list of them for a repeated field.
-#[derive(Default)]
-struct Fields<'a>(Vec<Field<'a>>);
-
 impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         json.deserialize_map(Self::default())
