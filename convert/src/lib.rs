@@ -9,14 +9,15 @@
 //! # Ok::<(), headcount_convert::Error>(())
 //! ```
 
+mod buffer_pool;
 pub mod cli;
 mod error;
 mod export;
 mod formats;
 mod gunzip;
 mod inputs;
-mod members;
 mod options;
+mod parallel_gunzip;
 mod pipeline;
 mod stream;
 

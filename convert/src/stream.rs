@@ -8,7 +8,7 @@ use headcount_store::HeaderFile;
 use rayon::ThreadPool;
 
 use crate::gunzip::Gunzip;
-use crate::members::{self, Members};
+use crate::parallel_gunzip::{self, ParallelGunzip};
 use crate::{Input, Progress};
 
 /// How much of the start a format is recognised from.
@@ -52,8 +52,8 @@ impl Stream {
 
     fn unzipped(self, pool: Option<&Arc<ThreadPool>>) -> Box<dyn Read + Send> {
         let is_long = self.start().len() == START as usize;
-        match pool.filter(|_| is_long && members::are_small(self.start())) {
-            Some(pool) => Box::new(Members::new(self, Arc::clone(pool))),
+        match pool.filter(|_| is_long && parallel_gunzip::has_small_members(self.start())) {
+            Some(pool) => Box::new(ParallelGunzip::new(self, Arc::clone(pool))),
             None => Box::new(Gunzip::new(BufReader::with_capacity(READ_BUFFER, self))),
         }
     }
@@ -124,6 +124,12 @@ impl Read for Stream {
     }
 }
 
+/// The bytes after a UTF-8 byte order mark, if there is one.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Reports the bytes that are read as progress.
 struct Counted(Box<dyn Read + Send>, Progress);
 
 impl Read for Counted {

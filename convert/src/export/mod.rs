@@ -2,9 +2,7 @@
 
 mod column;
 mod output;
-pub(crate) mod provenance;
 mod row_group;
-pub(crate) mod schema;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -18,9 +16,11 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
 pub use self::output::create_export;
-use self::provenance::Provenance;
 use self::row_group::Encoded;
-use crate::{Error, Group, Inputs, Options, Summary, read};
+use crate::formats::parquet::provenance::{self, Provenance};
+use crate::formats::parquet::schema;
+use crate::pipeline::{Group, Summary, read};
+use crate::{Error, Inputs, Options};
 
 /// The reason under which the records that `keep` refuses are counted as skipped.
 const NOT_KEPT: &str = "did not match --where";

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use headcount_store::{Output, OutputError, Replace};
 
-use crate::formats::{is_export, recognise};
+use crate::formats::{parquet::is_export, recognise};
 use crate::stream::Stream;
 use crate::{Inputs, Progress};
 

@@ -11,7 +11,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::column::Values;
-use super::schema::DERIVED;
+use crate::formats::parquet::schema::DERIVED;
 
 /// So few rows are taken apart at a time that they stay in the processor's cache.
 const ROWS: usize = 512;

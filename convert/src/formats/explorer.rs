@@ -2,9 +2,10 @@
 
 use headcount_store::{Batch, Coverage, DUMP_HEADERS, Line, MAX_RECORD_BYTES};
 
-use super::{Captured, Format};
+use super::format::Format;
+use super::rows::RowFormat;
+use super::sink::{Captured, Parsed, Sink};
 use crate::error::Stop;
-use crate::pipeline::{Parsed, RowFormat, Sink};
 use crate::stream::Stream;
 
 pub(super) const FORMAT: Format = Format {
@@ -24,7 +25,7 @@ fn most() -> Coverage {
     coverage
 }
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     // The file does not say whether it was made with `-o`.
     sink.captured(Captured::AtLeast(Coverage::default()))?;
     sink.read_rows(stream, Records)

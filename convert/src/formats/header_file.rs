@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use headcount_store::{Batch, Coverage, Error, HeaderFile};
 
-use super::{Captured, Format};
+use super::format::Format;
+use super::sink::{Captured, Sink};
 use crate::Secrets;
 use crate::error::Stop;
-use crate::pipeline::{BLOCK_BYTES, Sink};
 use crate::stream::Stream;
+
+/// About how much memory the records of one block take.
+const BLOCK_BYTES: usize = 32 << 20;
 
 pub(super) const FORMAT: Format = Format {
     name: "header file",
@@ -18,7 +21,7 @@ pub(super) const FORMAT: Format = Format {
     read,
 };
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (file, progress) = stream.into_file()?;
     let (file, end) = match HeaderFile::new(file.try_clone()?) {
         Ok(whole) => {
@@ -40,15 +43,18 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
     let keep_secrets = sink.options().secrets != Secrets::Redact;
     for number in 0..blocks {
         let shared = Arc::clone(&file);
-        sink.spawn(BLOCK_BYTES, move |parsed| {
-            parsed.batch = Batch::reusing(std::mem::take(&mut parsed.batch), keep_secrets);
-            let block = shared.block(number);
-            if let Err(error) = block.and_then(|block| block.read_into(&mut parsed.batch)) {
-                parsed.batch.clear();
-                parsed.damaged(cause(&error));
-            }
-            parsed.rows = 1;
-        })?;
+        sink.spawn(
+            BLOCK_BYTES,
+            Box::new(move |parsed| {
+                parsed.batch = Batch::reusing(std::mem::take(&mut parsed.batch), keep_secrets);
+                let block = shared.block(number);
+                if let Err(error) = block.and_then(|block| block.read_into(&mut parsed.batch)) {
+                    parsed.batch.clear();
+                    parsed.damaged(cause(&error));
+                }
+                parsed.rows = 1;
+            }),
+        )?;
         progress.advance(file.size() / blocks as u64);
     }
     end

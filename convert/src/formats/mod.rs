@@ -4,25 +4,28 @@ mod bigquery;
 mod browser;
 mod dump;
 mod explorer;
+mod format;
 mod har;
 mod header_file;
 mod json;
-mod parquet;
+pub(crate) mod parquet;
+mod parquet_file;
+mod rows;
 mod scalar;
+pub(crate) mod sink;
 mod source;
 mod warc;
 
-use headcount_store::{Coverage, MAGIC, Metadata};
+use headcount_store::MAGIC;
 
-pub(crate) use self::parquet::is_export;
+pub(crate) use self::format::Format;
 use crate::error::Stop;
-use crate::pipeline::Sink;
-use crate::stream::Stream;
+use crate::stream::{Stream, without_bom};
 
 /// In the order in which they are tried.
 const FORMATS: [&Format; 7] = [
     &header_file::FORMAT,
-    &parquet::FORMAT,
+    &parquet_file::FORMAT,
     &warc::FORMAT,
     &explorer::FORMAT,
     &har::FORMAT,
@@ -30,34 +33,8 @@ const FORMATS: [&Format; 7] = [
     &dump::FORMAT,
 ];
 
-pub(crate) struct Format {
-    /// As `info` shows it.
-    pub name: &'static str,
-    /// What the format's parallel chunks are made of, for errors: `row` or `line`.
-    pub unit: &'static str,
-    /// Whether these are the first bytes of such a file.
-    pub begins: fn(&[u8]) -> bool,
-    /// The most that any file of this format captures.
-    pub most: fn() -> Coverage,
-    pub read: fn(Stream, &mut Sink) -> Result<(), Stop>,
-}
-
-impl Format {
-    pub fn is_dump(&self) -> bool {
-        self.name == dump::FORMAT.name
-    }
-}
-
-/// What a file captured. A reader announces it before its records, since it may stop early.
-#[derive(Clone, Debug)]
-pub(crate) enum Captured {
-    /// This much. It is [`Format::most`] unless the reader says otherwise.
-    Known(Coverage),
-    /// This much, and whatever the records show, where columns are optional. A reader that has
-    /// every header line is spared that search, and notes its facts in `Parsed::observed`.
-    AtLeast(Coverage),
-    /// What the metadata of an earlier conversion says, which is handed on.
-    Stored(Box<Metadata>),
+pub(crate) fn is_dump(format: &Format) -> bool {
+    format.name == dump::FORMAT.name
 }
 
 /// The format of a stream, or `None` if it is empty.
@@ -92,8 +69,4 @@ fn why_unknown(start: &[u8]) -> String {
         }
     };
     format!("the format is not recognised at byte 0; {advice}")
-}
-
-pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

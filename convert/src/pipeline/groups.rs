@@ -10,7 +10,7 @@ use rayon::Scope;
 use crate::Error;
 
 /// A block is cut at the first record that takes it to this size.
-pub(crate) const BLOCK_BYTES: usize = 32 << 20;
+pub(super) const BLOCK_BYTES: usize = 32 << 20;
 const STREAMED_BYTES: usize = 1 << 20;
 
 /// How many records are mapped at a time.

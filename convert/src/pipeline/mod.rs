@@ -4,28 +4,24 @@
 //! the worker pool. The calling thread takes the results in order, gathers them into groups, and
 //! has the pool map each group. Nothing depends on timing, so the output is always the same.
 
-mod backlog;
+mod channel_sink;
+mod collector;
 mod groups;
-mod ledger;
+mod read_ahead;
 mod readers;
-mod rows;
-mod sink;
-mod spares;
+mod shared;
 
 use std::io;
 
 use headcount_store::Batch;
 
-use self::groups::Groups;
-use self::ledger::Ledger;
+use self::collector::Collector;
+use self::groups::{BLOCK_BYTES, Groups};
 use self::readers::Readers;
 use crate::{Error, Inputs, Options};
 
-pub(crate) use self::groups::BLOCK_BYTES;
+pub use self::collector::{InputSummary, Summary};
 pub use self::groups::Group;
-pub use self::ledger::{InputSummary, Summary};
-pub(crate) use self::rows::RowFormat;
-pub(crate) use self::sink::{Parsed, Sink};
 
 /// A group that is being mapped, its result, and its share of the read-ahead.
 const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
@@ -41,18 +37,18 @@ pub fn read<T: Send>(
 ) -> Result<Summary, Error> {
     options.progress.begin("Reading", inputs.size());
     let readers = Readers::start(inputs, options, options.resources.pool(MEMORY_PER_WORKER)?)?;
-    let map = readers.watching(map);
-    let mut ledger = Ledger::new(inputs, options);
+    let map = readers.instrument(map);
+    let mut collector = Collector::new(inputs, options);
     readers.pool().in_place_scope(|scope| {
         let workers = readers.pool().current_num_threads();
         let mut groups = Groups::new(group, workers, scope, &map, &mut consume);
         for input in &inputs.files {
-            if ledger.is_full() {
-                ledger.stop_early();
+            if collector.is_full() {
+                collector.stop_early();
                 break;
             }
             let messages = readers.next_input();
-            let read = ledger.read(input, messages, |batch| groups.push(batch));
+            let read = collector.read(input, messages, |batch| groups.push(batch));
             if let Err(error @ Error::Input { .. }) = read {
                 // Whoever prints records as they come still gets those before the damage.
                 return groups.abandon().and(Err(error));
@@ -61,5 +57,5 @@ pub fn read<T: Send>(
         }
         groups.finish()
     })?;
-    ledger.finish()
+    collector.finish()
 }

@@ -8,31 +8,20 @@ use std::{thread, vec};
 use headcount_store::Batch;
 use rayon::ThreadPool;
 
-use super::BLOCK_BYTES;
-use super::backlog::Backlog;
-use super::sink::{Message, Sink};
-use super::spares::Spares;
+use super::channel_sink::{ChannelSink, Message};
+use super::groups::BLOCK_BYTES;
+use super::read_ahead::ReadAhead;
+use super::shared::Shared;
+use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
+use crate::formats::sink::Sink;
 use crate::stream::Stream;
 use crate::{Error, Input, Inputs, Options, formats};
 
-/// What an input weighs in the backlog before it has any record.
+/// What an open input counts towards the read-ahead limit before it has any record.
 const BYTES_PER_INPUT: usize = 16 << 10;
 
-/// What all readers and their jobs share.
-pub(super) struct Shared {
-    pub options: Options,
-    pub pool: Arc<ThreadPool>,
-    pub backlog: Backlog,
-    /// Chunks that wait for a worker or are being parsed.
-    pub jobs: AtomicUsize,
-    /// Groups that workers are mapping.
-    pub mapping: AtomicUsize,
-    pub spare_chunks: Spares<Vec<u8>>,
-    pub spare_batches: Spares<Batch>,
-}
-
-/// The inputs not yet begun, and where each announces its messages.
+/// The inputs that no reader has taken. A reader sends the channel of the one it takes to `begun`.
 struct Unread {
     inputs: std::iter::Enumerate<vec::IntoIter<Input>>,
     begun: Sender<Receiver<Message>>,
@@ -50,11 +39,11 @@ impl Readers {
         let shared = Arc::new(Shared {
             options: options.clone(),
             pool: Arc::new(pool),
-            backlog: Backlog::new(workers, workers * BLOCK_BYTES),
+            read_ahead: ReadAhead::new(workers, workers * BLOCK_BYTES),
             jobs: AtomicUsize::new(0),
             mapping: AtomicUsize::new(0),
-            spare_chunks: Spares::default(),
-            spare_batches: Spares::default(),
+            chunk_pool: Arc::default(),
+            batch_pool: BufferPool::default(),
         });
         let (sender, begun) = mpsc::channel();
         let unread = Arc::new(Mutex::new(Unread {
@@ -75,14 +64,14 @@ impl Readers {
         &self.shared.pool
     }
 
-    /// Wraps `map`, so that readers know when it takes a worker, and get its batches back.
-    pub fn watching<T>(
+    /// Wraps `map`, to count the workers that it occupies and to return its batches to the pool.
+    pub fn instrument<T>(
         &self,
         map: impl Fn(&[Batch]) -> T + Sync,
     ) -> impl Fn(Vec<Batch>) -> T + Sync {
         let Shared {
             mapping,
-            spare_batches,
+            batch_pool,
             ..
         } = &*self.shared;
         move |batches| {
@@ -91,7 +80,7 @@ impl Readers {
             mapping.fetch_sub(1, Ordering::Relaxed);
             for batch in batches {
                 let bytes = batch.capacity();
-                spare_batches.give(batch, bytes);
+                batch_pool.give(batch, bytes);
             }
             mapped
         }
@@ -101,27 +90,27 @@ impl Readers {
     pub fn next_input(&self) -> Messages<'_> {
         Messages {
             receiver: self.begun.recv().expect("a reader takes every input"),
-            backlog: &self.shared.backlog,
+            read_ahead: &self.shared.read_ahead,
         }
     }
 }
 
 impl Drop for Readers {
     fn drop(&mut self) {
-        self.shared.backlog.close();
+        self.shared.read_ahead.close();
     }
 }
 
 pub(super) struct Messages<'a> {
     receiver: Receiver<Message>,
-    backlog: &'a Backlog,
+    read_ahead: &'a ReadAhead,
 }
 
 impl Messages<'_> {
     pub fn next(&self) -> Message {
         let message = self.receiver.recv().expect("a reader ends with `End`");
         if let Message::Part { bytes, .. } = message {
-            self.backlog.remove(bytes);
+            self.read_ahead.remove(bytes);
         }
         message
     }
@@ -129,7 +118,7 @@ impl Messages<'_> {
 
 impl Drop for Messages<'_> {
     fn drop(&mut self) {
-        self.backlog.next_input();
+        self.read_ahead.next_input();
     }
 }
 
@@ -141,14 +130,14 @@ fn read_next(shared: &Arc<Shared>, unread: &Mutex<Unread>) -> Option<()> {
         unread.begun.send(receiver).ok()?;
         next
     };
-    shared.backlog.add(number, BYTES_PER_INPUT).ok()?;
-    let mut sink = Sink::new(Arc::clone(shared), number, sender);
+    shared.read_ahead.add(number, BYTES_PER_INPUT).ok()?;
+    let mut sink = ChannelSink::new(Arc::clone(shared), number, sender);
     let outcome = read(&input, &mut sink);
     sink.end(outcome);
     Some(())
 }
 
-fn read(input: &Input, sink: &mut Sink) -> Result<(), Stop> {
+fn read(input: &Input, sink: &mut ChannelSink) -> Result<(), Stop> {
     let mut stream = Stream::open(input, &sink.options().progress, Some(&sink.shared.pool))?;
     let Some(format) = formats::recognise(&mut stream)? else {
         return Ok(());

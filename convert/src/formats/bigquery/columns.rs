@@ -4,11 +4,10 @@ use super::row::{Row, RowReader};
 use super::summary::Summary;
 use super::{HEADERS, OPTIONAL, coverage, missing_column};
 use crate::error::Stop;
-use crate::formats::Captured;
 use crate::formats::parquet::{Column, Table};
-use crate::pipeline::Sink;
+use crate::formats::sink::{Captured, Sink};
 
-pub(in crate::formats) fn read(mut table: Table, sink: &mut Sink) -> Result<(), Stop> {
+pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<(), Stop> {
     let missing = |column| Stop::Damaged(missing_column(column));
     let url = table
         .select(&["url"])

@@ -8,11 +8,12 @@ use super::row::{Row, RowReader};
 use super::summary::{Summary, SummaryColumn};
 use super::{HEADERS, OPTIONAL, coverage, missing_column};
 use crate::error::Stop;
+use crate::formats::format::Format;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};
+use crate::formats::rows::RowFormat;
 use crate::formats::scalar::Scalar;
-use crate::formats::{Captured, Format, without_bom};
-use crate::pipeline::{Parsed, RowFormat, Sink};
-use crate::stream::Stream;
+use crate::formats::sink::{Captured, Parsed, Sink};
+use crate::stream::{Stream, without_bom};
 
 pub(in crate::formats) const FORMAT: Format = Format {
     name: "BigQuery JSON Lines",
@@ -39,7 +40,7 @@ pub(in crate::formats) fn is_json_array(start: &[u8]) -> bool {
     rows.is_some_and(FORMAT.begins)
 }
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     sink.captured(Captured::AtLeast(coverage([false; _])))?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
     sink.read_rows(LongStringsCut::new(stream), Lines { start_has })

@@ -12,10 +12,11 @@ use headcount_store::{Coverage, Fact};
 use self::cells::Cells;
 use self::record::RowReader;
 use self::syntax::Dialect;
-use super::{Captured, Format, without_bom};
+use super::format::Format;
+use super::rows::RowFormat;
+use super::sink::{Captured, Parsed, Sink};
 use crate::error::Stop;
-use crate::pipeline::{Parsed, RowFormat, Sink};
-use crate::stream::Stream;
+use crate::stream::{Stream, without_bom};
 
 pub(super) const FORMAT: Format = Format {
     name: "dump",
@@ -40,7 +41,7 @@ fn first_row_onward(start: &[u8]) -> &[u8] {
     without_bom(start).trim_ascii_start()
 }
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     let start = first_row_onward(stream.start());
     let dialect = Dialect::of(start).expect("the format was recognised");
     let first_row = syntax::rows(start).next().unwrap_or_default();

@@ -8,11 +8,11 @@ use headcount_store::{Coverage, Fact};
 
 use self::entry::Entry;
 use self::pages::Pages;
+use super::format::Format;
 use super::json::{self, Text, Window};
 use super::scalar::Scalar;
-use super::{Captured, Format};
+use super::sink::{Captured, Sink};
 use crate::error::Stop;
-use crate::pipeline::Sink;
 use crate::stream::Stream;
 
 pub(super) const FORMAT: Format = Format {
@@ -30,7 +30,7 @@ fn coverage() -> Coverage {
     ])
 }
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     sink.captured(Captured::AtLeast(coverage()))?;
     let mut window = Window::new(stream);
     while window.next_document()? {
@@ -52,7 +52,7 @@ fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
     Ok(())
 }
 
-fn read_entries(window: &mut Window<Stream>, sink: &mut Sink) -> Result<(), Stop> {
+fn read_entries(window: &mut Window<Stream>, sink: &mut dyn Sink) -> Result<(), Stop> {
     let mut pages = Pages::new(sink);
     let read = window.array(|window| {
         window.value(|bytes| match json::parse_first::<Entry<Text>>(bytes) {

@@ -7,11 +7,11 @@ use super::entry::Entry;
 use super::held::Held;
 use crate::Secrets;
 use crate::error::Stop;
+use crate::formats::sink::Sink;
 use crate::formats::source::{PageKey, Site, page_key};
-use crate::pipeline::Sink;
 
 pub(super) struct Pages<'a> {
-    sink: &'a mut Sink,
+    sink: &'a mut dyn Sink,
     /// By a hash of the `pageref`.
     keys: HashMap<PageKey, PageKey>,
     /// The site of each main document, or `None` for a page whose records wait for one.
@@ -22,7 +22,7 @@ pub(super) struct Pages<'a> {
 }
 
 impl<'a> Pages<'a> {
-    pub fn new(sink: &'a mut Sink) -> Self {
+    pub fn new(sink: &'a mut dyn Sink) -> Self {
         Self {
             held: Held::new(sink.options().secrets == Secrets::Keep),
             sink,

@@ -14,7 +14,7 @@ pub(super) use self::headers::{Headers, MAX_HEADERS};
 pub(super) use self::long_strings::LongStringsCut;
 pub(super) use self::values::Text;
 pub(super) use self::window::Window;
-use super::without_bom;
+use crate::stream::without_bom;
 
 /// The most that one row or entry may take, once its long strings are cut.
 pub(super) const MAX_ITEM_BYTES: usize = 64 << 20;

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{LongStringsCut, MAX_ITEM_BYTES, cause, nesting, parse_first};
 use crate::error::{OverLimit, Stop};
-use crate::formats::without_bom;
+use crate::stream::without_bom;
 
 const READ_BYTES: usize = 512 << 10;
 

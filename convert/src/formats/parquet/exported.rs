@@ -5,16 +5,16 @@ use std::iter::Peekable;
 
 use headcount_store::{Coverage, Fact, Line};
 
+use super::provenance::{self, Provenance};
+use super::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
 use super::table::Table;
 use crate::Secrets;
 use crate::error::Stop;
-use crate::export::provenance::{self, Provenance};
-use crate::export::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
+use crate::formats::json;
 use crate::formats::scalar::Scalar;
-use crate::formats::{Captured, json};
-use crate::pipeline::Sink;
+use crate::formats::sink::{Captured, Sink};
 
-pub(super) fn read(mut table: Table, sink: &mut Sink) -> Result<(), Stop> {
+pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<(), Stop> {
     let facts = Fact::ALL.map(|fact| (fact, table.select(&[schema::column_of(fact)])));
     let [(_, url), _, (_, status), others @ ..] = facts;
     let (Some(url), Some(headers)) = (url.present(), table.select_headers(HEADERS)) else {

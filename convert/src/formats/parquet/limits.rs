@@ -10,8 +10,8 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
 
+use super::schema::MAGIC;
 use crate::error::OverLimit;
-use crate::export::schema::MAGIC;
 use crate::formats::json::MAX_HEADERS;
 
 /// How many rows are decoded at a time.

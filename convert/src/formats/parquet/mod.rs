@@ -1,40 +1,20 @@
-//! Parquet, which is either a BigQuery export or one of headcount's own.
+//! Reading Parquet tables, and the layout of headcount's own.
 
 mod cells;
-mod exported;
+pub(super) mod exported;
 mod limits;
 mod panics;
+pub(crate) mod provenance;
+pub(crate) mod schema;
 mod table;
 
 use std::fs::File;
 
-use headcount_store::Coverage;
 use parquet::errors::ParquetError;
 
 pub(super) use self::table::{Column, Table};
-use super::{Format, bigquery};
 use crate::Progress;
 use crate::error::Stop;
-use crate::export::{provenance, schema};
-use crate::pipeline::Sink;
-use crate::stream::Stream;
-
-pub(super) const FORMAT: Format = Format {
-    name: "Parquet",
-    unit: "row",
-    begins: |start| start.starts_with(schema::MAGIC),
-    most: Coverage::everything,
-    read,
-};
-
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
-    let (file, progress) = stream.into_file()?;
-    let table = Table::open(file, progress)?;
-    match table.has(schema::HEADERS) {
-        true => exported::read(table, sink),
-        false => bigquery::read_table(table, sink),
-    }
-}
 
 /// Whether `headcount export` wrote this file.
 pub(crate) fn is_export(file: File) -> bool {

@@ -18,7 +18,7 @@ use crate::Progress;
 use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
-use crate::pipeline::{Parsed, Sink};
+use crate::formats::sink::{Parsed, Sink};
 
 /// A dictionary can repeat a long value, so rows that would pass this become records one by one.
 const MAX_PART_BYTES: usize = 8 << 20;
@@ -102,7 +102,7 @@ impl Table {
     /// Has a copy of `add`, on any thread, make each row a record, or say how it is damaged.
     pub fn read(
         &self,
-        sink: &mut Sink,
+        sink: &mut dyn Sink,
         add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static,
     ) -> Result<(), Stop> {
         let groups = self.footer.row_groups();
@@ -129,7 +129,7 @@ impl Table {
         &self,
         group: &RowGroupMetaData,
         left: &mut u64,
-        sink: &mut Sink,
+        sink: &mut dyn Sink,
         add: &(impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static),
     ) -> Result<(), Stop> {
         let mut decoders = caught(|| self.open_group(group))?;
@@ -146,16 +146,19 @@ impl Table {
                 let (columns, mut add) = (Arc::clone(&columns), add.clone());
                 let bytes = bytes / (rows / step);
                 let in_use = in_use.clone();
-                sink.spawn(bytes, move |parsed| {
-                    parsed.batch.reserve(bytes + bytes / 8);
-                    for row in first..first + step {
-                        let columns = &columns;
-                        add(Row { columns, row }, parsed)
-                            .unwrap_or_else(|cause| parsed.damaged(cause));
-                        parsed.rows += 1;
-                    }
-                    drop((columns, in_use));
-                })?;
+                sink.spawn(
+                    bytes,
+                    Box::new(move |parsed| {
+                        parsed.batch.reserve(bytes + bytes / 8);
+                        for row in first..first + step {
+                            let columns = &columns;
+                            add(Row { columns, row }, parsed)
+                                .unwrap_or_else(|cause| parsed.damaged(cause));
+                            parsed.rows += 1;
+                        }
+                        drop((columns, in_use));
+                    }),
+                )?;
             }
             to_drop_here.push_back(columns);
             while to_drop_here

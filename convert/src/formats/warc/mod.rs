@@ -10,10 +10,10 @@ use headcount_store::{Batch, Coverage, Fact, StatusLine};
 use self::fields::Fields;
 use self::records::Records;
 use self::response::Response;
-use super::{Captured, Format, without_bom};
+use super::format::Format;
+use super::sink::{Captured, Sink};
 use crate::error::Stop;
-use crate::pipeline::Sink;
-use crate::stream::Stream;
+use crate::stream::{Stream, without_bom};
 
 pub(super) const FORMAT: Format = Format {
     name: "WARC",
@@ -32,7 +32,7 @@ fn coverage() -> Coverage {
     Coverage::all_headers().with([Status, Time, Bytes, Version, Type, Page, Main, Party])
 }
 
-fn read(stream: Stream, sink: &mut Sink) -> Result<(), Stop> {
+fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     sink.captured(Captured::Known(coverage()))?;
     let mut reader = Reader {
         records: Records::new(stream),

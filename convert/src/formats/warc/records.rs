@@ -7,8 +7,7 @@ use headcount_store::{MAX_RECORD_BYTES, StatusLine};
 use super::Fault;
 use crate::error::OverLimit;
 use crate::formats::json::MAX_ITEM_BYTES;
-use crate::formats::without_bom;
-use crate::stream::Stream;
+use crate::stream::{Stream, without_bom};
 
 pub(super) const MAGIC: &[u8] = b"WARC/";
 const BUFFER_BYTES: usize = 256 << 10;

@@ -1,11 +1,12 @@
-//! Accounts for every entry of every input: kept, skipped or lost.
+//! Collects the readers' records in order, and counts every entry as kept, skipped or lost.
 
 use headcount_store::{Batch, Coverage, Digest, Metadata, Source};
 
+use super::channel_sink::Message;
 use super::readers::Messages;
-use super::sink::{Message, Parsed};
 use crate::error::Stop;
-use crate::formats::{Captured, Format};
+use crate::formats::sink::{Captured, Parsed};
+use crate::formats::{Format, is_dump};
 use crate::{Error, Input, Inputs, Options};
 
 /// What was read.
@@ -67,7 +68,7 @@ pub struct InputSummary {
     pub coverage: Coverage,
 }
 
-pub(super) struct Ledger<'a> {
+pub(super) struct Collector<'a> {
     options: &'a Options,
     summary: Summary,
     /// How many more records are wanted.
@@ -76,9 +77,9 @@ pub(super) struct Ledger<'a> {
     format: Option<&'static Format>,
 }
 
-/// The account of the input that is being read.
+/// What is known so far of the input that is being read.
 #[derive(Default)]
-struct Account {
+struct InputState {
     format: Option<&'static Format>,
     captured: Option<Captured>,
     observed: Coverage,
@@ -93,7 +94,7 @@ struct Account {
     cut: bool,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Collector<'a> {
     pub fn new(inputs: &Inputs, options: &'a Options) -> Self {
         Self {
             options,
@@ -118,32 +119,32 @@ impl<'a> Ledger<'a> {
         messages: Messages<'_>,
         mut push: impl FnMut(Batch) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut account = Account::default();
-        while !account.cut {
+        let mut state = InputState::default();
+        while !state.cut {
             match messages.next() {
-                Message::Format(format) => account.format = Some(format),
-                Message::Captured(captured) => account.captured = Some(captured),
+                Message::Format(format) => state.format = Some(format),
+                Message::Captured(captured) => state.captured = Some(captured),
                 Message::Part { parsed, .. } => {
                     let parsed = parsed.recv().expect("a job sends its result");
-                    push(self.take(parsed, &mut account))?;
+                    push(self.take(parsed, &mut state))?;
                 }
                 Message::End(Ok(())) => break,
-                Message::End(Err(_)) if self.is_full() => account.cut = true,
+                Message::End(Err(_)) if self.is_full() => state.cut = true,
                 Message::End(Err(stop)) => {
                     let cause = match stop {
                         Stop::Damaged(cause) => cause,
-                        Stop::DamagedRow(cause) => account.at_row(0, &cause),
+                        Stop::DamagedRow(cause) => state.at_row(0, &cause),
                         Stop::Refused(cause) => return Err(input.error(cause)),
                         Stop::Cancelled => unreachable!("only this thread cancels readers"),
                     };
-                    account.stop = Some(cause);
+                    state.stop = Some(cause);
                     break;
                 }
             }
-            self.refuse_damage(input, &account)?;
+            self.refuse_damage(input, &state)?;
         }
-        self.refuse_damage(input, &account)?;
-        self.close(input, account);
+        self.refuse_damage(input, &state)?;
+        self.close(input, state);
         Ok(())
     }
 
@@ -179,20 +180,20 @@ impl<'a> Ledger<'a> {
     }
 
     /// The records of a part that are wanted and may be used.
-    fn take(&mut self, parsed: Parsed, account: &mut Account) -> Batch {
+    fn take(&mut self, parsed: Parsed, state: &mut InputState) -> Batch {
         let mut batch = parsed.batch;
         let wanted = usize::try_from(self.wanted).unwrap_or(usize::MAX);
         let mut keep = wanted;
-        account.cut = batch.len() > wanted;
+        state.cut = batch.len() > wanted;
         match parsed.damage {
             Some(damage) if damage.records_before < wanted => {
-                let place = account.at_row(damage.rows_before, &damage.cause);
-                account.lose(place, damage.count);
+                let place = state.at_row(damage.rows_before, &damage.cause);
+                state.lose(place, damage.count);
                 if !self.options.salvage {
                     keep = damage.records_before;
                 }
             }
-            Some(_) => account.cut = true,
+            Some(_) => state.cut = true,
             None => {}
         }
         if batch.len() > keep {
@@ -202,27 +203,23 @@ impl<'a> Ledger<'a> {
             .skipped()
             .for_each(|why| self.summary.metadata.skip(why, 1));
         self.wanted -= batch.len() as u64;
-        account.records += batch.len() as u64;
-        account.rows += parsed.rows;
-        if self.options.other_headers && account.format.is_some_and(Format::is_dump) {
-            account.digest.update_without_other_headers(&batch);
+        state.records += batch.len() as u64;
+        state.rows += parsed.rows;
+        if self.options.other_headers && state.format.is_some_and(is_dump) {
+            state.digest.update_without_other_headers(&batch);
         } else {
-            account.digest.update(&batch);
+            state.digest.update(&batch);
         }
-        account.observed = account.observed.or(parsed.observed);
-        account.at_most = Some(
-            parsed
-                .at_most
-                .and(account.at_most.unwrap_or(parsed.at_most)),
-        );
+        state.observed = state.observed.or(parsed.observed);
+        state.at_most = Some(parsed.at_most.and(state.at_most.unwrap_or(parsed.at_most)));
         batch
     }
 
-    fn refuse_damage(&self, input: &Input, account: &Account) -> Result<(), Error> {
-        let first_loss = account.loss.as_ref().map(|(cause, _)| cause);
-        match first_loss.or(account.stop.as_ref()) {
+    fn refuse_damage(&self, input: &Input, state: &InputState) -> Result<(), Error> {
+        let first_loss = state.loss.as_ref().map(|(cause, _)| cause);
+        match first_loss.or(state.stop.as_ref()) {
             Some(cause) if !self.options.salvage => {
-                let has_whole_parts = account.records > 0 || account.captured.is_some();
+                let has_whole_parts = state.records > 0 || state.captured.is_some();
                 let advice = if has_whole_parts || !self.summary.inputs.is_empty() {
                     "; get a sound copy, or keep what is whole with --salvage"
                 } else {
@@ -234,46 +231,46 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn close(&mut self, input: &Input, account: Account) {
-        let is_whole = account.loss.is_none() && account.stop.is_none() && !account.cut;
+    fn close(&mut self, input: &Input, state: InputState) {
+        let is_whole = state.loss.is_none() && state.stop.is_none() && !state.cut;
         let source = Source {
             name: input.name(),
-            format: account.format.map_or("", |format| format.name).into(),
-            records: account.records,
-            digest: account.digest.finish(),
+            format: state.format.map_or("", |format| format.name).into(),
+            records: state.records,
+            digest: state.digest.finish(),
         };
-        self.format = account.format.or(self.format);
-        let most = account.format.map(|format| (format.most)());
-        let mut metadata = match account.captured {
+        self.format = state.format.or(self.format);
+        let most = state.format.map(|format| (format.most)());
+        let mut metadata = match state.captured {
             Some(Captured::Stored(metadata)) => *metadata,
             Some(Captured::Known(coverage)) => Metadata::new(coverage),
-            Some(Captured::AtLeast(coverage)) => Metadata::new(coverage.or(account.observed)),
+            Some(Captured::AtLeast(coverage)) => Metadata::new(coverage.or(state.observed)),
             None => Metadata::new(most.unwrap_or_default()),
         };
-        if let Some(at_most) = account.at_most {
+        if let Some(at_most) = state.at_most {
             metadata.coverage = metadata.coverage.and(at_most);
         }
-        if account.records == 0 && is_whole {
+        if state.records == 0 && is_whole {
             metadata.skip(NO_RESPONSE, 1);
         } else if metadata.sources.is_empty() || !is_whole {
             metadata.sources = vec![source];
         }
-        let passed_over = account.loss.map(|(cause, places)| match places {
+        let passed_over = state.loss.map(|(cause, places)| match places {
             1 => cause,
             _ => format!("{cause}, and {} more damaged places", places - 1),
         });
-        let stop = account
+        let stop = state
             .stop
             .map(|cause| format!("{cause}; nothing after that was read"));
         let causes = Vec::from_iter(passed_over.into_iter().chain(stop)).join("; ");
         if !causes.is_empty() {
-            let (name, kept) = (input.name(), account.records);
+            let (name, kept) = (input.name(), state.records);
             metadata
                 .losses
                 .push(format!("{name}: {causes}; records kept: {kept}"));
         }
-        self.summary.add(input, account.records, metadata);
-        if account.cut {
+        self.summary.add(input, state.records, metadata);
+        if state.cut {
             self.stop_early();
         }
     }
@@ -282,7 +279,7 @@ impl<'a> Ledger<'a> {
 const NO_RESPONSE: &str = "file with no response";
 const EMPTY: &str = "; the input is empty";
 
-impl Account {
+impl InputState {
     fn at_row(&self, rows_before: u64, cause: &str) -> String {
         let unit = self.format.map_or("row", |format| format.unit);
         format!("{unit} {}: {cause}", self.rows + rows_before + 1)

@@ -15,14 +15,14 @@ pub(crate) const TRUNCATED: &str = "truncated";
 /// of each stored fact, name and value that shows a U+FFFD, in that order.
 pub(crate) const ORIGINALS: &str = "originals";
 /// Worked out from the origin, and so not read back.
-pub(super) const DERIVED: [&str; 3] = ["scheme", "host", "site"];
+pub(crate) const DERIVED: [&str; 3] = ["scheme", "host", "site"];
 
 pub(crate) fn column_of(fact: Fact) -> &'static str {
     &fact.name()[1..]
 }
 
 /// The facts, the derived columns, and the lists.
-pub(super) fn schema() -> TypePtr {
+pub(crate) fn schema() -> TypePtr {
     let mut text = String::from("message responses {");
     for fact in Fact::ALL {
         let (stored, meaning) = match fact {

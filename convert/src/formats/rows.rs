@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::readers::Shared;
-use super::{Parsed, Sink};
+use super::sink::{Parsed, Sink};
+use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 
 /// Small enough to stay in a core's cache between unzipping and parsing.
@@ -22,14 +22,14 @@ pub(crate) trait RowFormat: Clone + Send + 'static {
     fn parse(&self, chunk: &[u8], parsed: &mut Parsed);
 }
 
-impl Sink {
+impl dyn Sink + '_ {
     /// Reads a stream of rows to its end.
     pub fn read_rows<F: RowFormat>(
         &mut self,
         mut stream: impl Read,
         format: F,
     ) -> Result<(), Stop> {
-        let mut chunk = Chunk::new(&self.shared);
+        let mut chunk = Chunk::new(self.buffers());
         loop {
             let filled = chunk.fill(&mut stream, F::MAX_ROW);
             let end = match filled {
@@ -39,7 +39,10 @@ impl Sink {
             if end > 0 {
                 let (rest, format) = (chunk.split_off(end), format.clone());
                 let rows = std::mem::replace(&mut chunk, rest);
-                self.spawn(end, move |parsed| format.parse(rows.bytes(), parsed))?;
+                self.spawn(
+                    end,
+                    Box::new(move |parsed| format.parse(rows.bytes(), parsed)),
+                )?;
             }
             match filled.map_err(|error| Stop::from(error).at_next_row())? {
                 Filled::ToTheEnd => return Ok(()),
@@ -61,15 +64,15 @@ enum Filled {
 struct Chunk {
     buffer: Vec<u8>,
     length: usize,
-    shared: Arc<Shared>,
+    pool: Arc<BufferPool<Vec<u8>>>,
 }
 
 impl Chunk {
-    fn new(shared: &Arc<Shared>) -> Self {
+    fn new(pool: Arc<BufferPool<Vec<u8>>>) -> Self {
         Self {
-            buffer: shared.spare_chunks.take(),
+            buffer: pool.take(),
             length: 0,
-            shared: Arc::clone(shared),
+            pool,
         }
     }
 
@@ -93,7 +96,7 @@ impl Chunk {
     }
 
     fn split_off(&mut self, at: usize) -> Self {
-        let mut rest = Self::new(&self.shared);
+        let mut rest = Self::new(Arc::clone(&self.pool));
         rest.length = self.length - at;
         rest.buffer.resize(rest.length.max(CHUNK_BYTES), 0);
         rest.buffer[..rest.length].copy_from_slice(&self.bytes()[at..]);
@@ -105,8 +108,7 @@ impl Chunk {
 impl Drop for Chunk {
     fn drop(&mut self) {
         if self.buffer.capacity() == CHUNK_BYTES {
-            self.shared
-                .spare_chunks
+            self.pool
                 .give(std::mem::take(&mut self.buffer), CHUNK_BYTES);
         }
     }

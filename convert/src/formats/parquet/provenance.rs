@@ -28,7 +28,7 @@ struct Named {
 }
 
 impl Provenance {
-    pub(super) fn of(metadata: Metadata) -> Self {
+    pub(crate) fn of(metadata: Metadata) -> Self {
         let coverage = metadata.coverage;
         let facts = Fact::ALL.into_iter().filter(|fact| coverage.has(*fact));
         let named = |Source {

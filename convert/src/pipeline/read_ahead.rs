@@ -4,21 +4,21 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Stop;
 
-/// The current input needs only enough in hand to keep the workers busy.
+/// The current input may queue only enough to keep the workers busy.
 const CURRENT_BYTES_PER_WORKER: usize = 8 << 20;
 
-pub(super) struct Backlog {
+pub(super) struct ReadAhead {
     state: Mutex<State>,
     changed: Condvar,
     workers: usize,
-    read_ahead: usize,
+    max_bytes: usize,
 }
 
 #[derive(Default)]
 struct State {
     /// The number of the input that is being consumed.
     current: usize,
-    /// What waits from each input, from the current one on.
+    /// The parts that are queued for each input, starting with the current one.
     waiting: std::collections::VecDeque<Waiting>,
     total_bytes: usize,
     closed: bool,
@@ -30,13 +30,13 @@ struct Waiting {
     parts: usize,
 }
 
-impl Backlog {
-    pub fn new(workers: usize, read_ahead: usize) -> Self {
+impl ReadAhead {
+    pub fn new(workers: usize, max_bytes: usize) -> Self {
         Self {
             state: Mutex::default(),
             changed: Condvar::new(),
             workers,
-            read_ahead,
+            max_bytes,
         }
     }
 
@@ -44,7 +44,7 @@ impl Backlog {
     pub fn add(&self, input: usize, bytes: usize) -> Result<(), Stop> {
         let is_full = |state: &mut State| match state.waiting.front() {
             _ if state.closed || input < state.current => false,
-            _ if input > state.current => state.total_bytes + bytes > self.read_ahead,
+            _ if input > state.current => state.total_bytes + bytes > self.max_bytes,
             Some(own) => {
                 own.parts >= self.workers && own.bytes >= self.workers * CURRENT_BYTES_PER_WORKER
             }
@@ -74,7 +74,7 @@ impl Backlog {
         });
     }
 
-    /// The current input is done with.
+    /// Moves on to the next input, and cancels the reader of the current one.
     pub fn next_input(&self) {
         self.update(|state| {
             state.total_bytes -= state.waiting.pop_front().unwrap_or_default().bytes;

@@ -22,19 +22,19 @@ const MAX_CHUNKS_AHEAD: usize = 8;
 const MAX_FALSE_STARTS: usize = 4;
 
 /// Whether a file that begins with these bytes seems to be made of small members.
-pub(crate) fn are_small(mut start: &[u8]) -> bool {
+pub(crate) fn has_small_members(mut start: &[u8]) -> bool {
     let mut first = Reader::new(Gzip, &mut start).take(CHUNK_BYTES as u64);
     io::copy(&mut first, &mut io::sink()).is_ok() && start.starts_with(MAGIC)
 }
 
-pub(crate) struct Members<R> {
+pub(crate) struct ParallelGunzip<R> {
     /// It holds the chunks even while it is not in use.
     stream: Reader<Chunks<R>>,
     in_member: bool,
     unzipped: Cursor<Vec<u8>>,
 }
 
-impl<R: Read> Members<R> {
+impl<R: Read> ParallelGunzip<R> {
     pub fn new(zipped: R, pool: Arc<ThreadPool>) -> Self {
         Self {
             stream: Reader::new(Gzip, Chunks::new(Some((zipped, pool)))),
@@ -44,7 +44,7 @@ impl<R: Read> Members<R> {
     }
 }
 
-impl<R: Read> Read for Members<R> {
+impl<R: Read> Read for ParallelGunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = match self.in_member {
@@ -227,9 +227,9 @@ mod tests {
             let file = [&small[..], &middle, &small].concat();
             let expected = outcome(crate::gunzip::Gunzip::new(&file[..]));
             assert_eq!(expected.is_some(), is_sound);
-            assert!(outcome(Members::new(&file[..], Arc::clone(&pool))) == expected);
+            assert!(outcome(ParallelGunzip::new(&file[..], Arc::clone(&pool))) == expected);
             let cut = &file[..file.len() - 1];
-            assert!(outcome(Members::new(cut, Arc::clone(&pool))).is_none());
+            assert!(outcome(ParallelGunzip::new(cut, Arc::clone(&pool))).is_none());
         }
     }
 }

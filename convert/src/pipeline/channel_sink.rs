@@ -1,0 +1,146 @@
+//! The [`Sink`] that sends a reader's parts to the calling thread.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use headcount_store::Batch;
+
+use super::shared::Shared;
+use crate::buffer_pool::BufferPool;
+use crate::error::Stop;
+use crate::formats::Format;
+use crate::formats::sink::{Captured, Job, Parsed, Sink};
+use crate::{Options, Secrets};
+
+const BATCH_BYTES: usize = 1 << 20;
+const JOBS_PER_WORKER: usize = 3;
+
+pub(super) enum Message {
+    Format(&'static Format),
+    Captured(Captured),
+    Part {
+        /// What it counts towards the read-ahead limit.
+        bytes: usize,
+        parsed: Receiver<Parsed>,
+    },
+    End(Result<(), Stop>),
+}
+
+pub(super) struct ChannelSink {
+    pub(super) shared: Arc<Shared>,
+    input: usize,
+    messages: Sender<Message>,
+    /// The part that the reader fills on its own thread.
+    own: Parsed,
+    /// Whether to infer coverage from the records.
+    observing: bool,
+    keep_secrets: bool,
+}
+
+impl ChannelSink {
+    pub(super) fn new(shared: Arc<Shared>, input: usize, messages: Sender<Message>) -> Self {
+        let keep_secrets = shared.options.secrets == Secrets::Keep;
+        Self {
+            own: Parsed::new(keep_secrets),
+            keep_secrets,
+            shared,
+            input,
+            messages,
+            observing: false,
+        }
+    }
+
+    pub(super) fn send(&self, message: Message) -> Result<(), Stop> {
+        self.messages.send(message).map_err(|_| Stop::Cancelled)
+    }
+
+    pub(super) fn end(mut self, outcome: Result<(), Stop>) {
+        let _ = self.flush().and_then(|()| self.send(Message::End(outcome)));
+    }
+
+    fn flush(&mut self) -> Result<(), Stop> {
+        if self.own.batch.size() == 0 && self.own.rows == 0 && self.own.damage.is_none() {
+            return Ok(());
+        }
+        let empty = self.new_part();
+        let mut parsed = std::mem::replace(&mut self.own, empty);
+        if self.observing {
+            observe(&mut parsed);
+        }
+        let (result, announcement) = self.next_part(parsed.batch.size())?;
+        let _ = result.send(parsed);
+        self.send(announcement)
+    }
+
+    fn new_part(&self) -> Parsed {
+        Parsed::new(self.keep_secrets)
+    }
+
+    /// Waits for room for a part. Sending the result before the message wakes the receiver only once.
+    fn next_part(&self, bytes: usize) -> Result<(mpsc::SyncSender<Parsed>, Message), Stop> {
+        self.shared.read_ahead.add(self.input, bytes)?;
+        let (result, parsed) = mpsc::sync_channel(1);
+        Ok((result, Message::Part { bytes, parsed }))
+    }
+}
+
+impl Sink for ChannelSink {
+    fn options(&self) -> &Options {
+        &self.shared.options
+    }
+
+    fn captured(&mut self, captured: Captured) -> Result<(), Stop> {
+        self.observing = matches!(captured, Captured::AtLeast(least) if !least.repeats);
+        self.send(Message::Captured(captured))
+    }
+
+    fn keep_secrets(&mut self) {
+        self.keep_secrets = true;
+        self.own = self.new_part();
+    }
+
+    fn part(&mut self) -> Result<&mut Parsed, Stop> {
+        if self.own.batch.size() >= BATCH_BYTES {
+            self.flush()?;
+            self.own.batch.reserve(BATCH_BYTES + BATCH_BYTES / 16);
+        }
+        Ok(&mut self.own)
+    }
+
+    fn spawn(&mut self, bytes: usize, parse: Job) -> Result<(), Stop> {
+        self.flush()?;
+        let (result, announcement) = self.next_part(bytes)?;
+        let (mut parsed, observing) = (self.new_part(), self.observing);
+        parsed.batch = Batch::reusing(self.shared.batch_pool.take(), self.keep_secrets);
+        let shared = Arc::clone(&self.shared);
+        let job = move || {
+            parse(&mut parsed);
+            if observing {
+                observe(&mut parsed);
+            }
+            shared.jobs.fetch_sub(1, Ordering::Relaxed);
+            let _ = result.send(parsed);
+        };
+        // With no core to spare, the part is best parsed here, where it is in the cache.
+        let pool = &self.shared.pool;
+        let mapping = self.shared.mapping.load(Ordering::Relaxed);
+        let spare_cores = pool.current_num_threads().saturating_sub(1 + mapping);
+        if self.shared.jobs.fetch_add(1, Ordering::Relaxed) < JOBS_PER_WORKER * spare_cores {
+            pool.spawn_fifo(job);
+        } else {
+            job();
+        }
+        self.send(announcement)
+    }
+
+    fn buffers(&self) -> Arc<BufferPool<Vec<u8>>> {
+        Arc::clone(&self.shared.chunk_pool)
+    }
+}
+
+fn observe(parsed: &mut Parsed) {
+    for record in parsed.batch.iter() {
+        parsed.observed.observe(record);
+    }
+}
