@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use headcount_convert::cli::split_output;
+use headcount_convert::cli::{failure_writing, split_output};
 use headcount_convert::{create_export, export};
 use headcount_runner::cli::{Failure, Records, SelectArgs};
 
@@ -46,6 +46,6 @@ fn write(records: &Records, out: impl Write + Send, name: &str) -> Result<(), Fa
     let written = export(&records.inputs, &records.options, out, &|record| {
         records.keeps(record)
     });
-    let summary = written.map_err(|error| Failure::reading_into(name, error))?;
+    let summary = written.map_err(|error| failure_writing(name, error))?;
     records.finish(&summary)
 }

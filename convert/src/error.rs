@@ -26,6 +26,9 @@ pub enum Error {
     /// The operating system gave no threads.
     #[error("cannot start threads: {0}; try a smaller --threads")]
     Threads(String),
+    /// The caller's [`Progress`](headcount_store::Progress) asked to stop.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 /// Why a format's reader stopped before the end of its input.

@@ -10,12 +10,14 @@
 //! ```
 
 mod buffer_pool;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod error;
 mod export;
 mod formats;
 mod gunzip;
 mod inputs;
+mod notes;
 mod options;
 mod parallel_gunzip;
 mod pipeline;
@@ -28,7 +30,8 @@ use headcount_store::{EncodedBlock, Writer};
 pub use error::Error;
 pub use export::{create_export, export};
 pub use inputs::{Input, Inputs};
-pub use options::{CoverageCheck, Options, Progress, Resources, Secrets};
+pub use notes::notes;
+pub use options::{CoverageCheck, Options, Resources, Secrets};
 pub use pipeline::{Group, InputSummary, Summary, read};
 
 /// Writes the inputs to `out` as one header file, with the fields whose names `keep` accepts.

@@ -1,13 +1,12 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use headcount_store::Coverage;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use headcount_store::{Coverage, NoProgress, Progress};
 
 use crate::Error;
 
 /// How inputs are read.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Options {
     /// Read a dump's "other" headers too.
     pub other_headers: bool,
@@ -19,10 +18,24 @@ pub struct Options {
     pub secrets: Secrets,
     /// Threads and memory.
     pub resources: Resources,
-    /// Advanced by the bytes read.
-    pub progress: Progress,
+    /// Is told of the bytes read, and can cancel the reading.
+    pub progress: Arc<dyn Progress>,
     /// Refuses an input before it is read, if its format cannot have what is needed.
     pub check: Option<CoverageCheck>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            other_headers: false,
+            salvage: false,
+            first: None,
+            secrets: Secrets::default(),
+            resources: Resources::default(),
+            progress: Arc::new(NoProgress),
+            check: None,
+        }
+    }
 }
 
 /// Takes the most that a format can capture, and says what is missing from it.
@@ -41,31 +54,25 @@ pub enum Secrets {
 }
 
 /// How much of the machine to use.
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Resources {
-    /// Worker threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = thread_count)]
+    /// Worker threads. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
-    /// Bound on buffers and counts; past it, counts go to temporary files
-    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = memory_size)]
-    pub memory: usize,
-}
-
-impl Default for Resources {
-    fn default() -> Self {
-        Self {
-            threads: None,
-            memory: 1_000_000_000,
-        }
-    }
+    /// A bound in bytes on buffers and counts. Without one, reading takes at most
+    /// [`DEFAULT_MEMORY`](Self::DEFAULT_MEMORY).
+    pub memory: Option<usize>,
 }
 
 impl Resources {
+    /// The bound on buffers when none is given.
+    pub const DEFAULT_MEMORY: usize = 1_000_000_000;
+
     /// The number of workers: as asked for, but no more than fit if each needs `each` bytes.
     pub fn workers(self, each: usize) -> usize {
         let cores = || std::thread::available_parallelism().ok();
         let wanted = self.threads.or_else(cores).map_or(1, NonZeroUsize::get);
-        wanted.min(self.memory / each).max(1)
+        let memory = self.memory.unwrap_or(Self::DEFAULT_MEMORY);
+        wanted.min(memory / each).max(1)
     }
 
     /// A pool of [`workers`](Self::workers) threads.
@@ -74,66 +81,5 @@ impl Resources {
         builder
             .build()
             .map_err(|error| Error::Threads(error.to_string()))
-    }
-}
-
-fn thread_count(text: &str) -> Result<NonZeroUsize, &'static str> {
-    let count = text.parse::<NonZeroUsize>().ok();
-    count
-        .filter(|count| count.get() <= 1024)
-        .ok_or("give a number from 1 to 1024")
-}
-
-fn memory_size(text: &str) -> Result<usize, &'static str> {
-    match parse_size::parse_size(text).map(usize::try_from) {
-        Ok(Ok(bytes)) if bytes >= 1000 => Ok(bytes),
-        _ => Err("give a size with its unit, such as 200MB or 4GB"),
-    }
-}
-
-/// A progress bar that counts bytes. The default draws nothing.
-#[derive(Clone, Debug)]
-pub struct Progress(ProgressBar);
-
-impl Default for Progress {
-    fn default() -> Self {
-        Self(ProgressBar::hidden())
-    }
-}
-
-impl Progress {
-    /// A bar on standard error, if that is a terminal and `quiet` is not set. It is wiped when
-    /// its last clone is dropped.
-    pub fn on_terminal(quiet: bool) -> Self {
-        if quiet {
-            return Self::default();
-        }
-        Self(ProgressBar::no_length().with_finish(ProgressFinish::AndClear))
-    }
-
-    /// Starts a step of this many bytes, if that is known.
-    pub fn begin(&self, step: &'static str, bytes: Option<u64>) {
-        let template = match bytes {
-            Some(_) => {
-                "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, \
-                 {decimal_bytes_per_sec}, {eta} left"
-            }
-            None => "{msg} {decimal_bytes}, {decimal_bytes_per_sec}",
-        };
-        let style = ProgressStyle::with_template(template).expect("a valid template");
-        self.0.set_style(style);
-        self.0.set_message(step);
-        self.0.set_length(bytes.unwrap_or(0));
-        self.0.reset();
-    }
-
-    /// Counts bytes as done.
-    pub fn advance(&self, bytes: u64) {
-        self.0.inc(bytes);
-    }
-
-    /// Wipes the bar, before something else is printed.
-    pub fn clear(&self) {
-        self.0.finish_and_clear();
     }
 }

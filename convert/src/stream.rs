@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::sync::Arc;
 
-use headcount_store::HeaderFile;
+use headcount_store::{HeaderFile, NoProgress, Progress};
 use rayon::ThreadPool;
 
+use crate::Input;
 use crate::gunzip::Gunzip;
 use crate::parallel_gunzip::{self, ParallelGunzip};
-use crate::{Input, Progress};
 
 /// How much of the start a format is recognised from.
 const START: u64 = 64 << 10;
@@ -24,14 +24,14 @@ pub(crate) struct Stream {
     rest: Box<dyn Read + Send>,
     /// The file, if its bytes are these bytes.
     file: Option<File>,
-    progress: Progress,
+    progress: Arc<dyn Progress>,
 }
 
 impl Stream {
     /// With a `pool`, a file of many gzip members is unzipped on it.
     pub fn open(
         input: &Input,
-        progress: &Progress,
+        progress: &Arc<dyn Progress>,
         pool: Option<&Arc<ThreadPool>>,
     ) -> io::Result<Self> {
         let file = input.path().map(File::open).transpose()?;
@@ -58,7 +58,7 @@ impl Stream {
         }
     }
 
-    fn new(mut rest: Box<dyn Read + Send>, progress: &Progress) -> Self {
+    fn new(mut rest: Box<dyn Read + Send>, progress: &Arc<dyn Progress>) -> Self {
         let mut start = Vec::with_capacity(START as usize);
         let pending = rest.by_ref().take(START).read_to_end(&mut start).err();
         Self {
@@ -99,13 +99,13 @@ impl Stream {
 
     /// The bytes as a file, for formats that keep an index at their end. With it comes the
     /// progress to advance by the file's size, unless copying the bytes has done so.
-    pub fn into_file(mut self) -> io::Result<(File, Progress)> {
+    pub fn into_file(mut self) -> io::Result<(File, Arc<dyn Progress>)> {
         let (mut file, progress) = match self.file.take() {
             Some(file) => (file, self.progress),
             None => {
                 let mut copy = tempfile::tempfile()?;
                 io::copy(&mut BufReader::with_capacity(READ_BUFFER, self), &mut copy)?;
-                (copy, Progress::default())
+                (copy, Arc::new(NoProgress) as _)
             }
         };
         file.rewind()?;
@@ -130,7 +130,7 @@ pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
 }
 
 /// Reports the bytes that are read as progress.
-struct Counted(Box<dyn Read + Send>, Progress);
+struct Counted(Box<dyn Read + Send>, Arc<dyn Progress>);
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -26,6 +26,8 @@ mod file;
 mod head;
 mod metadata;
 mod output;
+mod panics;
+mod progress;
 mod record;
 pub mod varint;
 
@@ -39,6 +41,8 @@ pub use file::{
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use metadata::{Digest, Metadata, Source};
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
+pub use panics::{catch_panic, is_catching_panics};
+pub use progress::{NoProgress, Progress, Unit};
 pub use record::{
     Batch, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token, kind_of_mime,
     normal_version,

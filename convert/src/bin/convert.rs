@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use headcount_convert::cli::{ConvertArgs, exit_status, set_up_process};
+use headcount_console::{exit_status, set_up_process};
+use headcount_convert::cli::ConvertArgs;
 
 #[derive(Parser)]
 #[command(name = "convert", version)]

@@ -1,16 +1,14 @@
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use headcount_store::{Metadata, Output, OutputError, Replace};
-use indicatif::HumanCount;
+use headcount_console::{Failure, tell};
+use headcount_report::grouped;
+use headcount_store::{Output, OutputError, Replace};
 
-use super::{Failure, ReadArgs, tell};
-use crate::{Inputs, Options, Secrets, Summary, convert};
-
-/// Losses past this many are only counted in a note. `info` lists them all.
-const LOSSES_NAMED: usize = 20;
+use super::args::ReadArgs;
+use super::failure::failure_writing;
+use crate::{Inputs, Options, Secrets, Summary, convert, notes};
 
 /// Convert crawls and captures into one compact header file
 #[derive(Debug, clap::Args)]
@@ -44,19 +42,17 @@ impl ConvertArgs {
         if !self.read.keep_secrets {
             options.secrets = Secrets::Redact;
         }
-        let summary = self.write(&inputs, &options, path);
-        options.progress.clear();
-        let summary = summary?;
+        let summary = self.write(&inputs, &options, path)?;
         if !self.read.quiet {
-            tell(&format!(
+            tell(format_args!(
                 "Wrote {} records to {} in {:.1} s.",
-                HumanCount(summary.records()),
+                grouped(summary.records()),
                 path.display(),
                 started.elapsed().as_secs_f64(),
             ));
         }
         if !self.read.quiet || !summary.metadata.losses.is_empty() {
-            notes(&summary.metadata).iter().for_each(|note| tell(note));
+            notes(&summary.metadata).iter().for_each(tell);
         }
         Ok(())
     }
@@ -69,11 +65,11 @@ impl ConvertArgs {
                 )),
                 false => convert(inputs, options, io::stdout().lock(), &|_| true)
                     .map(|(_, summary)| summary)
-                    .map_err(|error| Failure::reading_into("standard output", error)),
+                    .map_err(|error| failure_writing("standard output", error)),
             };
         }
         let (output, summary) = convert(inputs, options, self.create(path)?, &|_| true)
-            .map_err(|error| Failure::reading_into(path.display(), error))?;
+            .map_err(|error| failure_writing(path.display(), error))?;
         output.commit()?;
         Ok(summary)
     }
@@ -99,38 +95,4 @@ pub fn split_output(paths: &[PathBuf]) -> Result<(&[PathBuf], &Path), Failure> {
             "OUTPUT is missing; name the file to write after the inputs".into(),
         )),
     }
-}
-
-/// What a reader of these records should know was left out, one sentence each.
-pub fn notes(metadata: &Metadata) -> Vec<String> {
-    let first = metadata.first.map(HumanCount);
-    let mut notes =
-        Vec::from_iter(first.map(|first| {
-            format!("A preview: only the first {first} records were read (--first).")
-        }));
-    let mut sources = HashMap::new();
-    let mut repeats = metadata.sources.iter().filter_map(|source| {
-        let earlier = sources.insert(source.digest, &source.name)?;
-        Some((earlier, &source.name))
-    });
-    if let Some((earlier, later)) = repeats.next() {
-        let others = match repeats.count() {
-            0 => String::new(),
-            more => format!(", as do {more} more inputs"),
-        };
-        notes.push(format!(
-            "Counted twice: {later} holds the same records as {earlier}{others}. A folder may \
-             hold both a source and its conversion."
-        ));
-    }
-    for (reason, &count) in &metadata.skipped {
-        notes.push(format!("Skipped {}: {reason}.", HumanCount(count)));
-    }
-    for loss in metadata.losses.iter().take(LOSSES_NAMED) {
-        notes.push(format!("Salvaged {loss}."));
-    }
-    if let Some(more @ 1..) = metadata.losses.len().checked_sub(LOSSES_NAMED) {
-        notes.push(format!("Salvaged {more} more damaged inputs."));
-    }
-    notes
 }

@@ -5,7 +5,7 @@ use headcount_store::{Output, OutputError, Replace};
 
 use crate::formats::{parquet::is_export, recognise};
 use crate::stream::Stream;
-use crate::{Inputs, Progress};
+use crate::{Inputs, Options};
 
 /// Starts the file for an [`export`](crate::export()). With `force` it may replace another, but
 /// never source data, so that a forgotten output name cannot cost the last input.
@@ -25,7 +25,7 @@ pub fn create_export(path: &Path, force: bool) -> Result<Output, OutputError> {
 
 fn holds_source_data(path: &Path) -> Option<bool> {
     let input = Inputs::list([path]).ok()?.files.pop()?;
-    let mut stream = Stream::open(&input, &Progress::default(), None).ok()?;
+    let mut stream = Stream::open(&input, &Options::default().progress, None).ok()?;
     recognise(&mut stream).ok()??;
     Some(!is_export(File::open(path).ok()?))
 }

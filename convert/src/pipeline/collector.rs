@@ -121,6 +121,9 @@ impl<'a> Collector<'a> {
     ) -> Result<(), Error> {
         let mut state = InputState::default();
         while !state.cut {
+            if self.options.progress.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
             match messages.next() {
                 Message::Format(format) => state.format = Some(format),
                 Message::Captured(captured) => state.captured = Some(captured),

@@ -13,7 +13,7 @@ mod shared;
 
 use std::io;
 
-use headcount_store::Batch;
+use headcount_store::{Batch, Unit};
 
 use self::collector::Collector;
 use self::groups::{BLOCK_BYTES, Groups};
@@ -35,7 +35,9 @@ pub fn read<T: Send>(
     map: impl Fn(&[Batch]) -> T + Sync,
     mut consume: impl FnMut(T) -> io::Result<()>,
 ) -> Result<Summary, Error> {
-    options.progress.begin("Reading", inputs.size());
+    options
+        .progress
+        .begin("Reading", Unit::Bytes, inputs.size());
     let readers = Readers::start(inputs, options, options.resources.pool(MEMORY_PER_WORKER)?)?;
     let map = readers.instrument(map);
     let mut collector = Collector::new(inputs, options);

@@ -7,6 +7,7 @@ mod explorer;
 mod export;
 mod har;
 mod limits;
+mod progress;
 mod real_files;
 mod samples;
 mod support;

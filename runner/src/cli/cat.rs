@@ -1,7 +1,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use headcount_convert::{Group, Progress, read};
+use headcount_convert::cli::failure_writing;
+use headcount_convert::{Group, read};
 use headcount_report::TextRef;
 use headcount_store::{Batch, Fact, Record};
 
@@ -24,7 +25,7 @@ impl CatArgs {
     pub fn run(&self) -> Result<(), Failure> {
         let mut records = Records::new(&self.files, &self.select, None)?;
         if io::stdout().is_terminal() {
-            records.options.progress = Progress::default();
+            records.options.progress = headcount_console::progress_bar(true);
         }
         let to_lines = |batches: &[Batch]| {
             let mut lines =
@@ -43,7 +44,7 @@ impl CatArgs {
             to_lines,
             print,
         );
-        records.finish(&summary.map_err(|error| Failure::reading_into("standard output", error))?)
+        records.finish(&summary.map_err(|error| failure_writing("standard output", error))?)
     }
 }
 

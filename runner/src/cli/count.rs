@@ -29,7 +29,7 @@ impl CountArgs {
         let destination = self.present.open(self.partial.as_deref(), files)?;
         let dataset = inquiry.open(files)?;
         let answer = inquiry.answer(&dataset, inquiry.selection())?;
-        options.progress.clear();
+        headcount_console::clear_progress();
         destination.answer(inquiry.question, answer)
     }
 }

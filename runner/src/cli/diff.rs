@@ -34,7 +34,7 @@ impl DiffArgs {
         let destination = self.present.open(None, &paths)?;
         let both = [inquiry.open(&paths[..1])?, inquiry.open(&paths[1..])?];
         let report = inquiry.compare(both, self.same_origins, self.present.limit)?;
-        options.progress.clear();
+        headcount_console::clear_progress();
         destination.report(&report)
     }
 }

@@ -63,7 +63,7 @@ impl ExplainArgs {
         let destination = self.present.open(None, &self.files)?;
         let limit = self.present.limit;
         let report = explain(&behind, &self.files, &filters, options.clone(), limit)?;
-        options.progress.clear();
+        headcount_console::clear_progress();
         destination.report(&report)
     }
 }

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use headcount_convert::cli::{ReadArgs, notes};
-use headcount_convert::{Group, Inputs, Summary, read};
+use headcount_convert::cli::ReadArgs;
+use headcount_convert::{Group, Inputs, Summary, notes, read};
 use headcount_report::{TextRef, grouped};
 use headcount_store::{Coverage, DUMP_HEADERS, Fact, HeaderFile, Metadata};
 use serde_json::json;
@@ -46,7 +46,7 @@ impl InfoArgs {
             Some(dataset) => dataset.summary,
             None => read(&inputs, &options, Group::Streamed, |_| (), Ok)?,
         };
-        options.progress.clear();
+        headcount_console::clear_progress();
         let file = inputs.files[0]
             .regular_file()
             .filter(|&path| path == self.file);

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use headcount_convert::cli::ResourceArgs;
 use headcount_convert::{Inputs, Resources};
 
 use super::Failure;
@@ -17,7 +18,7 @@ pub struct MergeArgs {
     #[arg(long, value_name = "PATH", conflicts_with_all = ["output", "format"])]
     partial: Option<PathBuf>,
     #[command(flatten)]
-    resources: Resources,
+    resources: ResourceArgs,
     /// Accepted as for other commands; merging shows no progress
     #[arg(short, long, hide = true)]
     quiet: bool,
@@ -30,7 +31,10 @@ impl MergeArgs {
     pub fn run(&self) -> Result<(), Failure> {
         let partials = Inputs::list(&self.partials)?;
         let destination = self.present.open(self.partial.as_deref(), &self.partials)?;
-        let (question, answer) = partial::merge(&partials, self.resources.memory / 2)?;
+        let (question, answer) = partial::merge(
+            &partials,
+            self.resources.memory.unwrap_or(Resources::DEFAULT_MEMORY) / 2,
+        )?;
         destination.answer(question, answer)
     }
 }

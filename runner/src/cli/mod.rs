@@ -24,11 +24,10 @@ pub use self::diff::DiffArgs;
 pub use self::explain::ExplainArgs;
 pub use self::info::InfoArgs;
 pub use self::merge::MergeArgs;
-pub use self::present::print;
 pub use self::program::main;
 pub use self::records::Records;
 pub use self::top::TopArgs;
-pub use headcount_convert::cli::{Failure, exit_status, set_up_process};
+pub use headcount_console::{Failure, exit_status, print, set_up_process};
 
 use crate::Error;
 use crate::filter::Filter;

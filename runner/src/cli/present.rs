@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use headcount_report::{Format, Report, Style};
 use headcount_store::{Output, Replace};
 
-use super::Failure;
+use super::{Failure, print};
 use crate::doubts::note_if_nothing_passes;
 use crate::tables::{Answer, Question};
 use crate::{Error, partial};
@@ -108,11 +108,4 @@ impl Destination {
         write(&mut output).map_err(|error| Failure::writing(path.display(), &error))?;
         Ok(output.commit()?)
     }
-}
-
-/// Writes to standard output.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    let written = write(&mut out).and_then(|()| out.flush());
-    written.map_err(|error| Failure::writing("standard output", &error))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use headcount_convert::cli::{notes, tell};
-use headcount_convert::{Inputs, Options, Summary};
+use headcount_console::tell;
+use headcount_convert::{Inputs, Options, Summary, notes};
 use headcount_store::Record;
 
 use super::present::refuse_to_replace_input;
@@ -57,10 +57,9 @@ impl Records {
 
     /// Fails if an input turned out to lack a filter's field, and says what was left out.
     pub fn finish(&self, summary: &Summary) -> Result<(), Failure> {
-        self.options.progress.clear();
         self.wants.check(&summary.inputs)?;
         if !self.quiet || !summary.metadata.losses.is_empty() {
-            notes(&summary.metadata).iter().for_each(|note| tell(note));
+            notes(&summary.metadata).iter().for_each(tell);
         }
         Ok(())
     }

@@ -24,10 +24,9 @@ fn workers(resources: Resources) -> usize {
 
 /// The memory that the workers leave for counts, less what the allocator is likely to waste.
 pub(crate) fn memory_for_counts(resources: Resources) -> usize {
-    let left = resources
-        .memory
-        .saturating_sub(workers(resources) * MEMORY_PER_WORKER);
-    left.max(resources.memory / 2) / 5 * 4
+    let memory = resources.memory.unwrap_or(Resources::DEFAULT_MEMORY);
+    let left = memory.saturating_sub(workers(resources) * MEMORY_PER_WORKER);
+    left.max(memory / 2) / 5 * 4
 }
 
 pub(crate) struct Dataset {
@@ -174,7 +173,7 @@ impl Dataset {
         finish: impl Fn(S) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let progress = &self.options.progress;
-        progress.begin("Counting", Some(self.bytes));
+        progress.begin("Counting", headcount_store::Unit::Bytes, Some(self.bytes));
         let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
         let queue = Mutex::new(Some(self.tasks()));
         let queue = || lock(&queue);

@@ -5,7 +5,7 @@ mod details;
 mod leaders;
 mod sides;
 
-use headcount_convert::cli::notes;
+use headcount_convert::notes;
 use headcount_report::{Before, Input, Report, grouped};
 use headcount_store::{Coverage, Fact, Metadata};
 use serde::{Deserialize, Serialize};

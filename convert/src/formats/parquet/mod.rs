@@ -13,12 +13,12 @@ use std::fs::File;
 use parquet::errors::ParquetError;
 
 pub(super) use self::table::{Column, Table};
-use crate::Progress;
+use crate::Options;
 use crate::error::Stop;
 
 /// Whether `headcount export` wrote this file.
 pub(crate) fn is_export(file: File) -> bool {
-    let table = Table::open(file, Progress::default());
+    let table = Table::open(file, Options::default().progress);
     table.is_ok_and(|table| table.metadata(provenance::KEY).is_some())
 }
 

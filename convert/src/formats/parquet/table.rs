@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::sync::{Arc, mpsc};
 
+use headcount_store::Progress;
 use parquet::basic::Type;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
@@ -14,7 +15,6 @@ use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 use super::cells::{Cells, Decoder};
 use super::limits::{self, LimitedPages, PageSource, ROWS};
 use super::panics::caught;
-use crate::Progress;
 use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
@@ -27,7 +27,7 @@ const LARGE_GROUP_BYTES: i64 = 32 << 20;
 pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
     footer: ParquetMetaData,
-    progress: Progress,
+    progress: Arc<dyn Progress>,
     /// The file's number for each chosen column.
     selected: Vec<usize>,
 }
@@ -47,7 +47,7 @@ impl Column {
 pub(in crate::formats) struct HeaderColumns([usize; 2]);
 
 impl Table {
-    pub fn open(file: File, progress: Progress) -> Result<Self, Stop> {
+    pub fn open(file: File, progress: Arc<dyn Progress>) -> Result<Self, Stop> {
         let Some(footer) = caught(|| limits::footer(&file))? else {
             return Err(Stop::Damaged(format!(
                 "the Parquet file is cut short or damaged at its end (byte {})",

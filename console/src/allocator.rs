@@ -6,7 +6,7 @@
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-pub(super) fn tune() {
+pub(crate) fn tune() {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     for (setting, value) in [
         (libc::M_ARENA_MAX, cores.div_ceil(2) as i32),
@@ -19,4 +19,4 @@ pub(super) fn tune() {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(super) fn tune() {}
+pub(crate) fn tune() {}
