@@ -31,7 +31,7 @@ impl Column {
     /// The columns that show one measure in full.
     pub fn of_measure(table: &Table, measure: Measure) -> Vec<Self> {
         let side = |side| [Self::Count(measure, side), Self::Share(measure, side)];
-        if table.of_before.is_none() {
+        if table.of_before().is_none() {
             return side(Side::After).into();
         }
         [
@@ -47,7 +47,7 @@ impl Column {
     pub fn overview(table: &Table) -> Vec<Self> {
         let mut columns = Vec::new();
         for measure in Measure::ALL {
-            match (measure.of(table.of), table.of_before) {
+            match (measure.of(table.of), table.of_before()) {
                 (None, _) => {}
                 (_, Some(before)) if measure != Measure::Responses => {
                     columns.extend(measure.of(before).map(|_| Self::Change(measure)));
@@ -79,10 +79,10 @@ impl Column {
     /// The heading among the columns of [`Self::overview`].
     pub fn heading(self, table: &Table) -> &'static str {
         match self {
-            Self::Count(measure, _) if table.of_before.is_none() => measure.plural(),
+            Self::Count(measure, _) if table.of_before().is_none() => measure.plural(),
             Self::Count(_, Side::Before) => "before",
             Self::Count(_, Side::After) => "after",
-            Self::Share(..) if table.of_before.is_none() => "share",
+            Self::Share(..) if table.of_before().is_none() => "share",
             Self::Share(_, Side::Before) => "% before",
             Self::Share(_, Side::After) => "% after",
             Self::Change(Measure::Responses) => "change",
@@ -103,10 +103,11 @@ impl Column {
             Self::Count(measure, side) => measure.count(side, row).map(Figure::Count),
             Self::Share(measure, side) => measure.share(side, table, row).map(Figure::Share),
             Self::Change(measure) => measure.change(table, row).map(Figure::Change),
-            Self::Sum => row.sum.map(|sum| amount(sum.into())),
+            Self::Sum => row.sum.map(|sum| amount(sum)),
             Self::Percentile(index) => row
                 .percentiles
-                .map(|all| amount(all.values()[index].into())),
+                .as_ref()
+                .map(|all| amount(all.values()[index])),
         }
         .unwrap_or(Figure::Missing)
     }
@@ -140,7 +141,7 @@ impl<'a> Bars<'a> {
             full: 1.0,
         };
         let lengths = table.rows.iter().map(|row| unscaled.unclamped(row).abs());
-        let full = match (table.of_before, table.bins.is_empty()) {
+        let full = match (table.of_before(), table.bins.is_empty()) {
             (Some(_), _) => lengths.fold(1.0, f64::max),
             (None, false) => lengths.fold(f64::MIN_POSITIVE, f64::max),
             (None, true) => 1.0,
@@ -154,7 +155,7 @@ impl<'a> Bars<'a> {
     }
 
     fn unclamped(&self, row: &Row) -> f64 {
-        let size = match self.table.of_before {
+        let size = match self.table.of_before() {
             Some(_) => self.measure.change(self.table, row).map(|change| change.0),
             None => self
                 .measure
@@ -197,7 +198,10 @@ pub(crate) fn empty_row(table: &Table, key: Text) -> Row {
     Row {
         key,
         counts: zero(table.of),
-        before: table.of_before.map(zero),
+        earlier: Vec::from_iter(table.earlier.iter().map(|of| crate::Figures {
+            counts: zero(of.counts),
+            ..Default::default()
+        })),
         ..Row::default()
     }
 }

@@ -36,13 +36,16 @@ impl Format {
     }
 }
 
-/// What the terminal can do. Only [`Format::Text`] looks at it.
+/// How a report is laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
-    /// Whether to use colour.
+    /// Whether text has colour.
     pub colour: bool,
     /// The terminal's columns. Without it, tables are laid out for 100 and no key is wrapped.
     pub width: Option<usize>,
+    /// Whether groups are drawn as the columns of one table (`--wide`), in text, Markdown and CSV,
+    /// and as a chart in HTML. JSON is the same either way.
+    pub wide: bool,
 }
 
 /// Where the renderers write.

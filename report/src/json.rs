@@ -9,7 +9,7 @@ use crate::escape::is_hidden;
 use crate::format::Out;
 use crate::measure::Measure;
 use crate::number::Share;
-use crate::{Before, Report, Row, Sample, Table, TextRef};
+use crate::{Report, Row, Sample, Side, Table, TextRef};
 
 /// The keys that a row may have, which no label may take.
 const ROW_KEYS: [&str; 13] = [
@@ -66,17 +66,17 @@ impl Serialize for Json<&Report> {
         )?;
         map.serialize_entry("version", &report.version)?;
         map.serialize_entry("where", &report.filters)?;
-        optional(&mut map, "by", report.by.as_ref())?;
+        optional(&mut map, "by", report.by.first())?;
         map.serialize_entry("notes", &report.notes)?;
         map.serialize_entry("inputs", &report.inputs)?;
         map.serialize_entry("totals", &report.totals)?;
-        optional(&mut map, "before", report.before.as_ref().map(Json))?;
+        optional(&mut map, "before", report.earlier.first().map(Json))?;
         map.serialize_entry("tables", &Array(report.tables.iter().map(Json)))?;
         map.end()
     }
 }
 
-impl Serialize for Json<&Before> {
+impl Serialize for Json<&Side> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("inputs", &self.0.inputs)?;
@@ -93,10 +93,10 @@ impl Serialize for Json<&Table> {
         map.serialize_entry("title", &table.title)?;
         optional(&mut map, "section", table.section.as_ref())?;
         optional(&mut map, "about", table.about.as_ref())?;
-        map.serialize_entry("group", &table.group)?;
+        map.serialize_entry("group", &table.group.first())?;
         map.serialize_entry("keys", &table.keys)?;
         map.serialize_entry("of", &table.of)?;
-        optional(&mut map, "of_before", table.of_before)?;
+        optional(&mut map, "of_before", table.of_before())?;
         let population = Some(&table.population).filter(|words| !words.is_empty());
         optional(&mut map, "population", population)?;
         optional(
@@ -121,8 +121,12 @@ impl Serialize for Json<(&Table, &Row)> {
         for measure in Measure::ALL {
             map.serialize_entry(measure.plural(), &measure.of(row.counts))?;
         }
-        optional(&mut map, "before", row.before)?;
-        optional(&mut map, "change", row.before.map(|_| Changes(table, row)))?;
+        optional(&mut map, "before", row.before())?;
+        optional(
+            &mut map,
+            "change",
+            row.before().map(|_| Changes(table, row)),
+        )?;
         let mut clashing = Vec::new();
         for (index, label @ (name, value)) in row.labels.iter().enumerate() {
             let repeated = row.labels[..index]
@@ -140,7 +144,7 @@ impl Serialize for Json<(&Table, &Row)> {
             Some(clashing).filter(|labels| !labels.is_empty()),
         )?;
         optional(&mut map, "sum", row.sum)?;
-        optional(&mut map, "percentiles", row.percentiles)?;
+        optional(&mut map, "percentiles", row.percentiles.as_ref())?;
         optional(&mut map, "finding", row.finding.as_ref())?;
         if !row.top_origins.is_empty() {
             let origins = row

@@ -34,7 +34,7 @@ mod wording;
 pub use escape::TextRef;
 pub use format::{Format, Style};
 pub use model::{
-    Before, Counts, Finding, Input, Percentiles, Reference, Report, Row, Sample, Severity, Table,
-    Text,
+    Counts, Figures, Finding, Input, Measure, Number, Percentiles, Reference, Report, Row, Sample,
+    Severity, Side, Table, Text,
 };
 pub use number::grouped;

@@ -103,7 +103,7 @@ impl Display for Change {
 
 /// A sum or percentile. Durations and sizes take the largest unit that fits.
 pub(crate) struct Amount<'a> {
-    pub value: i128,
+    pub value: crate::Number,
     pub unit: Option<&'a str>,
 }
 
@@ -126,10 +126,14 @@ const SIZES: &[(u64, &str)] = &[
 
 impl Display for Amount<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.value < 0 {
+        let value = match self.value {
+            crate::Number::Integer(value) => value,
+            crate::Number::Real(real) => return real.fmt(f),
+        };
+        if value < 0 {
             f.write_char('-')?;
         }
-        let size = self.value.unsigned_abs();
+        let size = value.unsigned_abs();
         let scale = match self.unit {
             Some("seconds") => DURATIONS,
             Some("bytes") => SIZES,

@@ -70,7 +70,7 @@ pub(crate) fn report_title(report: &Report) -> Cow<'_, str> {
     } else {
         &report.title
     });
-    match report.before {
+    match report.earlier.first() {
         Some(_) => format!("Comparison — {title}").into(),
         None => title,
     }
@@ -112,7 +112,7 @@ pub(crate) fn file_name(path: &str) -> &str {
 
 /// Where the figures came from.
 pub(crate) fn provenance(report: &Report, naming: Naming) -> Vec<Entry<'_>> {
-    let mut entries = match &report.before {
+    let mut entries = match report.earlier.first() {
         Some(before) => vec![
             ("Before".into(), inputs(&before.inputs, naming)),
             ("After".into(), inputs(&report.inputs, naming)),
@@ -122,7 +122,7 @@ pub(crate) fn provenance(report: &Report, naming: Naming) -> Vec<Entry<'_>> {
     if !report.filters.is_empty() {
         entries.push(("Where".into(), filters(report)));
     }
-    if let Some(by) = &report.by {
+    if let Some(by) = report.by.first() {
         entries.push(("By".into(), Phrase(vec![Part::Value(prose(by))])));
     }
     entries
@@ -131,7 +131,7 @@ pub(crate) fn provenance(report: &Report, naming: Naming) -> Vec<Entry<'_>> {
 /// What passed the filters.
 pub(crate) fn totals(report: &Report) -> String {
     let after = counts(report.totals, "");
-    match &report.before {
+    match report.earlier.first() {
         Some(before) => format!("{} before; {after} after", counts(before.totals, "")),
         None => after,
     }
@@ -189,7 +189,7 @@ fn counts(counts: Counts, words: &str) -> String {
 /// What is said in place of a table without rows.
 pub(crate) fn none(table: &Table) -> String {
     let of = |of: Counts| population(of.responses, &table.population);
-    match table.of_before {
+    match table.of_before() {
         Some(before) => {
             format!(
                 "none of {} before, or of {} after.",
@@ -204,7 +204,7 @@ pub(crate) fn none(table: &Table) -> String {
 /// [`none`], for a topic that needs no more than that one line.
 pub(crate) fn empty_topic(report: &Report, topic: &[Table]) -> Option<String> {
     match topic {
-        [table] if table.rows.is_empty() && report.by.is_none() => Some(none(table)),
+        [table] if table.rows.is_empty() && report.by.is_empty() => Some(none(table)),
         [_, _, ..] if topic.iter().all(|table| table.rows.is_empty()) => {
             Some("none in any group.".into())
         }
@@ -215,7 +215,7 @@ pub(crate) fn empty_topic(report: &Report, topic: &[Table]) -> Option<String> {
 /// The sentence that gives a table's denominator.
 pub(crate) fn denominator(report: &Report, table: &Table) -> String {
     let of = |of| counts(of, &table.population);
-    let mut sentence = match table.of_before {
+    let mut sentence = match table.of_before() {
         Some(before) => format!(
             "Shares of {} before; of {} after.",
             of(before),
@@ -223,9 +223,9 @@ pub(crate) fn denominator(report: &Report, table: &Table) -> String {
         ),
         None => format!("Shares of {}.", of(table.of)),
     };
-    if table.of_before.is_some() {
+    if table.of_before().is_some() {
         sentence += " Changes are in percentage points.";
-    } else if report.by.is_none()
+    } else if report.by.is_empty()
         && table.of.responses < report.totals.responses
         && let Some(share) = Share::new(table.of.responses, report.totals.responses)
     {
@@ -243,8 +243,8 @@ pub(crate) fn denominator(report: &Report, table: &Table) -> String {
 
 /// `:type = script`, under `--by`.
 pub(crate) fn group<'a>(report: &'a Report, table: &'a Table) -> Option<Phrase<'a>> {
-    let mut phrase = Phrase(vec![Part::Value(prose(report.by.as_ref()?))]);
-    match &table.group {
+    let mut phrase = Phrase(vec![Part::Value(prose(report.by.first()?))]);
+    match table.group.first()? {
         Some(value) => {
             phrase.words(" = ");
             phrase.value(key(value));

@@ -88,7 +88,7 @@ impl Doubts {
 
 /// Says so if the filters left nothing of the inputs, or of one side of a comparison.
 pub(crate) fn note_if_nothing_passes(report: &mut Report) {
-    let before = report.before.as_ref().map(|old| old.totals.responses);
+    let before = report.earlier.first().map(|old| old.totals.responses);
     let side = match (before, report.totals.responses) {
         _ if report.filters.is_empty() => return,
         (None | Some(0), 0) => "",

@@ -137,6 +137,8 @@ impl Spec {
 
     fn finding(self, severity: Severity, sentence: &str) -> Finding {
         Finding {
+            id: String::new(),
+            title: String::new(),
             severity,
             sentence: sentence.into(),
             reference: self.0,

@@ -160,8 +160,8 @@ fn each_cookie_adds_to_sums_and_percentiles() {
         rows.find(|row| row.key.to_string() == key).unwrap()
     };
     let secure = row("attributes-first-party", "secure");
-    assert_eq!((secure.counts.responses, secure.sum), (1, Some(2)));
-    assert_eq!(row("senders", "first party").sum, Some(3));
+    assert_eq!((secure.counts.responses, secure.sum), (1, Some(2.into())));
+    assert_eq!(row("senders", "first party").sum, Some(3.into()));
     let sizes = row("sizes", "all").percentiles.unwrap();
     assert_eq!([sizes.min, sizes.p50, sizes.max], [2, 4, 6]);
     assert_eq!(row("lifetime-percentiles", "all").percentiles.unwrap().min, 9);

@@ -111,7 +111,7 @@ fn what_is_worth_compressing() {
         (&[html, (":bytes", "1399")], &[]),
         (&[html], &[]),
     ]);
-    assert_eq!(rows(&Delivery, "uncompressed", &[html, large, (":bytes", "0")])[0].sum, Some(5000));
+    assert_eq!(rows(&Delivery, "uncompressed", &[html, large, (":bytes", "0")])[0].sum, Some(5000.into()));
 }
 
 #[test]

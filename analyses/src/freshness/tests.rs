@@ -116,7 +116,7 @@ fn lifetimes() {
         assert_cases("stale-on-arrival", &[(response, staleness)]);
         let rows = rows(&Freshness, "lifetime-by-type", &[response, &[(":type", "css")]].concat());
         let medians = rows.iter().map(|row| (row.key.to_string(), row.percentiles.as_ref().unwrap().p50));
-        assert_eq!(Vec::from_iter(medians), [("(all)".into(), seconds), ("css".into(), seconds)]);
+        assert_eq!(Vec::from_iter(medians), [("(all)".into(), seconds.into()), ("css".into(), seconds.into())]);
     }
     assert_cases("lifetime-histogram", &[
         (&[IN_AN_HOUR], ""),

@@ -77,7 +77,7 @@ fn each_line_costs_its_bytes() {
         ("Set-Cookie", "a=secret", "Set-Cookie: a=secret\r\n"),
     ] {
         let rows = rows(&StructuredFields, "fields", &[(name, value)]);
-        assert_eq!(rows[0].sum, Some(wire.len() as u64), "{name}");
+        assert_eq!(rows[0].sum, Some((wire.len() as i64).into()), "{name}");
     }
 }
 

@@ -8,7 +8,7 @@ use crate::escape::prose;
 pub(super) enum Cell<'a> {
     Missing,
     Count(u64),
-    Integer(i64),
+    Number(crate::Number),
     Real(f64),
     /// Already free of control characters.
     Text(Cow<'a, str>),
@@ -41,8 +41,12 @@ impl<'a> Cell<'a> {
         match self {
             Self::Missing => {}
             Self::Count(count) => out.push_str(itoa::Buffer::new().format(*count)),
-            Self::Integer(integer) => out.push_str(itoa::Buffer::new().format(*integer)),
-            Self::Real(real) => drop(write!(out, "{real:?}")),
+            Self::Number(crate::Number::Integer(integer)) => {
+                out.push_str(itoa::Buffer::new().format(*integer))
+            }
+            Self::Real(real) | Self::Number(crate::Number::Real(real)) => {
+                _ = write!(out, "{real:?}")
+            }
             Self::Text(text) => defuse(text, out),
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn of(report: &Report) -> Vec<Column<'_>> {
     };
     list.identity();
     list.counts(Side::After, "");
-    if report.before.is_some() {
+    if report.earlier.first().is_some() {
         list.counts(Side::Before, "before_");
         for measure in Measure::ALL {
             list.row(format!("change_{}", measure.plural()), move |table, row| {
@@ -86,11 +86,16 @@ impl<'a> List<'a> {
             self.table("section", |table| Cell::prose(table.section.as_deref()));
         }
         self.table("table", |table| Cell::prose(Some(&table.id)));
-        self.table("group", |table| match (&table.group, &report.by) {
-            (Some(group), _) if group.0.is_empty() => Cell::Text(wording::EMPTY.into()),
-            (Some(group), _) => Cell::Text(wording::unlike_stand_ins(group)),
-            (None, Some(_)) => Cell::Text(wording::ABSENT.into()),
-            (None, None) => Cell::Missing,
+        self.table("group", |table| {
+            match (
+                table.group.first().and_then(Option::as_ref),
+                report.by.first(),
+            ) {
+                (Some(group), _) if group.0.is_empty() => Cell::Text(wording::EMPTY.into()),
+                (Some(group), _) => Cell::Text(wording::unlike_stand_ins(group)),
+                (None, Some(_)) => Cell::Text(wording::ABSENT.into()),
+                (None, None) => Cell::Missing,
+            }
         });
         self.row("key", |_, row| Cell::Text(escape::value(&row.key.0)));
     }
@@ -123,13 +128,14 @@ impl<'a> List<'a> {
             self.table("unit", |table| Cell::prose(table.unit.as_deref()));
         }
         if self.rows().any(|row| row.sum.is_some()) {
-            self.row("sum", |_, row| Cell::count(row.sum));
+            self.row("sum", |_, row| row.sum.map_or(Cell::Missing, Cell::Number));
         }
         if self.rows().any(|row| row.percentiles.is_some()) {
             for (index, name) in Percentiles::NAMES.into_iter().enumerate() {
                 self.row(name, move |_, row| {
                     row.percentiles
-                        .map_or(Cell::Missing, |all| Cell::Integer(all.values()[index]))
+                        .as_ref()
+                        .map_or(Cell::Missing, |all| Cell::Number(all.values()[index]))
                 });
             }
         }
@@ -184,12 +190,15 @@ impl<'a> List<'a> {
         self.table("population", |table| Cell::prose(Some(&table.population)));
         self.table("keys", |table| Cell::Count(table.keys));
         self.side("", &report.inputs, report.totals);
-        if let Some(before) = &report.before {
+        if let Some(before) = report.earlier.first() {
             self.side("before_", &before.inputs, before.totals);
         }
         let filters = wording::filters(report).plain();
         self.push("where", Source::Report(Cell::Text(filters.into())));
-        self.push("by", Source::Report(Cell::prose(report.by.as_deref())));
+        self.push(
+            "by",
+            Source::Report(Cell::prose(report.by.first().map(String::as_str))),
+        );
         let notes = report.notes.iter().map(|note| prose(note));
         self.push("notes", Source::Report(Cell::joined(notes, " | ")));
         self.push(

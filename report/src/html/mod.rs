@@ -87,8 +87,8 @@ fn overview(report: &Report, out: &mut Out) -> io::Result<()> {
         };
         write!(out, "<li><b>{}</b> {name}", Grouped(total))?;
         if let Some(before) = report
-            .before
-            .as_ref()
+            .earlier
+            .first()
             .and_then(|before| measure.of(before.totals))
         {
             write!(out, " <small>{} before</small>", Grouped(before))?;

@@ -24,7 +24,7 @@ struct Item<'a> {
 }
 
 pub(super) fn write(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Result<()> {
-    let (heading, items) = if report.before.is_some() {
+    let (heading, items) = if report.earlier.first().is_some() {
         let change = |item: &Item| {
             Some(size(item.table, item.row))
                 .filter(|&size| size > 0)
@@ -57,7 +57,7 @@ pub(super) fn write(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Re
 
 /// Orders rows by their share of responses or, in a comparison, by its change.
 fn size(table: &Table, row: &Row) -> u64 {
-    let size = match table.of_before {
+    let size = match table.of_before() {
         Some(_) => Measure::Responses
             .change(table, row)
             .map(|change| change.0.abs()),
@@ -182,7 +182,7 @@ fn write_other_groups(report: &Report, item: &Item, out: &mut Out) -> io::Result
         )?;
         unshown -= 1;
     }
-    if unshown > 0 && report.by.is_some() {
+    if unshown > 0 && !report.by.is_empty() {
         let more = counted(unshown as u64, "more group");
         write!(out, r#"<p class="quiet">And {more}.</p>"#)?;
     }
@@ -191,7 +191,7 @@ fn write_other_groups(report: &Report, item: &Item, out: &mut Out) -> io::Result
 
 /// The row's share or, in a comparison, its change, as markup.
 fn figure(table: &Table, row: &Row, measure: Measure) -> String {
-    let (column, unit) = match table.of_before {
+    let (column, unit) = match table.of_before() {
         Some(_) => (Column::Change(measure), " <small>points</small>"),
         None => (Column::Share(measure, Side::After), ""),
     };

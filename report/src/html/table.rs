@@ -91,7 +91,7 @@ fn figures(report: &Report, table: &Table, shared: &Shared, out: &mut Out) -> io
     )?;
     let ordered = &*in_drawing_order(table);
     let bars = Measure::ALL.map(|measure| Bars::new(ordered, measure));
-    if table.bins.is_empty() || table.of_before.is_some() || ordered.rows.len() > CHART_BINS {
+    if table.bins.is_empty() || table.of_before().is_some() || ordered.rows.len() > CHART_BINS {
         counts(ordered, &bars, shared, out)?;
     } else {
         histogram(ordered, &bars, out)?;
@@ -129,7 +129,7 @@ fn count_columns(table: &Table) -> Vec<(Column, String)> {
     let mut columns = Vec::new();
     for measure in Measure::ALL {
         let class = class(measure);
-        if table.of_before.is_none() {
+        if table.of_before().is_none() {
             columns.push((Column::Share(measure, Side::After), format!("{class} lead")));
             continue;
         }
@@ -143,7 +143,7 @@ fn count_columns(table: &Table) -> Vec<(Column, String)> {
                 }),
         );
     }
-    if table.of_before.is_none() {
+    if table.of_before().is_none() {
         let counted = Measure::ALL
             .into_iter()
             .filter(|measure| measure.of(table.of).is_some());
@@ -157,7 +157,7 @@ fn count_columns(table: &Table) -> Vec<(Column, String)> {
 /// The switch picks the measure, so a comparison's counts name it as well as their side.
 fn heading(column: Column, table: &Table) -> String {
     match column {
-        Column::Count(measure, _) if table.of_before.is_some() => {
+        Column::Count(measure, _) if table.of_before().is_some() => {
             format!("{} {}", measure.plural(), column.heading(table))
         }
         Column::Change(_) => "change".into(),
@@ -168,7 +168,7 @@ fn heading(column: Column, table: &Table) -> String {
 fn counts(table: &Table, bars: &[Bars; 3], shared: &Shared, out: &mut Out) -> io::Result<()> {
     let columns = count_columns(table);
     let binned = if table.bins.is_empty() { "" } else { " binned" };
-    let compared = if table.of_before.is_some() {
+    let compared = if table.of_before().is_some() {
         " compared"
     } else {
         ""
@@ -276,7 +276,11 @@ fn cell(column: Column, class: &str, table: &Table, row: &Row, out: &mut Out) ->
         Figure::Change(change) => write!(out, r#" data-v="{}""#, change.0)?,
         Figure::Amount(amount) => {
             let unit = Escaped(&prose(amount.unit.unwrap_or("")));
-            write!(out, r#" data-v="{0}" title="{0} {unit}""#, amount.value)?;
+            write!(
+                out,
+                r#" data-v="{0}" title="{0} {unit}""#,
+                amount.value.to_f64()
+            )?;
         }
         Figure::Count(_) | Figure::Missing => {}
     }

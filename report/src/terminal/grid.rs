@@ -38,7 +38,7 @@ impl<'a> Grid<'a> {
         let mut grid = Self::measured(table, &Column::overview(table));
         let key_room = grid.key_width.min(KEY_ROOM);
         if grid.figures_width() + GAP + BAR + key_room <= width {
-            let follows = match table.of_before {
+            let follows = match table.of_before() {
                 Some(_) => Column::Change(Measure::Responses),
                 None => Column::Share(Measure::Responses, Side::After),
             };
@@ -138,7 +138,7 @@ impl<'a> Grid<'a> {
             screen.put(cell, Ink::Plain)?;
             owed = 0;
             if let Some(bars) = self.bars_after(column) {
-                let indent = bar(cell, bars.length(row), self.table.of_before.is_some());
+                let indent = bar(cell, bars.length(row), self.table.of_before().is_some());
                 owed = GAP + BAR;
                 if !cell.is_empty() {
                     screen.pad(GAP + indent)?;

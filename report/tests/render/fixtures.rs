@@ -1,8 +1,8 @@
 //! Invented reports that use every part of the model.
 
 use headcount_report::{
-    Before, Counts, Finding, Format, Input, Percentiles, Reference, Report, Row, Sample, Severity,
-    Style, Table, Text,
+    Counts, Figures, Finding, Format, Input, Percentiles, Reference, Report, Row, Sample, Severity,
+    Side, Style, Table, Text,
 };
 
 pub const FORMATS: [Format; 5] = [
@@ -28,6 +28,13 @@ pub fn counts(responses: u64, origins: u64, pages: u64) -> Counts {
         responses,
         origins,
         pages: Some(pages),
+    }
+}
+
+pub fn figures(responses: u64, origins: u64, pages: u64) -> Figures {
+    Figures {
+        counts: counts(responses, origins, pages),
+        ..Figures::default()
     }
 }
 
@@ -73,6 +80,8 @@ fn finding(severity: Severity, sentence: &str) -> Option<Finding> {
         url,
     };
     Some(Finding {
+        id: String::new(),
+        title: String::new(),
         severity,
         sentence: sentence.into(),
         reference,
@@ -170,25 +179,15 @@ pub fn histogram() -> Table {
 }
 
 pub fn amounts(unit: &str, values: [i64; 8]) -> Table {
-    let [min, p10, p25, p50, p75, p90, p99, max] = values;
-    let percentiles = Some(Percentiles {
-        min,
-        p10,
-        p25,
-        p50,
-        p75,
-        p90,
-        p99,
-        max,
-    });
+    let percentiles = Some(Box::new(Percentiles::from(values)));
     let rows = vec![
         Row {
             percentiles,
-            sum: Some(1_234_567),
+            sum: Some(1_234_567.into()),
             ..row("image", 5_000, 300, 75)
         },
         Row {
-            sum: Some(999),
+            sum: Some(999.into()),
             ..row("", 100, 10, 5)
         },
     ];
@@ -231,20 +230,20 @@ pub fn survey() -> Report {
         for group in [Some("script".into()), None] {
             tables.push(Table {
                 section: section.clone(),
-                group,
+                group: vec![group],
                 ..table.clone()
             });
         }
         tables.push(Table {
             section,
-            group: Some("font".into()),
+            group: vec![Some("font".into())],
             rows: Vec::new(),
             keys: 0,
             ..table
         });
     }
     Report {
-        by: Some(":type".into()),
+        by: vec![":type".into()],
         title: "All analyses".into(),
         ..report(tables)
     }
@@ -252,7 +251,7 @@ pub fn survey() -> Report {
 
 pub fn comparison() -> Report {
     let since = |row: Row, responses, origins, pages| Row {
-        before: Some(counts(responses, origins, pages)),
+        earlier: vec![figures(responses, origins, pages)],
         ..row
     };
     let rows = vec![
@@ -262,7 +261,7 @@ pub fn comparison() -> Report {
         since(row("public", 2_000, 100, 60), 1_000, 50, 30),
     ];
     let table = Table {
-        of_before: Some(counts(4_000, 400, 40)),
+        earlier: vec![figures(4_000, 400, 40)],
         ..table("defined", "Defined response directives", rows)
     };
     let inputs = vec![Input {
@@ -270,10 +269,11 @@ pub fn comparison() -> Report {
         records: 5_000,
     }];
     Report {
-        before: Some(Before {
+        earlier: vec![Side {
             inputs,
             totals: counts(5_000, 500, 50),
-        }),
+            ..Side::default()
+        }],
         ..report(vec![table])
     }
 }
@@ -295,6 +295,8 @@ pub fn filled_with(bytes: &[u8]) -> Report {
     let row = Row {
         key: text.clone(),
         finding: Some(Finding {
+            id: words.clone(),
+            title: words.clone(),
             severity: Severity::Mistake,
             sentence: words.clone(),
             reference,
@@ -302,14 +304,14 @@ pub fn filled_with(bytes: &[u8]) -> Report {
         labels: vec![(words.clone(), text.clone())],
         top_origins: sample.clone(),
         samples: sample,
-        sum: Some(1),
-        percentiles: Some(Percentiles::default()),
+        sum: Some(1.into()),
+        percentiles: Some(Box::default()),
         ..row("", 2, 1, 1)
     };
     let table = Table {
         about: Some(words.clone()),
         section: Some(words.clone()),
-        group: Some(text),
+        group: vec![Some(text)],
         population: words.clone(),
         bins: vec![words.clone()],
         unit: Some(words.clone()),
@@ -321,7 +323,7 @@ pub fn filled_with(bytes: &[u8]) -> Report {
         title: words.clone(),
         version: words.clone(),
         filters: vec![words.clone()],
-        by: Some(words.clone()),
+        by: vec![words.clone()],
         notes: vec![words.clone()],
         inputs: vec![Input {
             path: words,

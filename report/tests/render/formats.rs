@@ -165,7 +165,7 @@ fn extreme_figures_and_widths_give_no_nan() {
                 ..table
             };
             table.rows[0].counts = counts(part);
-            table.rows[0].sum = Some(part);
+            table.rows[0].sum = Some(headcount_report::Number::Integer(part.into()));
             table
         };
         let amounts = fixtures::amounts("bytes", [i64::MIN, 0, 0, 0, 0, 0, 0, i64::MAX]);
@@ -182,6 +182,7 @@ fn extreme_figures_and_widths_give_no_nan() {
                 Style {
                     colour: true,
                     width: Some(width),
+                    wide: false,
                 },
             );
             assert!(!output.replace("isNaN", "").contains("NaN"), "{format:?}");

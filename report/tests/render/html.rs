@@ -89,7 +89,7 @@ fn the_summary_shows_a_finding_in_each_group_and_leads_with_the_largest_share() 
             ..misspelt.clone()
         });
         Table {
-            group: Some(name.into()),
+            group: vec![Some(name.into())],
             of: counts(of, 50, 5),
             ..table("t", "T", Vec::from_iter(row))
         }
@@ -100,7 +100,7 @@ fn the_summary_shows_a_finding_in_each_group_and_leads_with_the_largest_share() 
         group("other", None, 600),
         group("tiny", Some((5, 1)), 5),
     ]);
-    report.by = Some(":party".into());
+    report.by = vec![":party".into()];
     let page = render(&report, Format::Html);
     let summary = page.split_once("Main findings").unwrap().1;
     let mut rest = summary.split_once("</section>").unwrap().0;
@@ -116,7 +116,7 @@ fn the_summary_shows_a_finding_in_each_group_and_leads_with_the_largest_share() 
 fn a_page_names_files_without_their_folders() {
     let mut report = fixtures::comparison();
     report.inputs[0].path = "/home/private/feb.gz".into();
-    report.before.as_mut().unwrap().inputs[0].path = r"C:\private\jan.gz".into();
+    report.earlier[0].inputs[0].path = r"C:\private\jan.gz".into();
     report.notes = vec!["After: Salvaged /my private/a.gz: cut short.".into()];
     let page = render(&report, Format::Html);
     for folder in ["/home", "private/", "private\\"] {

@@ -93,7 +93,7 @@ fn further_keys_are_exact() {
 #[test]
 fn no_label_replaces_a_key_or_another_label() {
     let mut report = fixtures::filled_with(b"x");
-    report.tables[0].rows[0].before = Some(Counts::default());
+    report.tables[0].rows[0].earlier = vec![Default::default()];
     report.tables[0].rows[0].labels = vec![("x".into(), "1".into()), ("x".into(), "2".into())];
     let plain = parsed(&report)["tables"][0]["rows"][0].clone();
     assert_eq!(

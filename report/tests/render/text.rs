@@ -199,6 +199,7 @@ fn lines_fit_the_terminal() {
             let style = Style {
                 colour: false,
                 width: Some(width),
+                wide: false,
             };
             for line in render_with(&report, Format::Text, style).lines() {
                 assert!(
@@ -217,7 +218,7 @@ fn colour_changes_nothing_else() {
         Format::Text,
         Style {
             colour: true,
-            width: None,
+            ..Style::default()
         },
     );
     let mut pieces = coloured.split("\x1b[");

@@ -42,7 +42,7 @@ fn a_denominator_is_given_as_a_share_of_all_responses() {
         (32_000, Some(":type"), false),
         (8_000, None, false),
     ] {
-        (report.totals, report.by) = (counts(total, 800, 80), by.map(String::from));
+        (report.totals, report.by) = (counts(total, 800, 80), Vec::from_iter(by.map(String::from)));
         for format in FOR_PEOPLE {
             let text = render(&report, format).replace('\n', " ");
             assert_eq!(text.contains("That is"), is_given);

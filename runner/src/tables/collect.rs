@@ -139,7 +139,7 @@ impl<'a> Collector<'a> {
             let ((counts, before), top_origins) = sides.counts()?;
             let row = Row {
                 counts,
-                before,
+                earlier: earlier(before),
                 top_origins,
                 ..Row::default()
             };
@@ -205,6 +205,7 @@ impl<'a> Collector<'a> {
             {
                 for group in &mut groups.kept {
                     let mut drawn = group.table(analysis, table, nothing);
+                    drawn.group.truncate(question.by.iter().len());
                     if several {
                         drawn.id = format!("{}/{}", section.name, table.id);
                         drawn.section = Some(section.title.clone());
@@ -212,7 +213,7 @@ impl<'a> Collector<'a> {
                     let has_any = |of: Counts| of.responses > 0;
                     if question.by.is_none()
                         || has_any(drawn.of)
-                        || drawn.of_before.is_some_and(has_any)
+                        || drawn.earlier.iter().any(|side| has_any(side.counts))
                     {
                         tables.push(drawn);
                     }
@@ -250,14 +251,15 @@ impl GroupTables {
             title: table.title.clone(),
             about: table.about.clone(),
             section: None,
-            group: self.value.clone(),
+            group: vec![self.value.clone()],
             keys,
             of,
             population: table.population.as_deref().unwrap_or("responses").into(),
-            of_before,
+            earlier: earlier(of_before),
             bins: table.bins.clone(),
             unit: table.unit.clone(),
             rows: rows.into_iter().map(row).collect(),
+            ..report::Table::default()
         }
     }
 }
@@ -274,6 +276,13 @@ impl SectionTables {
             None => totals,
         }
     }
+}
+
+fn earlier(before: Option<Counts>) -> Vec<report::Figures> {
+    Vec::from_iter(before.map(|counts| report::Figures {
+        counts,
+        ..Default::default()
+    }))
 }
 
 fn find<'a>(section: &'a Section, id: &[u8]) -> Option<&'a Table> {

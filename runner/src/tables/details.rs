@@ -1,6 +1,6 @@
 //! A row's sum, percentiles, samples and labels, which follow it among the counts.
 
-use headcount_report::{Percentiles, Row, Text};
+use headcount_report::{Number, Percentiles, Row, Text};
 
 use crate::count::{Kind, offer};
 
@@ -17,7 +17,7 @@ pub(super) struct Details {
 impl Details {
     pub fn add(&mut self, row: &mut Row, kind: Kind, detail: &[u8], amount: u64) {
         match kind {
-            Kind::Sum => row.sum = Some(amount),
+            Kind::Sum => row.sum = Some(Number::Integer(amount.into())),
             Kind::Observations => (self.observations, self.passed) = (amount, 0),
             Kind::Value => {
                 let value = i64::from_be_bytes(detail.try_into().unwrap_or_default()) ^ i64::MIN;
@@ -54,7 +54,7 @@ impl Details {
                 .div_ceil(100)
                 .max(1);
             if rank > u128::from(self.passed) {
-                *percentile = value;
+                *percentile = value.into();
             }
         }
         self.passed = self.passed.saturating_add(times);

@@ -6,7 +6,7 @@ mod leaders;
 mod sides;
 
 use headcount_convert::notes;
-use headcount_report::{Before, Input, Report, grouped};
+use headcount_report::{Input, Report, Side, grouped};
 use headcount_store::{Coverage, Fact, Metadata};
 use serde::{Deserialize, Serialize};
 
@@ -129,14 +129,21 @@ impl Question {
             title: self.title.clone(),
             version: self.version.clone(),
             filters: self.filters.clone(),
-            by: self.by.clone(),
+            by: Vec::from_iter(self.by.clone()),
             notes,
             inputs: new.inputs,
             totals,
-            before: old_inputs
+            earlier: old_inputs
                 .zip(old_totals)
-                .map(|(inputs, totals)| Before { inputs, totals }),
+                .map(|(inputs, totals)| Side {
+                    inputs,
+                    totals,
+                    ..Side::default()
+                })
+                .into_iter()
+                .collect(),
             tables,
+            ..Report::default()
         })
     }
 }

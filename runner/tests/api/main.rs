@@ -47,21 +47,9 @@ fn details_are_exact() {
 
     assert_eq!(report.analysis, "made-up");
     let row = &report.tables[0].rows[0];
-    assert_eq!((row.counts.responses, row.sum), (20, Some(100)));
-    let [min, p10, p25, p50, p75, p90, p99, max] = [-10, -9, -6, -1, 4, 7, 9, 9];
-    assert_eq!(
-        row.percentiles,
-        Some(Percentiles {
-            min,
-            p10,
-            p25,
-            p50,
-            p75,
-            p90,
-            p99,
-            max
-        })
-    );
+    assert_eq!((row.counts.responses, row.sum), (20, Some(100.into())));
+    let expected = Percentiles::from([-10, -9, -6, -1, 4, 7, 9, 9]);
+    assert_eq!(row.percentiles.as_deref(), Some(&expected));
     let samples = row
         .samples
         .iter()
