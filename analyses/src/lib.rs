@@ -14,7 +14,6 @@ mod delivery;
 mod etag;
 mod field_key;
 mod freshness;
-mod masking;
 mod security;
 mod structured_fields;
 #[cfg(test)]

@@ -43,6 +43,13 @@ pub trait Analyse: Sync {
         Vec::new()
     }
 
+    /// Whether the report is made to be published. If so, every key, example and label is masked
+    /// as it is counted: a URL is cut to its origin, and a path, token, address or cookie value
+    /// becomes `…`. Keys that are then alike are one row.
+    fn is_masked(&self) -> bool {
+        false
+    }
+
     /// Raise this when the analysis starts to count differently, so that partial results from
     /// before and after are never merged.
     fn revision(&self) -> u32 {

@@ -40,6 +40,7 @@ mod filter;
 mod inquiry;
 mod key;
 mod lock;
+mod mask;
 mod names;
 mod partial;
 mod response;

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use headcount_store::Dictionary;
 
 use crate::count::Kind;
+use crate::mask::mask;
 use crate::{Field, Key};
 
 /// What an analysis counts into. A response counts once in a row, however often it is counted.
@@ -17,6 +18,10 @@ pub struct Tally {
     pub(crate) current: Marks,
     /// What [`per_value`](Self::per_value) and [`per_case`](Self::per_case) have worked out.
     remembered: Marks,
+    /// Whether keys, examples and labels are [masked](crate::Analyse::is_masked).
+    pub(crate) is_masked: bool,
+    /// For each row as it was given, its masked twin, once that is known. Most are their own.
+    masked: Vec<Option<u32>>,
 }
 
 #[derive(Debug, Default)]
@@ -38,6 +43,7 @@ impl Tally {
     #[inline]
     pub fn count(&mut self, table: &str, key: impl Key) -> Entry<'_> {
         let row = self.intern(Kind::Row, table.len(), table, key);
+        let row = self.shown(row, table.len());
         self.current.rows.push(row);
         Entry { tally: self, row }
     }
@@ -106,6 +112,33 @@ impl Tally {
             .intern_parts(tag, table.as_bytes(), key.bytes(&mut self.key))
     }
 
+    /// The row to count in for `row`, whose text from strangers follows `skip` bytes of our own.
+    #[inline]
+    fn shown(&mut self, row: u32, skip: usize) -> u32 {
+        match self.masked.get(row as usize) {
+            Some(&Some(masked)) => masked,
+            _ if self.is_masked => self.mask(row, skip),
+            _ => row,
+        }
+    }
+
+    fn mask(&mut self, row: u32, skip: usize) -> u32 {
+        let (tag, rest) = self.rows.get(row).split_first_chunk().expect("a tag");
+        let (own, text) = rest.split_at(skip);
+        self.key.clear();
+        mask(text, &mut self.key);
+        let masked = match self.key == text {
+            true => row,
+            false => {
+                let (tag, own) = (u64::from_le_bytes(*tag), own.to_vec());
+                self.rows.intern_parts(tag, &own, &self.key)
+            }
+        };
+        self.masked.resize(self.rows.len(), None);
+        self.masked[row as usize] = Some(masked);
+        masked
+    }
+
     /// The values that were worked out for belong to the last block.
     pub(crate) fn forget_values(&mut self) {
         self.remembered.rows.clear();
@@ -114,6 +147,7 @@ impl Tally {
 
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
+        self.masked.clear();
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -218,7 +252,10 @@ impl Entry<'_> {
 
     #[inline]
     fn detail(self, kind: Kind, detail: impl Key, amount: u64) -> Self {
-        let detail = self.tally.intern(kind, self.row as usize, "", detail);
+        let mut detail = self.tally.intern(kind, self.row as usize, "", detail);
+        if let Kind::Sample | Kind::Label = kind {
+            detail = self.tally.shown(detail, 0);
+        }
         self.tally.current.details.push((detail, amount));
         self
     }

@@ -59,6 +59,14 @@ impl Analyse for CacheControl {
         "Cache-Control: directives, syntax and mistakes".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }

@@ -64,6 +64,14 @@ impl Analyse for Cookies {
         "Cookies: attributes, lifetimes and rejections".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }

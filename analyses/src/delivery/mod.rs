@@ -46,6 +46,14 @@ impl Analyse for Delivery {
         "Delivery: protocols, compression, servers and CDNs".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }

@@ -63,6 +63,14 @@ impl Analyse for Freshness {
         "Freshness: what caches store, and for how long".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }

@@ -86,6 +86,14 @@ impl Analyse for Security {
         "Security headers: adoption, effect and mistakes".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         let adoption = vec![
             Table::new("present", "Security headers sent")

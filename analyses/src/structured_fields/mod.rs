@@ -8,7 +8,7 @@ mod tests;
 use headcount_runner::{Analyse, Field, Fields, Response, Syntax, Table, Tally};
 
 use self::tables::WITH_FAILURE;
-use crate::{field_key, masking};
+use crate::field_key;
 
 /// The `structured-fields` report.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,14 @@ impl Analyse for StructuredFields {
         "Structured Fields: what parses, and what would with a looser parser".into()
     }
 
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
@@ -45,7 +53,7 @@ fn count_value(field: Field<'_>, tally: &mut Tally) {
     let name = field.name();
     let on_the_wire = |value: &[u8]| (name.len() + ": ".len() + value.len() + "\r\n".len()) as u64;
     let bytes = field.lines().map(on_the_wire).sum();
-    tally.count("fields", masking::name(name)).sum(bytes);
+    tally.count("fields", name).sum(bytes);
 
     let Some(structured) = field.structured_type() else {
         return;

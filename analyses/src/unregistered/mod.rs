@@ -6,12 +6,10 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
-
 use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally, is_token};
 
 use crate::delivery::server;
-use crate::{field_key, masking};
+use crate::field_key;
 
 /// The `unregistered` report.
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +45,7 @@ impl Analyse for Unregistered {
                 continue;
             };
             tally.per_value(field, count_kind);
-            let name = match kind {
-                Kind::Invalid => masking::name(field.name()),
-                _ => Cow::from(field.name()),
-            };
-            let row = tally.count(kind.table(), name).sample(server);
+            let row = tally.count(kind.table(), field.name()).sample(server);
             if let Kind::Misspelt(registered) | Kind::Scrambled(registered) = kind {
                 row.label("meant", registered);
                 tally.count("unregistered", field.name()).sample(server);
@@ -61,6 +55,14 @@ impl Analyse for Unregistered {
 
     fn title(&self) -> String {
         "Field names: unregistered, retired and misspelt".into()
+    }
+
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -115,5 +117,5 @@ fn count_kind(field: Field<'_>, tally: &mut Tally) {
 
 fn product(field: Field<'_>) -> Option<Vec<u8>> {
     let (name, _) = server::product(field.raw()?);
-    Some(masking::value(&name))
+    Some(name)
 }

@@ -105,7 +105,12 @@ fn servers() {
 #[test]
 fn a_stray_line_taken_for_a_name_is_masked() {
     let response = [("id=42; expires=Sun, 21-Jan-2018 11", "")];
-    assert_keys(&Unregistered, "invalid", &response, &["id=…"]);
+    assert_keys(
+        &Unregistered,
+        "invalid",
+        &response,
+        &["id=…; expires=sun, 21-jan-2018 11"],
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Syntax,
 
 use self::tables::WITH_ERROR;
 use crate::date::HttpDate;
-use crate::{field_key, masking};
+use crate::field_key;
 
 /// The `weird-values` report.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,14 @@ impl Analyse for WeirdValues {
 
     fn title(&self) -> String {
         "Weird values: parse errors, repeats, stray bytes, dates and entity tags".into()
+    }
+
+    fn is_masked(&self) -> bool {
+        true
+    }
+
+    fn revision(&self) -> u32 {
+        2
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -61,15 +69,15 @@ fn count_bytes(field: Field<'_>, value: &[u8], tally: &mut Tally) {
     if !value.iter().fold(false, is_unusual) {
         return;
     }
-    let name = masking::name(field.name());
+    let name = field.name();
     if !value.is_ascii() {
         let encoding = field.text().map_or("not UTF-8", |_| "UTF-8");
-        tally.count("non-ascii", &name).sample(encoding);
+        tally.count("non-ascii", name).sample(encoding);
     }
     let is_control = |byte: &&u8| byte.is_ascii_control() && **byte != b'\t';
     if let Some(first) = field.lines().flatten().find(is_control) {
         tally
-            .count("control", &name)
+            .count("control", name)
             .sample(format!("0x{first:02X}"));
     }
 }
@@ -84,7 +92,7 @@ fn count_lines(field: Field<'_>, tally: &mut Tally) {
         has_empty |= line.is_empty();
     }
     if has_empty {
-        tally.count("empty", masking::name(field.name()));
+        tally.count("empty", field.name());
     }
     if is_repeated && is_singleton(field) {
         let kind = if differs { "different" } else { "identical" };
@@ -98,15 +106,11 @@ fn count_parse_error(field: Field<'_>, value: &[u8], tally: &mut Tally) {
         && !(field.name() == b"retry-after" && HttpDate::parse(value).is_some())
     {
         let cause = causes::of(value, structured, &error);
-        let shown = match holds_identifiers(field.name()) {
-            true => masking::outline(value),
-            false => masking::value(value),
-        };
         tally.among(WITH_ERROR);
         tally.count("causes", cause).sample(field.name());
         tally
             .count("parse-errors", field_key::about(field, cause))
-            .sample(shown);
+            .sample(value);
     }
 }
 
@@ -121,13 +125,4 @@ fn is_singleton(field: Field<'_>) -> bool {
         || NOT_ITEMS
             .split(' ')
             .any(|name| name.as_bytes() == field.name())
-}
-
-/// Whether keys, digests or request ids are the very point of a field with a known type.
-fn holds_identifiers(name: &[u8]) -> bool {
-    const NAMES: &str = "available-dictionary cache-group-invalidation cache-groups cache-status \
-        client-cert client-cert-chain concealed-auth-export content-digest dictionary-id \
-        proxy-status repr-digest sec-websocket-protocol server-timing signature signature-input \
-        unencoded-digest use-as-dictionary";
-    NAMES.split(' ').any(|other| other.as_bytes() == name)
 }

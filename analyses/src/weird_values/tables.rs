@@ -43,7 +43,7 @@ fn causes() -> Table {
 fn parse_errors() -> Table {
     Table::new("parse-errors", "Parse errors by field and cause")
         .of(WITH_ERROR)
-        .about("Each row shows its commonest values. … and x stand for text that might identify someone.")
+        .about("Each row shows its commonest values. … stands for text that might identify someone.")
         .top_origins()
         .every_row(Severity::Info, "A strict parser fails on the value, though the field's own grammar may allow it.", Spec::rfc(9651, "4.2"))
 }
@@ -106,7 +106,6 @@ fn entity_tags() -> Table {
     let grammar = || http("8.8.3");
     Table::new("etag", "Invalid entity tags")
         .of(WITH_ETAG)
-        .about("In the examples, x stands for each run of letters and digits.")
         .needs(["etag"])
         .top_origins()
         .mistake("unquoted", "An entity tag must be in quotes, so a cache may drop it or fail to match it.", grammar())

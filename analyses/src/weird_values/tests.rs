@@ -77,11 +77,11 @@ fn examples_identify_nobody() {
             "parse-errors",
             "server-timing",
             "user;desc=me you",
-            "x;x=x x",
+            "user;desc=me you",
         ),
         ("non-ascii", "location", "/café?u=me", "UTF-8"),
         ("control", "x-user", "me\u{1b}", "0x1B"),
-        ("etag", "etag", "W/me-1", "W/x-x"),
+        ("etag", "etag", "W/5e3a1b9c", "W/…"),
         (
             "expires",
             "expires",

@@ -4,7 +4,6 @@ use headcount_runner::Tally;
 
 use crate::date::{Format, HttpDate};
 use crate::etag::EntityTag;
-use crate::masking;
 
 /// Each field that holds a date: its table's id, its name as written, and its denominator.
 pub(super) const DATES: [(&str, &str, &str); 4] = [
@@ -24,19 +23,12 @@ pub(super) fn count(name: &[u8], value: &[u8], tally: &mut Tally) {
         tally.among(population);
         let is_delay = table == "retry-after" && is_digits(value);
         if !is_delay && let Some(fault) = date_fault(value) {
-            tally.count(table, fault).sample(masking::value(value));
+            tally.count(table, fault).sample(value);
         }
     } else if name == b"etag" {
         tally.among(WITH_ETAG);
         if let Some(fault) = tag_fault(value) {
-            // An entity tag can be given to one user alone.
-            let (weak, tag) = match value {
-                [b'W' | b'w', b'/', ..] => value.split_at(2),
-                _ => value.split_at(0),
-            };
-            tally
-                .count("etag", fault)
-                .sample((weak, masking::outline(tag)));
+            tally.count("etag", fault).sample(value);
         }
     }
 }

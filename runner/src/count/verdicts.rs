@@ -59,6 +59,7 @@ impl Verdicts {
         if columns.is_none() || self.recall.size() == 0 || self.size() > REMEMBERED_BYTES {
             self.clear();
         }
+        self.tally.is_masked = analysis.is_masked();
         self.tally.forget_values();
         let is_recalling = columns.is_some();
         let numbers = match columns {

@@ -1,0 +1,202 @@
+//! Makes text from strangers fit for a report that is published.
+//!
+//! A URL is cut to its origin. Paths, tokens, addresses and the values of cookies and credentials
+//! become `…`. Everything else stays as it was sent, so that a reader can still see the mistake.
+
+#[cfg(test)]
+mod tests;
+mod token;
+
+use self::token::is_token_like;
+
+const HIDDEN: &[u8] = "…".as_bytes();
+/// Text is cut at the first word that begins past this many bytes.
+const LONGEST: usize = 160;
+/// The value of a parameter is hidden, however plain it looks, if the name ends in one of these.
+const SECRET_NAMES: [&str; 19] = [
+    "auth", "code", "csrf", "email", "id", "jwt", "key", "login", "nonce", "pass", "passwd",
+    "password", "pwd", "secret", "sess", "session", "sig", "token", "user",
+];
+const COOKIE_ATTRIBUTES: [&str; 6] = [
+    "domain", "expires", "httponly", "path", "samesite", "secure",
+];
+
+/// Appends the masked text to `shown`.
+pub(crate) fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
+    let limit = shown.len() + LONGEST;
+    while let Some(&first) = text.first() {
+        if shown.len() >= limit {
+            return shown.extend(HIDDEN);
+        }
+        if ends_word(first) {
+            shown.push(first);
+            text = &text[1..];
+        } else {
+            text = mask_next_word(text, shown);
+        }
+    }
+}
+
+/// Masks the word that `text` begins with, and any value that it introduces. Returns the rest.
+fn mask_next_word<'a>(text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
+    let (word, rest) = split_before(text, ends_word);
+    let (label, after_label) = split_before(word, |byte| byte == b':');
+    if !after_label.is_empty() && ends_with_any(label, &["cookie", "cookie2"]) {
+        // A cookie's line has run into another field. Its attributes may hide more cookies.
+        let (name, value) = split_before(&text[label.len() + 1..], |byte| byte == b'=');
+        if !value.is_empty() && name.len() < LONGEST {
+            mask_word(label, shown);
+            shown.push(b':');
+            mask(name, shown);
+            shown.extend([b"=", HIDDEN].concat());
+            return &[];
+        }
+    }
+    if is_locator(word) {
+        // A path or a query may hold most of the bytes that end other words.
+        let (locator, _) = split_before(text, |byte| byte <= b' ' || b"\"<>".contains(&byte));
+        let locator = locator.strip_suffix(b",").unwrap_or(locator);
+        mask_locator(locator, shown);
+        return &text[locator.len()..];
+    }
+    let is_kept = mask_word(word, shown);
+    match rest {
+        [b'=', value @ ..] if is_any(word, &["max-age", "s-maxage"]) => {
+            // A lifetime that was given in milliseconds, or as a time, is long but no secret.
+            let (digits, after) = split_before(value, ends_word);
+            let is_number = digits.len() <= 13 && digits.iter().all(u8::is_ascii_digit);
+            if !is_number {
+                return rest;
+            }
+            shown.extend(&rest[..=digits.len()]);
+            after
+        }
+        [b'=', value @ ..] if !is_kept || is_secret_parameter(word, value) => {
+            hide_value(b'=', value, shown)
+        }
+        [b' ', value @ ..] if ends_with_any(word, &["basic", "bearer"]) => {
+            hide_value(b' ', value, shown)
+        }
+        _ => rest,
+    }
+}
+
+fn is_secret_parameter(name: &[u8], value: &[u8]) -> bool {
+    let is_cookie = || {
+        let (_, after) = split_before(value, |byte| b";, ".contains(&byte));
+        let next = after.strip_prefix(b";").unwrap_or_default();
+        let (next, _) = split_before(next.trim_ascii_start(), ends_word);
+        is_any(next, &COOKIE_ATTRIBUTES) && !is_any(name, &COOKIE_ATTRIBUTES)
+    };
+    ends_with_any(name, &SECRET_NAMES) || is_cookie()
+}
+
+/// Hides a bare or quoted value that follows `separator`, and returns the rest of the text.
+fn hide_value<'a>(separator: u8, text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
+    let (value, rest) = match text {
+        [b'"', inside @ ..] => {
+            let (inside, _) = split_before(inside, |byte| byte == b'"');
+            text.split_at(text.len().min(inside.len() + 2))
+        }
+        _ => split_before(text, |byte| byte <= b' ' || b";,\"'".contains(&byte)),
+    };
+    let is_empty = value.iter().all(|&byte| byte == b'=');
+    // After a hidden word, a run of `=` is only the padding of base64.
+    if !(is_empty && shown.ends_with(HIDDEN)) {
+        shown.push(separator);
+        shown.extend(if is_empty { value } else { HIDDEN });
+    }
+    rest
+}
+
+/// Whether the word may be a URL or a path, unlike `text/css`, `nginx/1.18.0` or `1/2/2020`.
+fn is_locator(word: &[u8]) -> bool {
+    let (first, rest) = split_before(word, is_path_mark);
+    match rest {
+        [] | [_] => false,
+        b"?0" | b"?1" => !first.is_empty(),
+        [b'/', second @ ..] if !second.iter().copied().any(is_path_mark) => {
+            first.is_empty() || first.ends_with(b":") || is_host(first)
+        }
+        _ => {
+            let is_in_date = |byte: &u8| byte.is_ascii_digit() || *byte == b'/';
+            first.is_empty() || word.len() > 10 || !word.iter().all(is_in_date)
+        }
+    }
+}
+
+/// Keeps the scheme and the host, where there are any.
+fn mask_locator(locator: &[u8], shown: &mut Vec<u8>) {
+    let (first, rest) = split_before(locator, is_path_mark);
+    let (authority, path) = match rest {
+        [b'/', b'/', rest @ ..] if first.is_empty() || first.ends_with(b":") => {
+            mask_word(first, shown);
+            shown.extend(b"//");
+            split_before(rest, is_path_mark)
+        }
+        _ if is_host(first) => (first, rest),
+        _ => return shown.extend(HIDDEN),
+    };
+    let host = authority.rsplit(|&byte| byte == b'@').next();
+    mask(host.unwrap_or_default(), shown);
+    match path {
+        b"" | b"/" => shown.extend(path),
+        _ => shown.extend([b"/", HIDDEN].concat()),
+    }
+}
+
+/// Whether the text ends like a host name, with or without a port, unlike `ASP.NET` or `1.2`.
+fn is_host(text: &[u8]) -> bool {
+    let last_label = text.iter().rposition(|&byte| byte == b'.');
+    let last_label = last_label.and_then(|dot| text.get(dot + 1));
+    last_label.is_some_and(u8::is_ascii_lowercase)
+}
+
+/// Shows the word, or `…` with the ordinary words around a token: `x-request-…`, `….example.net`.
+/// Returns whether all of it was shown.
+fn mask_word(word: &[u8], shown: &mut Vec<u8>) -> bool {
+    if !is_token_like(word) {
+        shown.extend(word);
+        return true;
+    }
+    let (mut start, mut end) = (0, word.len());
+    if word.len() <= LONGEST && !word.iter().any(|byte| b"@%+".contains(byte)) {
+        let parts = word.split_inclusive(|byte| b"-_./:".contains(byte));
+        let parts = parts.take_while(|part| token::is_word(&part[..part.len() - 1]));
+        start = parts.map(<[u8]>::len).sum();
+        let labels = word.rsplit(|&byte| byte == b'.');
+        let labels = labels.take_while(|label| token::is_word(label));
+        end = end.saturating_sub(labels.map(|label| label.len() + 1).sum());
+    }
+    if start >= end {
+        (start, end) = (0, word.len());
+    }
+    shown.extend([&word[..start], HIDDEN, &word[end..]].concat());
+    false
+}
+
+fn ends_word(byte: u8) -> bool {
+    matches!(
+        byte,
+        0..=b' ' | b'"' | b'\'' | b'(' | b')' | b',' | b';'..=b'>' | b'[' | b']' | b'{' | b'}' | 0x7f
+    )
+}
+
+fn is_path_mark(byte: u8) -> bool {
+    matches!(byte, b'/' | b'?' | b'#' | b'\\')
+}
+
+fn split_before(text: &[u8], is_end: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    let end = text.iter().position(|&byte| is_end(byte));
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+fn is_any(text: &[u8], words: &[&str]) -> bool {
+    let is_text = |word: &&str| text.eq_ignore_ascii_case(word.as_bytes());
+    words.iter().any(is_text)
+}
+
+fn ends_with_any(text: &[u8], words: &[&str]) -> bool {
+    let ends_text = |word: &&str| is_any(&text[text.len().saturating_sub(word.len())..], &[word]);
+    words.iter().any(ends_text)
+}

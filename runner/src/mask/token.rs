@@ -1,0 +1,136 @@
+//! Tells tokens, ids and addresses from the words, versions and short codes that people write.
+
+use std::net::Ipv4Addr;
+
+const LONGEST_WORD: usize = 96;
+/// The longest run of letters and digits that may be words written together.
+const LONGEST_PART: usize = 32;
+/// Unix times and lifetimes in seconds have up to this many digits.
+const LONGEST_NUMBER: usize = 10;
+
+/// For each letter from a to z, the letters that often follow it in English and in the jargon of
+/// the web. Some three in five pairs of random letters are not among them.
+const FOLLOWERS: [&str; 26] = [
+    "bcdfgiklmnprstuvwxyz",
+    "aeijlorsu",
+    "acehiklmorstu",
+    "adeinorsuy",
+    "abcdefgilmnopqrstvwxy",
+    "aefilortuy",
+    "aehilnorsu",
+    "aeiortu",
+    "abcdefglmnoprstvxz",
+    "aeosu",
+    "aeis",
+    "adefilostuy",
+    "abeilmopsu",
+    "acdefgiklnostuvy",
+    "abcdfgiklmnoprstuvwx",
+    "aehiloprstuy",
+    "u",
+    "acdefgiklmnoprstuvy",
+    "acefhiklmopstuy",
+    "acehilmoprstuwy",
+    "abcdegilmnprst",
+    "aeio",
+    "aehinors",
+    "cepty",
+    "ilnops",
+    "eio",
+];
+
+/// Whether the word, which has no spaces, may identify a person or a session.
+pub(super) fn is_token_like(word: &[u8]) -> bool {
+    if word.len() < 6 {
+        return false;
+    }
+    let count = |wanted: fn(&u8) -> bool| word.iter().filter(|byte| wanted(byte)).count();
+    let (digits, colons) = (count(u8::is_ascii_digit), count(|byte| *byte == b':'));
+    let is_escape = |pair: &[u8]| pair[0] == b'%' && pair[1].is_ascii_hexdigit();
+    // A time with its date and zone has up to 21 digits, and a card number has at least 15.
+    let most_digits = if colons > 0 { 21 } else { 14 };
+    if word.len() > LONGEST_WORD
+        || word.contains(&b'@')
+        || word.windows(2).any(is_escape)
+        || colons > 3
+        || digits > most_digits && !is_round_number(word)
+        || digits >= 4 && is_address(word)
+    {
+        return true;
+    }
+    // Base64 has punctuation of its own, so a token can also be many short parts.
+    let (mut odd, mut pairs) = (0, 0);
+    for part in word.split(|byte| !byte.is_ascii_alphanumeric()) {
+        let own = odd_pairs(part);
+        if is_random_part(part, own) {
+            return true;
+        }
+        odd += own;
+        pairs += part.len().saturating_sub(1);
+    }
+    odd >= 6 && odd * 3 > pairs
+}
+
+/// Whether this is a word or an initial, and so safe to show beside a token.
+pub(super) fn is_word(text: &[u8]) -> bool {
+    let is_written = matches!(text, [first, rest @ ..]
+        if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_lowercase));
+    is_written && text.len() <= 16 && odd_pairs(text) * 6 <= text.len()
+}
+
+/// `part` is all letters and digits, and has `odd` [odd pairs](odd_pairs).
+fn is_random_part(part: &[u8], odd: usize) -> bool {
+    if part.len() < 8 {
+        return false;
+    }
+    if part.iter().all(u8::is_ascii_digit) {
+        return part.len() > LONGEST_NUMBER && !is_round_number(part);
+    }
+    let is_long_with_digits = part.len() > 12 && part.iter().any(u8::is_ascii_digit);
+    part.len() > LONGEST_PART
+        || part.iter().all(u8::is_ascii_hexdigit)
+        || odd >= 5
+        || odd == 4 && ((10..=12).contains(&part.len()) || is_long_with_digits)
+}
+
+/// How many neighbours in a run of letters and digits a person would seldom write.
+fn odd_pairs(part: &[u8]) -> usize {
+    let (mut odd, mut digits) = (0, 0);
+    let is_number = part.iter().all(u8::is_ascii_digit);
+    for (at, pair) in part.windows(2).enumerate().filter(|_| !is_number) {
+        let (first, second) = (pair[0], pair[1]);
+        odd += usize::from(match (first.is_ascii_digit(), second.is_ascii_digit()) {
+            // A name may hold a year or a size.
+            (true, true) => {
+                digits += 1;
+                digits > 3
+            }
+            (false, false) => match (first.is_ascii_uppercase(), second.is_ascii_uppercase()) {
+                (false, true) => true,
+                (true, false) if at > 0 && part[at - 1].is_ascii_uppercase() => true,
+                _ => {
+                    let followers = FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')];
+                    !followers.as_bytes().contains(&second.to_ascii_lowercase())
+                }
+            },
+            _ => true,
+        });
+    }
+    odd
+}
+
+/// A number such as 31536000000 or 99999999999 is a lifetime gone wrong, not an id.
+fn is_round_number(text: &[u8]) -> bool {
+    let is_round = text.ends_with(b"00000") || text.ends_with(b"99999");
+    is_round && text.len() <= 20 && text.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether this is an IPv4 address. Versions with four parts, such as 1.13.6.2, have small numbers.
+fn is_address(word: &[u8]) -> bool {
+    let host = word.split(|&byte| byte == b':').next().unwrap_or(word);
+    let address = str::from_utf8(host).ok().and_then(|host| host.parse().ok());
+    address.is_some_and(|address: Ipv4Addr| {
+        let octets = address.octets();
+        octets[0] >= 20 || octets.iter().filter(|&&octet| octet >= 50).count() > 1
+    })
+}
