@@ -9,9 +9,7 @@
 
 mod cache_control;
 mod cookies;
-mod date;
 mod delivery;
-mod etag;
 mod field_key;
 mod freshness;
 mod security;

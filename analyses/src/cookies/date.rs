@@ -1,6 +1,6 @@
 //! Cookie dates (RFC 6265 §5.1.1), which are read far more leniently than HTTP's.
 
-use crate::date::{MONTHS, days_since_1970};
+use headcount_fields::syntax::{MONTHS, days_since_1970};
 
 /// The seconds since 1970. A time zone is ignored, as the algorithm has it.
 pub(super) fn parse(text: &[u8]) -> Option<i64> {

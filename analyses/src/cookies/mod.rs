@@ -15,8 +15,8 @@ use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
 use self::case::Case;
 use self::cookie::Cookie;
 use self::tables::{ALL, FIRST_PARTY, LIFETIMES, Scope, THIRD_PARTY};
-use crate::date::HttpDate;
 use crate::security::host;
+use headcount_fields::syntax::HttpDate;
 
 const FIELD: &str = "set-cookie";
 

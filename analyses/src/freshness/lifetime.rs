@@ -4,7 +4,7 @@ use headcount_runner::{Field, Response};
 
 use super::policy::Source;
 use crate::cache_control::directives::{Directives, LARGEST_LIFETIME};
-use crate::date::HttpDate;
+use headcount_fields::syntax::HttpDate;
 
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;

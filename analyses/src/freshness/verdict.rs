@@ -7,7 +7,7 @@ use super::lifetime::{Lifetime, age, first_date};
 use super::policy::{Cache, Declared, Source};
 use super::tables::{JUDGED, NOT_STORED, WITH_COOKIE, WITH_HEURISTIC, WITH_LIFETIME};
 use crate::cache_control::directives::Directives;
-use crate::etag::EntityTag;
+use headcount_fields::headers::etag::EntityTag;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Verdict {

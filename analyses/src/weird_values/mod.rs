@@ -9,8 +9,8 @@ mod validators;
 use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Syntax, Table, Tally};
 
 use self::tables::WITH_ERROR;
-use crate::date::HttpDate;
 use crate::field_key;
+use headcount_fields::syntax::HttpDate;
 
 /// The `weird-values` report.
 #[derive(Clone, Copy, Debug)]

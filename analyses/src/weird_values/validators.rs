@@ -2,8 +2,8 @@
 
 use headcount_runner::Tally;
 
-use crate::date::{Format, HttpDate};
-use crate::etag::EntityTag;
+use headcount_fields::headers::etag::EntityTag;
+use headcount_fields::syntax::{DateFormat as Format, HttpDate};
 
 /// Each field that holds a date: its table's id, its name as written, and its denominator.
 pub(super) const DATES: [(&str, &str, &str); 4] = [

@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+use headcount_fields::syntax::Members;
 use headcount_store::Cell;
 
-use super::members::Members;
 use super::view::{Slot, View};
 use super::{Member, Parsed, StructuredType, Syntax, structured};
 use crate::names::Form;
@@ -86,7 +86,10 @@ impl<'a> Field<'a> {
 
     /// Like [`members`](Self::members), with the empty ones.
     pub fn members_with_empty(self) -> impl Iterator<Item = Member<'a>> + Clone {
-        Members::new(self.raw().filter(|_| !self.is_truncated()))
+        let whole = self.raw().filter(|_| !self.is_truncated());
+        whole
+            .into_iter()
+            .flat_map(|value| Members::new(value, b','))
     }
 
     /// How the field parses as a Structured Field, if that is known.

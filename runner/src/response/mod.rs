@@ -1,16 +1,13 @@
 //! What an analysis sees of one response.
 
 mod field;
-mod members;
 mod memo;
 mod structured;
-mod types;
 mod view;
 
 pub use field::Field;
-pub use members::Member;
+pub use headcount_fields::syntax::{Member, StructuredType};
 pub use structured::{Parsed, Syntax};
-pub use types::StructuredType;
 pub(crate) use view::View;
 
 /// One response. Only the [interesting](crate::Analyse::interesting) fields can be read.

@@ -1,6 +1,5 @@
 //! Structured Field values (RFC 9651).
 
-use sfv::visitor::Ignored;
 use sfv::{BareItem, ListEntry, Parser};
 
 use super::StructuredType;
@@ -50,18 +49,6 @@ impl Parsed {
                 .any(|member| matches!(member, ListEntry::Item(item) if is_named(item))),
             Self::Item(item) => is_named(item),
             _ => false,
-        }
-    }
-}
-
-impl StructuredType {
-    /// Checks any bytes against this type, without allocating.
-    pub fn check(self, value: &[u8]) -> Result<(), sfv::Error> {
-        let parser = Parser::new(value);
-        match self {
-            Self::Item => parser.parse_item_with_visitor(Ignored),
-            Self::List => parser.parse_list_with_visitor(Ignored),
-            Self::Dictionary => parser.parse_dictionary_with_visitor(Ignored),
         }
     }
 }

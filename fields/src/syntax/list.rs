@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use headcount_store::is_token;
 
+use super::{digits, lower};
+use crate::Parts;
+
 /// One member of a comma-separated list, such as `Max-Age="60"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member<'a> {
@@ -27,14 +30,17 @@ impl<'a> Member<'a> {
         self.text
     }
 
+    /// The text before `=`, as it was sent.
+    #[inline]
+    pub fn raw_name(self) -> &'a [u8] {
+        &self.text[..self.equals]
+    }
+
     /// The text before `=`, in lower case, if it is a token.
     #[inline]
     pub fn name(self) -> Option<Cow<'a, [u8]>> {
         let name = Some(&self.text[..self.equals]).filter(|name| is_token(name))?;
-        Some(match name.iter().any(u8::is_ascii_uppercase) {
-            true => name.to_ascii_lowercase().into(),
-            false => name.into(),
-        })
+        Some(lower(name))
     }
 
     /// Whether the member has this name, in any case.
@@ -55,7 +61,11 @@ impl<'a> Member<'a> {
         if !self.is_quoted() {
             return Some(raw.into());
         }
-        let mut bytes = raw[1..raw.len() - 1].iter().copied();
+        let inner = &raw[1..raw.len() - 1];
+        if !inner.contains(&b'\\') {
+            return Some(inner.into());
+        }
+        let mut bytes = inner.iter().copied();
         let unescaped = std::iter::from_fn(|| match bytes.next()? {
             b'\\' => bytes.next(),
             byte => Some(byte),
@@ -65,11 +75,7 @@ impl<'a> Member<'a> {
 
     /// The value as a non-negative integer, quoted or not. One that is too large is `u64::MAX`.
     pub fn number(self) -> Option<u64> {
-        let digits = self.value().filter(|value| !value.is_empty())?;
-        digits.iter().try_fold(0_u64, |number, byte| {
-            let digit = char::from(*byte).to_digit(10)?;
-            Some(number.saturating_mul(10).saturating_add(digit.into()))
-        })
+        digits(&self.value()?)
     }
 
     /// Whether the value is a quoted string (RFC 9110 §5.6.4).
@@ -101,17 +107,48 @@ fn quoted_length(text: &[u8]) -> Option<usize> {
     }
 }
 
-#[derive(Clone)]
-pub(super) struct Members<'a> {
+/// The members of a comma-separated list (RFC 9110 §5.6.1), without empty ones.
+#[inline]
+pub fn members(value: &[u8]) -> impl Iterator<Item = Member<'_>> + Clone {
+    Members::new(value, b',').filter(|member| !member.text.is_empty())
+}
+
+/// What comes before the first `;`, and the parameters after it (RFC 9110 §5.6.6), without empty
+/// ones.
+#[inline]
+pub fn parameterised(text: &[u8]) -> (Member<'_>, impl Iterator<Item = Member<'_>> + Clone) {
+    let mut pieces = Members::new(text, b';');
+    let first = pieces.next().unwrap_or(Member::new(text));
+    (first, pieces.filter(|piece| !piece.text.is_empty()))
+}
+
+/// The parts of a list whose members are `name[=value]`, each with any parameters.
+pub fn list_parts(value: &[u8], parts: &mut Parts<'_>) {
+    for member in members(value) {
+        let (first, parameters) = parameterised(member.text);
+        parts.member(first.raw_name(), &first.value().unwrap_or_default());
+        for parameter in parameters {
+            parts.parameter(parameter.raw_name(), &parameter.value().unwrap_or_default());
+        }
+    }
+}
+
+/// Splits text at a separator outside quoted strings, and keeps empty members.
+#[derive(Clone, Debug)]
+pub struct Members<'a> {
+    separator: u8,
     rest: Option<&'a [u8]>,
     /// Once one quote is left open, looking for the end of later ones would only waste time.
     quotes_close: bool,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(value: Option<&'a [u8]>) -> Self {
+    /// `separator` is `,` for a list, and `;` for parameters.
+    #[inline]
+    pub fn new(value: &'a [u8], separator: u8) -> Self {
         Self {
-            rest: value,
+            separator,
+            rest: Some(value),
             quotes_close: true,
         }
     }
@@ -124,7 +161,7 @@ impl<'a> Iterator for Members<'a> {
     fn next(&mut self) -> Option<Member<'a>> {
         let text = self.rest?;
         let mut at = 0;
-        while let Some(&byte) = text.get(at).filter(|&&byte| byte != b',') {
+        while let Some(&byte) = text.get(at).filter(|&&byte| byte != self.separator) {
             // A stray quote, unclosed or inside a word, must not hide the members after it.
             let opens = byte == b'"' && self.quotes_close && !is_token(&text[at.max(1) - 1..at]);
             let quoted = opens.then(|| quoted_length(&text[at..]));
@@ -152,7 +189,7 @@ mod tests {
             (r#""a,b", W/"c,d""#, &[r#""a,b""#, r#"W/"c,d""#]),
         ];
         for (value, expected) in cases {
-            let members = Members::new(Some(value.as_bytes()));
+            let members = Members::new(value.as_bytes(), b',');
             let texts = members.map(|member| str::from_utf8(member.text()).unwrap());
             assert_eq!(Vec::from_iter(texts), expected);
         }

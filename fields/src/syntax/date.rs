@@ -1,5 +1,8 @@
 //! HTTP dates (RFC 9110 §5.6.7).
 
+use chrono::NaiveDate;
+
+/// The months as dates name them.
 pub const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 ];
@@ -16,7 +19,7 @@ const WEEKDAYS: [&str; 7] = [
 
 /// The formats that a recipient must accept. A sender must use the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum DateFormat {
     /// `Sun, 06 Nov 1994 08:49:37 GMT`
     ImfFixdate,
     /// `Sunday, 06-Nov-94 08:49:37 GMT`
@@ -25,11 +28,13 @@ pub enum Format {
     Asctime,
 }
 
+/// A valid date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HttpDate {
     /// Since 1970, and negative before it.
     pub seconds: i64,
-    pub format: Format,
+    /// How it was written.
+    pub format: DateFormat,
     /// The grammar allows any weekday, so a wrong one does not make a date invalid.
     pub has_right_weekday: bool,
 }
@@ -57,12 +62,12 @@ fn read(value: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> Option<HttpDate> {
         names.iter().position(is_sent).map(|index| index as i64)
     };
     let weekday = match format {
-        Format::Rfc850 => find(&WEEKDAYS, weekday, usize::MAX)?,
+        DateFormat::Rfc850 => find(&WEEKDAYS, weekday, usize::MAX)?,
         _ => find(&WEEKDAYS, weekday, 3)?,
     };
     let year = match (format, number(year)?) {
-        (Format::Rfc850, year @ ..70) => 2000 + year,
-        (Format::Rfc850, year) => 1900 + year,
+        (DateFormat::Rfc850, year @ ..70) => 2000 + year,
+        (DateFormat::Rfc850, year) => 1900 + year,
         (_, year) => year,
     };
     let days = days_since_1970(year, find(&MONTHS, month, 3)? + 1, number(day)?)?;
@@ -75,7 +80,7 @@ fn read(value: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> Option<HttpDate> {
 
 /// Splits what follows the weekday into the day, month, year, time and zone.
 #[inline]
-fn split(rest: &[u8]) -> Option<(Format, [&[u8]; 5])> {
+fn split(rest: &[u8]) -> Option<(DateFormat, [&[u8]; 5])> {
     let fits = |shape: &[u8]| {
         let agrees = |(sent, expected): (&u8, &u8)| *expected == b'_' || sent == expected;
         rest.len() == shape.len() && rest.iter().zip(shape).all(agrees)
@@ -83,14 +88,14 @@ fn split(rest: &[u8]) -> Option<(Format, [&[u8]; 5])> {
     let cut = |ranges: [_; 5]| ranges.map(|range: std::ops::Range<usize>| &rest[range]);
     if fits(b", __ ___ ____ ________ ___") {
         let parts = cut([2..4, 5..8, 9..13, 14..22, 23..26]);
-        Some((Format::ImfFixdate, parts))
+        Some((DateFormat::ImfFixdate, parts))
     } else if fits(b", __-___-__ ________ ___") {
         let parts = cut([2..4, 5..8, 9..11, 12..20, 21..24]);
-        Some((Format::Rfc850, parts))
+        Some((DateFormat::Rfc850, parts))
     } else if fits(b" ___ __ ________ ____") {
         let day = &rest[5 + usize::from(rest[5] == b' ')..7];
         let parts = [day, &rest[1..4], &rest[17..], &rest[8..16], b"GMT"];
-        Some((Format::Asctime, parts))
+        Some((DateFormat::Asctime, parts))
     } else {
         None
     }
@@ -115,21 +120,14 @@ fn seconds_since_midnight(time: &[u8]) -> Option<i64> {
 
 /// The number of a day in the Gregorian calendar, if there is such a day. January is month 1.
 pub fn days_since_1970(year: i64, month: i64, day: i64) -> Option<i64> {
-    const DAYS_BEFORE: [i64; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    let leap_years_to =
-        |year: i64| year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-    let first_of = |month: i64| {
-        let leap_days = leap_years_to(year - i64::from(month <= 2)) - leap_years_to(1969);
-        let in_year = DAYS_BEFORE.get(usize::try_from(month - 1).ok()?)?;
-        Some((year - 1970) * 365 + leap_days + in_year)
-    };
-    let (first, next) = (first_of(month)?, first_of(month + 1)?);
-    Some(first + day - 1).filter(|days| (first..next).contains(days))
+    let (month, day) = (month.try_into().ok()?, day.try_into().ok()?);
+    let date = NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day)?;
+    Some(date.to_epoch_days().into())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Format::*;
+    use super::DateFormat::*;
     use super::*;
 
     #[test]

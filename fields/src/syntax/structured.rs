@@ -1,4 +1,8 @@
+//! Structured Fields (RFC 9651).
+
 use StructuredType::{Dictionary, Item, List};
+use sfv::Parser;
+use sfv::visitor::Ignored;
 
 /// The top-level type of a Structured Field (RFC 9651 §3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,16 @@ impl StructuredType {
     pub fn of(name: &[u8]) -> Option<Self> {
         let found = KNOWN.binary_search_by_key(&name, |(known, _)| known.as_bytes());
         found.ok().map(|index| KNOWN[index].1)
+    }
+
+    /// Checks any bytes against this type, without allocating.
+    pub fn check(self, value: &[u8]) -> Result<(), sfv::Error> {
+        let parser = Parser::new(value);
+        match self {
+            Item => parser.parse_item_with_visitor(Ignored),
+            List => parser.parse_list_with_visitor(Ignored),
+            Dictionary => parser.parse_dictionary_with_visitor(Ignored),
+        }
     }
 }
 

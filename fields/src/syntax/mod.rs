@@ -1,0 +1,12 @@
+//! The syntax that headers share.
+
+mod date;
+mod list;
+mod structured;
+mod text;
+
+pub use date::{DateFormat, HttpDate, MONTHS, days_since_1970};
+pub use headcount_store::is_token;
+pub use list::{Member, Members, list_parts, members, parameterised};
+pub use structured::StructuredType;
+pub use text::{digits, every, is_negative, is_one_of, lower, split_once};

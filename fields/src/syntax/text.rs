@@ -1,0 +1,47 @@
+//! Small readings of bytes.
+
+use std::borrow::Cow;
+
+/// The text in lower case, which is a copy only if it has capitals.
+#[inline]
+pub fn lower(text: &[u8]) -> Cow<'_, [u8]> {
+    match text.iter().any(u8::is_ascii_uppercase) {
+        true => text.to_ascii_lowercase().into(),
+        false => text.into(),
+    }
+}
+
+/// The number that is `1*DIGIT`. One that is too large is `u64::MAX`.
+#[inline]
+pub fn digits(text: &[u8]) -> Option<u64> {
+    text.first()?;
+    text.iter().try_fold(0_u64, |number, byte| {
+        let digit = char::from(*byte).to_digit(10)?;
+        Some(number.saturating_mul(10).saturating_add(digit.into()))
+    })
+}
+
+/// Whether the text is a minus sign and digits.
+pub fn is_negative(text: &[u8]) -> bool {
+    text.strip_prefix(b"-").and_then(digits).is_some()
+}
+
+/// Whether the text is one of `words`, in any case.
+#[inline]
+pub fn is_one_of(text: &[u8], words: &[&str]) -> bool {
+    let is_same = |word: &&str| text.eq_ignore_ascii_case(word.as_bytes());
+    words.iter().any(is_same)
+}
+
+/// Whether every byte passes. Having no early exit, this is done many bytes at a time.
+#[inline]
+pub fn every(text: &[u8], passes: impl Fn(u8) -> bool) -> bool {
+    text.iter().fold(true, |all, &byte| all & passes(byte))
+}
+
+/// What comes before and after the first `separator`.
+#[inline]
+pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    let at = text.iter().position(|&byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
