@@ -2,13 +2,16 @@
 
 mod completions;
 mod export;
+mod fetch;
+mod hammer;
+mod live;
+mod poll;
 mod report;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use headcount_convert::cli::ConvertArgs;
-use headcount_hammer::command::LiveCommand;
 use headcount_runner::cli::{
     CatArgs, Catalogue, DiffArgs, ExplainArgs, Failure, InfoArgs, MergeArgs, TopArgs, exit_status,
     set_up_process,
@@ -29,14 +32,6 @@ struct Program {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Offline(Box<OfflineCommand>),
-    #[command(flatten)]
-    Live(Box<LiveCommand>),
-}
-
-#[derive(Subcommand)]
-enum OfflineCommand {
     Convert(ConvertArgs),
     /// Say what a file holds
     #[command(after_help = "Example:\n  headcount info feb.gz --verify")]
@@ -77,19 +72,19 @@ enum OfflineCommand {
     #[command(after_help = "Example:\n  headcount merge a.partial b.partial --output report.html")]
     Merge(MergeArgs),
     Completions(completions::Args),
+    Fetch(fetch::Args),
+    Hammer(hammer::Args),
+    Poll(poll::Args),
 }
 
 fn main() -> ExitCode {
-    match Program::parse().command {
-        Command::Offline(command) => exit_status(command.run()),
-        // These finish their requests on a signal, so they handle signals themselves.
-        Command::Live(command) => command.run(),
-    }
+    let program = Program::parse();
+    set_up_process();
+    exit_status(program.command.run())
 }
 
-impl OfflineCommand {
+impl Command {
     fn run(self) -> Result<(), Failure> {
-        set_up_process();
         match self {
             Self::Convert(args) => args.run(),
             Self::Info(args) => args.run(),
@@ -109,6 +104,9 @@ impl OfflineCommand {
             Self::Export(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Completions(args) => args.run(),
+            Self::Fetch(args) => args.run(),
+            Self::Hammer(args) => args.run(),
+            Self::Poll(args) => args.run(),
         }
     }
 }

@@ -1,28 +1,42 @@
-//! Stopping a run, and watching its progress.
+//! Stopping a run, watching its progress, and running it from code that is not async.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use headcount_store::{NoProgress, Progress, Unit};
 use tokio_util::sync::CancellationToken;
 
+use crate::error::Error;
+
+/// Each lookup by the system's resolver takes a thread. None should wait for one, since that
+/// would count against its timeout.
+const LOOKUP_THREADS: usize = 8192;
+/// How often [`Progress::is_cancelled`] is asked.
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
+
 /// A handle on a run. Clones control the same run.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Control {
     token: CancellationToken,
-    progress: Arc<Progress>,
+    progress: Arc<dyn Progress>,
 }
 
-#[derive(Debug, Default)]
-struct Progress {
-    done: AtomicU64,
-    total: AtomicU64,
+impl Default for Control {
+    fn default() -> Self {
+        Self::with_progress(Arc::new(NoProgress))
+    }
 }
 
 impl Control {
     /// A handle for a run that has not been stopped.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A handle whose run reports each finished URL to `progress`.
+    pub fn with_progress(progress: Arc<dyn Progress>) -> Self {
+        let token = CancellationToken::new();
+        Self { token, progress }
     }
 
     /// Starts no more requests. Those in flight are finished, and everything is written.
@@ -35,21 +49,37 @@ impl Control {
         self.token.is_cancelled()
     }
 
-    /// How many URLs are done, and how many there are, if that is known.
-    pub fn progress(&self) -> (u64, Option<u64>) {
-        let total = self.progress.total.load(Relaxed);
-        (
-            self.progress.done.load(Relaxed),
-            (total > 0).then_some(total),
-        )
+    /// Runs `work` on the calling thread, which must not be inside a Tokio runtime. If the
+    /// [`Progress`] asks to cancel, the run is stopped and the result is [`Error::Cancelled`].
+    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> Result<T, Error> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(LOOKUP_THREADS)
+            .build()
+            .map_err(Error::io("start", "headcount"))?;
+        let control = self.clone();
+        let cancelled = runtime.spawn(async move {
+            while !control.progress.is_cancelled() {
+                tokio::time::sleep(CANCEL_CHECK).await;
+            }
+            control.stop();
+        });
+        let outcome = runtime.block_on(work);
+        let is_cancelled = cancelled.is_finished();
+        // A lookup or a read of the terminal may still be blocked.
+        runtime.shutdown_background();
+        match is_cancelled {
+            true => Err(Error::Cancelled),
+            false => Ok(outcome),
+        }
+    }
+
+    pub(crate) fn begin(&self, urls: Option<u64>) {
+        self.progress.begin("Fetching", Unit::Urls, urls);
     }
 
     pub(crate) fn advance(&self) {
-        self.progress.done.fetch_add(1, Relaxed);
-    }
-
-    pub(crate) fn set_total(&self, total: u64) {
-        self.progress.total.store(total, Relaxed);
+        self.progress.advance(1);
     }
 
     /// A handle that stops when this one does, and can also be stopped alone.
@@ -62,10 +92,7 @@ impl Control {
 
     /// A handle that shares only the progress.
     pub(crate) fn detached(&self) -> Self {
-        Self {
-            token: CancellationToken::new(),
-            progress: self.progress.clone(),
-        }
+        Self::with_progress(self.progress.clone())
     }
 
     /// The result of `work`, unless the run is stopped first.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use headcount_store::OutputError;
 
-use crate::RequestError;
+use crate::failure::RequestError;
 
 /// Why a run failed. The text never holds a credential.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +24,9 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+    /// Whoever read `hammer`'s output has closed it.
+    #[error("the output was closed")]
+    OutputClosed,
     /// A line of the input cannot be used.
     #[error("{name}, line {line}: {problem}")]
     Input {
@@ -72,6 +75,9 @@ pub enum Error {
     /// The queue's reply is not in the expected form.
     #[error("the queue's reply {0}")]
     Reply(String),
+    /// The caller's [`Progress`](headcount_store::Progress) asked to stop.
+    #[error("cancelled")]
+    Cancelled,
     /// The callback of `poll` failed.
     #[error(transparent)]
     Callback(Box<dyn std::error::Error + Send + Sync>),

@@ -6,7 +6,9 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinHandle;
 
-use crate::{Control, Error, acquire};
+use crate::control::Control;
+use crate::error::Error;
+use crate::task::acquire;
 
 /// How many KiB may wait to be written. A result counts as at least one.
 const BUDGET: usize = 1024;

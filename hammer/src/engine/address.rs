@@ -4,8 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Url};
 
-use super::Failure;
-use super::RequestError;
+use crate::failure::Failure;
+use crate::failure::RequestError;
 
 /// Where a server is, as seen from this machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
 use super::head::Head;
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 /// More layers than this serve only to waste our time.
 const CODINGS_LIMIT: usize = 4;

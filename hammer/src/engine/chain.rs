@@ -5,7 +5,7 @@ use url::Url;
 use super::address::{Reach, Scope};
 use super::head::Head;
 use super::request::{is_http, login, same_origin};
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 const REDIRECT_LIMIT: usize = 10;
 

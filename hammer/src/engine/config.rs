@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use http::{HeaderName, HeaderValue};
 
-use crate::Error;
+use crate::error::Error;
 
 /// How requests are made.
 #[derive(Clone)]

@@ -11,13 +11,15 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::address::{Reach, Scope, is_loopback, literal};
+use super::config::{HttpConfig, Resolve};
 use super::connection::Connection;
-use super::error::is_exhaustion;
 use super::proxy::{Proxies, Proxy, port};
 use super::tls::Tls;
 use super::wire::Stream;
-use super::{Failure, HttpConfig, RequestError, Resolve, within};
-use crate::Error;
+use super::within;
+use crate::error::Error;
+use crate::failure::is_exhaustion;
+use crate::failure::{Failure, RequestError};
 
 /// The way to a host. Its addresses are checked once and then used, so that a second answer
 /// from the resolver cannot slip a private one in.

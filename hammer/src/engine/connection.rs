@@ -2,11 +2,12 @@
 
 use super::address::Scope;
 use super::head::Head;
+use super::http1;
 use super::http2::Session;
 use super::proxy::{Proxy, check_login};
 use super::request::Request;
 use super::wire::{Stream, Wire};
-use super::{RequestError, http1};
+use crate::failure::RequestError;
 
 pub(super) struct Connection {
     pub wire: Wire,

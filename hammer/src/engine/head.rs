@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 /// The most bytes of a response's heads, interim ones included.
 pub(super) const HEAD_LIMIT: usize = 256 << 10;

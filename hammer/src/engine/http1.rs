@@ -9,7 +9,7 @@ use super::head::{HEAD_LIMIT, Head, Version, head_too_long};
 use super::proxy::Proxy;
 use super::request::{Request, authority};
 use super::wire::Wire;
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 /// The request's bytes. A proxy that forwards it needs the whole URL.
 pub(super) fn encode(request: &Request, forwarder: Option<&Proxy>) -> Vec<u8> {

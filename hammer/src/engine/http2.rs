@@ -8,7 +8,7 @@ use super::body::check_size;
 use super::head::{HEAD_LIMIT, Head, Version, head_too_long, status_code};
 use super::request::Request;
 use super::wire::Wire;
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 /// SETTINGS_ENABLE_PUSH is 0, and SETTINGS_INITIAL_WINDOW_SIZE is `WINDOW`.

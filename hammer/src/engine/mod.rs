@@ -6,7 +6,6 @@ mod chain;
 mod config;
 mod connect;
 mod connection;
-mod error;
 mod head;
 mod http1;
 mod http2;
@@ -28,7 +27,6 @@ pub(crate) use body::Response;
 pub(crate) use chain::Chain;
 pub use config::{Header, HttpConfig, Resolve, Resolving};
 pub(crate) use connect::Route;
-pub use error::{Failure, RequestError};
 pub(crate) use head::{Head, Version};
 pub(crate) use pace::{Pace, backoff, interval, retry_after};
 pub(crate) use request::{Accept, parse_url, same_origin, shown};
@@ -36,7 +34,9 @@ pub(crate) use request::{Accept, parse_url, same_origin, shown};
 use self::connect::Connector;
 use self::pool::{Pool, Pooled};
 use self::request::Request;
-use crate::{Control, Error};
+use crate::control::Control;
+use crate::error::Error;
+use crate::failure::{Failure, RequestError};
 
 /// A server that asks for a longer wait than this gets no further try.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(60);

@@ -6,7 +6,7 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 
 use super::head::Head;
-use crate::Error;
+use crate::error::Error;
 
 /// Timers fire up to this late. Without making up for it, no rate would pass 1000 a second.
 const TIMER_SLACK: Duration = Duration::from_millis(2);

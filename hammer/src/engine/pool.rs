@@ -9,7 +9,7 @@ use url::Url;
 use super::address::Reach;
 use super::connection::Connection;
 use super::request::same_origin;
-use crate::lock;
+use crate::task::lock;
 
 /// Middleboxes forget older connections without telling either end.
 const IDLE_LIMIT: Duration = Duration::from_secs(15);

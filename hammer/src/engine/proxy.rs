@@ -4,9 +4,10 @@ use http::HeaderValue;
 use hyper_util::client::proxy::matcher::Matcher;
 use url::Url;
 
+use super::http1;
 use super::request::{authority, parse_url};
 use super::wire::{Stream, Wire};
-use super::{Failure, RequestError, http1};
+use crate::failure::{Failure, RequestError};
 
 pub(super) struct Proxies(Option<Matcher>);
 

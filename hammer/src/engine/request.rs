@@ -4,7 +4,7 @@ use base64::Engine as _;
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use super::Header;
+use super::config::Header;
 
 const USER_AGENT: &str = concat!("headcount/", env!("CARGO_PKG_VERSION"));
 const URL_LIMIT: usize = 64 << 10;

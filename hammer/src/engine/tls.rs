@@ -20,9 +20,10 @@ use tokio_rustls::TlsConnector;
 use url::Url;
 
 use super::address::literal;
+use super::config::HttpConfig;
 use super::wire::Stream;
-use super::{Failure, HttpConfig, RequestError};
-use crate::Error;
+use crate::error::Error;
+use crate::failure::{Failure, RequestError};
 
 const H2: &[u8] = b"h2";
 

@@ -6,7 +6,7 @@ use std::task::{Context, Waker};
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use super::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 

@@ -8,9 +8,10 @@ use foldhash::HashMap;
 use headcount_store::{Batch, Fact, HeaderFile, Output, Replace};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::config::Existing;
+use super::frame;
 use super::output::FORMAT;
-use super::{Existing, frame};
-use crate::Error;
+use crate::error::Error;
 use crate::outbox::Sink;
 
 const MAGIC: &[u8] = b"headcount journal 1\n";

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
-use crate::lock;
+use crate::task::lock;
 
 const FIRST_SWEEP: usize = 1024;
 

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::config::{Config, Sample};
 use super::entry::Entry;
 use super::parser::{Parser, Skipped};
-use super::{Config, Sample};
+use crate::engine::Header;
 use crate::engine::same_origin;
-use crate::input::{Lines, open};
-use crate::{Error, Header};
+use crate::error::Error;
+use crate::input::{Lines, quoted};
+use crate::stdio::{is_pipe, open_input};
 
 /// A list of URLs: one URL or host on each line, or CSV or JSON Lines with a field for it.
 pub struct List {
@@ -28,6 +29,7 @@ enum Source {
     /// It can be read twice.
     File(File),
     Stream(Box<dyn Read + Send>),
+    Urls(Vec<Entry>),
 }
 
 pub(super) type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
@@ -35,11 +37,12 @@ pub(super) type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
 impl List {
     /// The list at `path`, or on standard input if that is `-`.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (name, file) = open(path)?;
+        let (name, file) = open_input(path)?;
         let kind = file
             .metadata()
             .map_err(Error::io("read", &name))?
             .file_type();
+        let is_pipe = is_pipe(&file);
         let source = if kind.is_file() {
             Source::File(file)
         } else {
@@ -47,8 +50,23 @@ impl List {
         };
         Ok(Self {
             name,
-            is_pipe: kind.is_fifo() || kind.is_socket(),
+            is_pipe,
             source,
+        })
+    }
+
+    /// A list of these URLs or hosts. Each is taken whole, whatever commas it holds.
+    pub fn of_urls(urls: &[impl AsRef<str>]) -> Result<Self, Error> {
+        let parse = |text: &str| {
+            let text_shown = quoted(text.as_bytes());
+            let wrong = || Error::Usage(format!("{text_shown} is not an http or https URL"));
+            Entry::parse(text).ok_or_else(wrong)
+        };
+        let entries = urls.iter().map(|text| parse(text.as_ref()));
+        Ok(Self {
+            name: "URLs".into(),
+            is_pipe: false,
+            source: Source::Urls(entries.collect::<Result<_, _>>()?),
         })
     }
 
@@ -85,6 +103,10 @@ impl List {
         };
         let mut total = None;
         let source: Box<dyn Read + Send> = match self.source {
+            Source::Urls(urls) => {
+                let total = urls.len() as u64;
+                return Ok((Box::new(urls.into_iter().map(Ok)), Some(total)));
+            }
             Source::Stream(stream) => stream,
             Source::File(file) if config.sample.is_some() => Box::new(file),
             Source::File(mut file) => {

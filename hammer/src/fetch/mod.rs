@@ -1,5 +1,6 @@
 //! Live sampling: the response heads of a list of URLs, as they were sent, in a header file.
 
+mod config;
 mod entry;
 mod frame;
 mod journal;
@@ -12,95 +13,23 @@ mod schedule;
 mod visit;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use headcount_store::{Output, Replace};
 
+pub use self::config::{Config, Existing, Sample};
 use self::journal::{Finished, Journal};
 use self::list::Entries;
 pub use self::list::List;
 pub use self::parser::Skipped;
 use self::schedule::Schedule;
 use self::visit::Visitor;
+use crate::control::Control;
+use crate::error::Error;
 use crate::outbox::Outbox;
-use crate::{Control, Error, HttpConfig, blocking, joined, lock};
-
-/// Where to write, and how hard to ask.
-#[derive(Clone)]
-pub struct Config {
-    /// How requests are made.
-    pub http: HttpConfig,
-    /// The header file. Its journal has the same name, with `.journal` added.
-    pub output: PathBuf,
-    /// What to do about an earlier run's output and journal.
-    pub existing: Existing,
-    /// How many requests may be in flight.
-    pub concurrency: usize,
-    /// How many of them may be to one host.
-    pub per_host: usize,
-    /// The most requests per second to one IP address.
-    pub address_rate: f64,
-    /// Fetch only a part of the list.
-    pub sample: Option<Sample>,
-    /// Send an Authorization or Cookie header even if the list has several origins.
-    pub allow_credentials: bool,
-    /// Keep the values of cookies.
-    pub keep_secrets: bool,
-}
-
-impl Config {
-    /// 64 requests at a time, 2 to a host and 20 a second to an address, each with 10 seconds
-    /// and one more try.
-    pub fn new(output: impl Into<PathBuf>) -> Self {
-        Self {
-            http: HttpConfig {
-                timeout: Duration::from_secs(10),
-                retries: 1,
-                ..HttpConfig::default()
-            },
-            output: output.into(),
-            existing: Existing::Keep,
-            concurrency: 64,
-            per_host: 2,
-            address_rate: 20.0,
-            sample: None,
-            allow_credentials: false,
-            keep_secrets: false,
-        }
-    }
-}
-
-/// What to do about an earlier run's output and journal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existing {
-    /// Fail, and leave them alone.
-    Keep,
-    /// Start again. Nothing but a header file is replaced.
-    Replace,
-    /// Keep their records, and fetch the URLs that they lack.
-    Resume,
-}
-
-impl Existing {
-    fn replaces(self) -> Replace {
-        if self == Self::Keep {
-            Replace::Nothing
-        } else {
-            Replace::HeaderFile
-        }
-    }
-}
-
-/// A random draw from a list.
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    /// How many URLs to draw.
-    pub size: usize,
-    /// The same seed draws the same URLs.
-    pub seed: u64,
-}
+use crate::task::{blocking, joined, lock};
 
 /// What the header file holds, and what it lacks.
 #[derive(Debug, Default)]
@@ -118,6 +47,14 @@ pub struct Summary {
     pub unreachable: u64,
     /// URLs that are left out because the run was stopped, if the list's length is known.
     pub left: u64,
+}
+
+/// Fetches some URLs or hosts into a new header file with the default [`Config`], and blocks until
+/// that is written. For other settings, progress or cancellation, give [`run`] to
+/// [`Control::block_on`].
+pub fn urls(urls: &[impl AsRef<str>], output: &Path) -> Result<Summary, Error> {
+    let control = Control::new();
+    control.block_on(run(Config::new(output), List::of_urls(urls)?, &control))?
 }
 
 /// Fetches the list and writes the header file. If `control` is stopped, the file holds what was
@@ -138,30 +75,35 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     .await?;
 
     let skipped = Arc::<Mutex<Skipped>>::default();
+    let (done, total) = (Arc::<AtomicU64>::default(), &AtomicU64::new(0));
     let (outbox, writing) = Outbox::new(journal, intake.clone());
     let schedule = Schedule {
         visitor,
         outbox,
         keep_secrets: config.keep_secrets,
         control: intake.clone(),
+        done: done.clone(),
     };
     let reading = blocking({
         let (config, skipped) = (config.clone(), skipped.clone());
         move || list.entries(&config, skipped)
     });
+    let skipped_as_done = done.clone();
     let fetched = async move {
-        let Some((entries, total)) = intake.unless_stopped(reading).await.transpose()? else {
+        let Some((entries, length)) = intake.unless_stopped(reading).await.transpose()? else {
             return Ok(0);
         };
-        intake.set_total(total.unwrap_or(0));
-        schedule.run(unfinished(entries, finished, intake)).await
+        intake.begin(length);
+        total.store(length.unwrap_or(0), Relaxed);
+        schedule
+            .run(unfinished(entries, finished, intake, skipped_as_done))
+            .await
     }
     .await;
     let (journal, written) = joined(writing.await);
 
     let stopped = control.is_stopped();
-    let (done, total) = control.progress();
-    let left = total.unwrap_or(0).saturating_sub(done);
+    let left = total.load(Relaxed).saturating_sub(done.load(Relaxed));
     let mut summary = Summary {
         skipped: lock(&skipped).clone(),
         left,
@@ -204,11 +146,17 @@ fn open_journal(config: &Config) -> Result<(Journal, Finished), Error> {
 }
 
 /// The entries that no earlier run has finished.
-fn unfinished(entries: Entries, mut finished: Finished, control: Control) -> Entries {
+fn unfinished(
+    entries: Entries,
+    mut finished: Finished,
+    control: Control,
+    done: Arc<AtomicU64>,
+) -> Entries {
     Box::new(entries.filter(move |entry| {
         let is_done = entry.as_ref().is_ok_and(|entry| finished.take(&entry.text));
         if is_done {
             control.advance();
+            done.fetch_add(1, Relaxed);
         }
         !is_done
     }))

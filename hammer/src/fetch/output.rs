@@ -6,9 +6,10 @@ use headcount_store::{
     Batch, Digest, EncodedBlock, Fact, MAX_BLOCK_RECORDS, Metadata, Output, Source, Writer,
 };
 
+use super::config::Config;
 use super::journal::Journal;
-use super::{Config, Summary, page};
-use crate::Error;
+use super::{Summary, page};
+use crate::error::Error;
 
 /// The source's format in the file's metadata.
 pub(super) const FORMAT: &str = "fetch";

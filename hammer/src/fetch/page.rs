@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use headcount_store::{Batch, Coverage, Fact, Origin, RecordTooLarge};
 
 use crate::engine::{Head, Version};
-use crate::{Failure, RequestError};
+use crate::failure::{Failure, RequestError};
 
 pub(super) struct Hop {
     pub url: String,

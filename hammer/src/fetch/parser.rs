@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use super::entry::{Entry, has_scheme, parse_rank};
+use crate::error::Error;
 use crate::input::{Cells, Lines, SEPARATORS, Splitter, quoted};
 use crate::json::{self, Object};
-use crate::{Error, lock};
+use crate::task::lock;
 
 /// The names that the URL's field may have, best first.
 const URL_FIELDS: [&str; 5] = ["url", "origin", "request", "domain", "host"];

@@ -1,6 +1,7 @@
 //! Starts a task for each URL as room allows, and sends its records to the journal.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
@@ -10,10 +11,13 @@ use super::frame;
 use super::list::Entries;
 use super::page::Page;
 use super::visit::{Slot, Visitor};
+use crate::control::Control;
 use crate::engine::shown;
+use crate::error::Error;
+use crate::failure::Failure;
 use crate::input::feed;
 use crate::outbox::Outbox;
-use crate::{Control, Error, Failure, acquire, joined};
+use crate::task::{acquire, joined};
 
 /// For each request that may be in flight, this many URLs may wait for their hosts. It is how far
 /// the run can look past a slow host. A long URL counts once for each KiB.
@@ -24,6 +28,7 @@ pub(super) struct Schedule {
     pub outbox: Outbox<Vec<u8>>,
     pub keep_secrets: bool,
     pub control: Control,
+    pub done: Arc<AtomicU64>,
 }
 
 impl Schedule {
@@ -87,6 +92,7 @@ impl Schedule {
             return Ok(0);
         };
         self.control.advance();
+        self.done.fetch_add(1, Relaxed);
         match page.records(hops).map(|records| frame::encode(&records)) {
             Ok(frame) => {
                 let size = frame.len();

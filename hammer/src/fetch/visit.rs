@@ -6,12 +6,15 @@ use std::time::{Duration, Instant, SystemTime};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Config;
+use super::config::Config;
 use super::entry::{Entry, recorded};
 use super::keyed::Keyed;
 use super::page::Hop;
+use crate::control::Control;
 use crate::engine::{Accept, Chain, Engine, Pace, Reach, Route, interval};
-use crate::{Control, Error, RequestError, acquire};
+use crate::error::Error;
+use crate::failure::RequestError;
+use crate::task::acquire;
 
 /// How many requests an address may get at once after a pause.
 const ADDRESS_BURST: u32 = 10;

@@ -2,10 +2,10 @@
 
 use url::Url;
 
+use super::config::{Config, Format};
 use super::record::{HeadRows, Record, name_taken};
-use super::{Config, Format};
-use crate::Error;
 use crate::engine::parse_url;
+use crate::error::Error;
 use crate::input::{Cells, Lines, SEPARATORS, Splitter, quoted};
 
 /// How many rows of titles may stand above the header row.

@@ -2,10 +2,10 @@
 
 use serde::de::IgnoredAny;
 
-use super::Config;
+use super::config::Config;
 use super::record::{Record, name_taken};
-use crate::Error;
 use crate::engine::parse_url;
+use crate::error::Error;
 use crate::input::{Lines, quoted};
 use crate::json::{self, Object};
 

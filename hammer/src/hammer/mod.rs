@@ -14,93 +14,62 @@
 //! # }
 //! ```
 
+mod config;
 mod csv;
+mod files;
 mod json_lines;
 mod record;
 mod writer;
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read};
+use std::path::Path;
 use std::pin::pin;
 use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinSet;
 
+pub use self::config::{Config, Destination, Format, Summary};
+use self::files::{OutputFile, identity};
 use self::record::{Codec, Record, Records};
 use self::writer::{Done, Outcome, Writer};
+use crate::control::Control;
 use crate::engine::{Accept, Engine, shown};
+use crate::error::Error;
 use crate::input::{Lines, feed};
 use crate::outbox::Outbox;
-use crate::{Control, Error, HttpConfig, acquire, blocking, joined};
+use crate::stdio::open_input;
+use crate::task::{acquire, blocking, joined};
 
-/// The form of the records, in the input and in the output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// CSV with no header row
-    Csv,
-    /// CSV with a header row
-    CsvHeader,
-    /// JSON Lines, with one object on each line
-    Json,
-}
-
-/// What to read, ask and write.
-#[derive(Clone)]
-pub struct Config {
-    /// How requests are made.
-    pub http: HttpConfig,
-    /// How many requests may be in flight.
-    pub tasks: usize,
-    /// The form of the records.
-    pub format: Format,
-    /// The separator of CSV cells.
-    pub delimiter: u8,
-    /// The field with the URL. For [`Format::Csv`] it is a column's number from 0, negative from
-    /// the end, and `request` stands for the last.
-    pub request_field: String,
-    /// The field that gets the body.
-    pub response_field: String,
-    /// A field that gets the status code, after the body.
-    pub status_field: Option<String>,
-    /// Whether the URL's field is in the output.
-    pub repeat_request: bool,
-    /// Whether a record that gets no response is dropped. Otherwise it ends the run.
-    pub ignore_failures: bool,
-    /// Whether the output is in the input's order.
-    pub ordered: bool,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            http: HttpConfig::default(),
-            tasks: 1,
-            format: Format::Csv,
-            delimiter: b',',
-            request_field: "request".into(),
-            response_field: "response".into(),
-            status_field: None,
-            repeat_request: true,
-            ignore_failures: false,
-            ordered: false,
+/// Runs from one file to another, where `-` is standard input or output. `failed` gets the records
+/// without a response. No output is emptied before the settings and the header row are checked.
+pub async fn run_files(
+    config: Config,
+    input: &Path,
+    output: &Path,
+    failed: Option<&Path>,
+    control: &Control,
+) -> Result<Summary, Error> {
+    let (name, input) = open_input(input)?;
+    let mut in_use = Vec::from_iter(identity(&input));
+    let opening = control.unless_stopped(Hammer::open(config, &name, input));
+    let Some(hammer) = opening.await.transpose()? else {
+        return Ok(Summary::default());
+    };
+    let output = OutputFile::open(output, &mut in_use)?;
+    let failed = failed.map(|path| OutputFile::open(path, &mut in_use));
+    let failed = failed.transpose()?;
+    drop(in_use);
+    let failed = failed.as_ref().map(OutputFile::emptied).transpose()?;
+    match hammer.run(output.emptied()?, failed, control).await {
+        Err(Error::Io { source, path, .. })
+            if source.kind() == ErrorKind::BrokenPipe && path == output.name =>
+        {
+            Err(Error::OutputClosed)
         }
+        outcome => outcome,
     }
 }
-
-/// What a run did.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Records written with a response.
-    pub written: u64,
-    /// Records dropped because they got none.
-    pub dropped: u64,
-    /// Why the first of those was dropped.
-    pub first_failure: Option<Error>,
-}
-
-/// A name for messages, and where to write.
-pub type Destination<'a> = (&'a str, Box<dyn Write + Send>);
 
 /// An input that is ready to be run.
 pub struct Hammer {
@@ -149,6 +118,7 @@ impl Hammer {
             records,
         } = self;
         let control = control.child();
+        control.begin(None);
         let writer = Writer::new(output, failed, &records.head, config.ordered)?;
         let (outbox, writing) = Outbox::new(writer, control.clone());
         let tasks = engine.concurrency;

@@ -2,11 +2,11 @@
 
 use url::Url;
 
+use super::config::{Config, Format};
 use super::csv::{CsvReader, CsvWriter};
 use super::json_lines::JsonLines;
-use super::{Config, Format};
-use crate::Error;
 use crate::engine::Response;
+use crate::error::Error;
 use crate::input::Lines;
 
 /// One record of the input. All that does not depend on the response is done by the reader.

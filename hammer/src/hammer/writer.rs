@@ -5,9 +5,9 @@ use std::io::{BufWriter, Write};
 
 use tokio::sync::OwnedSemaphorePermit;
 
+use super::config::{Destination, Summary};
 use super::record::HeadRows;
-use super::{Destination, Summary};
-use crate::Error;
+use crate::error::Error;
 use crate::outbox::Sink;
 
 pub(super) enum Outcome {

@@ -2,9 +2,9 @@
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::Lines;
+use super::lines::Lines;
 use super::lines::RECORD_LIMIT;
-use crate::Error;
+use crate::error::Error;
 
 /// The most cells of a row. A spreadsheet has a quarter as many columns.
 const CELL_LIMIT: usize = 1 << 16;

@@ -3,7 +3,7 @@
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The reader is woken once for this many items, or for this many bytes of them.
 const ROUND_ITEMS: usize = 128;

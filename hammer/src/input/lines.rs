@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The most bytes of one line, or of a row that runs over several.
 pub(super) const RECORD_LIMIT: usize = 16 << 20;

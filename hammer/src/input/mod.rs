@@ -4,34 +4,12 @@ mod cells;
 mod feed;
 mod lines;
 
-use std::fs::File;
-use std::os::fd::AsFd;
-use std::path::Path;
-
-use crate::Error;
-
 pub(crate) use cells::{Cells, Splitter};
 pub(crate) use feed::feed;
 pub(crate) use lines::Lines;
 
 /// The separators that spreadsheets use, the least likely in a URL first.
 pub(crate) const SEPARATORS: [u8; 3] = *b"\t;,";
-
-/// A name for messages, and the file at `path`, which is standard input for `-`.
-pub(crate) fn open(path: &Path) -> Result<(String, File), Error> {
-    let (name, file) = match path == Path::new("-") {
-        true => (
-            "standard input".into(),
-            std::io::stdin()
-                .as_fd()
-                .try_clone_to_owned()
-                .map(File::from),
-        ),
-        false => (path.display().to_string(), File::open(path)),
-    };
-    let file = file.map_err(Error::io("read", &name))?;
-    Ok((name, file))
-}
 
 /// Some input for a message: short, inert, and with no password or query.
 pub(crate) fn quoted(text: &[u8]) -> String {

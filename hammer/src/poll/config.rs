@@ -6,7 +6,8 @@ use std::time::Duration;
 use url::Url;
 
 use crate::engine::{Accept, Engine, parse_url};
-use crate::{Error, Header, HttpConfig};
+use crate::engine::{Header, HttpConfig};
+use crate::error::Error;
 
 /// Is told of each failure that a worker waits out, and of the wait.
 pub type OnBackoff = Arc<dyn Fn(&Error, Duration) + Send + Sync>;

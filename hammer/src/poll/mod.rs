@@ -14,8 +14,11 @@
 //! ```
 
 mod config;
+mod lines;
 mod reply;
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,9 +26,14 @@ use tokio::task::JoinSet;
 use url::Url;
 
 pub use self::config::{Config, OnBackoff};
+use self::lines::line;
 use self::reply::Reply;
+use crate::control::Control;
 use crate::engine::{Engine, Response, backoff, retry_after, shown};
-use crate::{Control, Error, Failure, blocking, joined, lock};
+use crate::error::Error;
+use crate::failure::Failure;
+use crate::stdio::open_output;
+use crate::task::{blocking, joined, lock};
 
 const SEQUENTIAL_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
@@ -45,6 +53,44 @@ pub struct Stopped {
     pub unhandled: Vec<Vec<u8>>,
 }
 
+impl Stopped {
+    /// The unhandled results, as the lines that [`write_lines`] would have written.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.unhandled.iter().map(|result| line(result))
+    }
+
+    /// Keeps the unhandled results, which exist nowhere else, in a new file in `folder`.
+    pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
+        let mut file = tempfile::Builder::new()
+            .prefix("headcount-unhandled-")
+            .suffix(".txt")
+            .tempfile_in(folder)?;
+        file.write_all(&Vec::from_iter(self.lines().flatten()))?;
+        file.as_file().sync_all()?;
+        Ok(file.keep()?.1)
+    }
+}
+
+impl From<Error> for Stopped {
+    fn from(error: Error) -> Self {
+        let unhandled = Vec::new();
+        Self { error, unhandled }
+    }
+}
+
+/// Appends each result to `output` as a line, where `-` is standard output. A string is written
+/// as its text unless it holds a line break, and anything else as JSON.
+pub async fn write_lines(config: Config, output: &Path, control: &Control) -> Result<(), Stopped> {
+    let (name, file) = open_output(output)?;
+    let file = Mutex::new(file);
+    run(config, control, move |result| {
+        Ok(lock(&file)
+            .write_all(&line(result))
+            .map_err(Error::io("write", &name))?)
+    })
+    .await
+}
+
 /// Calls `callback` with the JSON text of each result, until `control` is stopped or something
 /// fails. The callback may block, and several workers may call it at once unless
 /// [`Config::sequential`] is set. Every result is given to it or returned in the error.
@@ -53,10 +99,7 @@ pub async fn run(
     control: &Control,
     callback: impl Fn(&[u8]) -> Handled + Send + Sync + 'static,
 ) -> Result<(), Stopped> {
-    let (url, engine) = config.prepare().map_err(|error| Stopped {
-        error,
-        unhandled: Vec::new(),
-    })?;
+    let (url, engine) = config.prepare()?;
     let poller = Arc::new(Poller {
         config,
         url,

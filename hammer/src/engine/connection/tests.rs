@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::{Accept, Failure};
+use crate::engine::Accept;
+use crate::failure::Failure;
 
 const BODY_LIMIT: usize = 100;
 

@@ -1,13 +1,13 @@
 use std::env;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::http::{BodyArgs, HttpArgs, duration};
-use super::process::{counted, tell};
-use crate::poll::{self, Config, Handled};
-use crate::{Control, Error, Header, json};
+use headcount_console::{Failure, tell};
+use headcount_hammer::poll::{self, Config, Stopped};
+use headcount_hammer::{Control, Error, Header};
+
+use crate::live::{self, BodyArgs, HttpArgs, counted, duration};
 
 const EXAMPLES: &str = "\
 The bearer token comes from HEADCOUNT_TOKEN or --token-file.
@@ -22,7 +22,7 @@ Example:
     mut_arg("timeout", |arg| arg.default_value("3s")),
     mut_arg("retries", |arg| arg.help("Give up after this many further failures in a row [default: never]")),
 )]
-pub struct PollArgs {
+pub struct Args {
     /// The queue's host; https unless it has a scheme
     #[arg(long)]
     host: String,
@@ -70,8 +70,12 @@ pub struct PollArgs {
     body: BodyArgs,
 }
 
-impl PollArgs {
-    pub(super) async fn run(self, control: &Control) -> Result<(), Error> {
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        live::run(true, async |control| self.poll(control).await)
+    }
+
+    async fn poll(self, control: &Control) -> Result<(), Error> {
         let mut config = Config {
             max_results: self.max_results,
             concurrency: self.concurrency,
@@ -93,81 +97,45 @@ impl PollArgs {
                 .map(|id| Header::new(&self.id_header, &id))
                 .transpose()?,
         );
-        poll::run(config, control, print).await.map_err(|stopped| {
-            rescue(&stopped.unhandled);
+        let outcome = poll::write_lines(config, Path::new("-"), control).await;
+        outcome.map_err(|stopped| {
+            rescue(&stopped);
             stopped.error
         })
     }
 }
 
 fn token(file: Option<&Path>) -> Result<Option<String>, Error> {
+    let wrong = |path: &Path, problem| Error::File {
+        path: path.into(),
+        problem,
+    };
     let text = match file {
-        Some(path) => std::fs::read_to_string(path).map_err(Error::io("read", path))?,
+        Some(path) => std::fs::read_to_string(path)
+            .map_err(|error| wrong(path, format!("cannot read: {error}")))?,
         None => env::var("HEADCOUNT_TOKEN").unwrap_or_default(),
     };
     match (text.trim_start_matches('\u{feff}').trim(), file) {
-        ("", Some(path)) => Err(Error::file(path, "holds no token")),
+        ("", Some(path)) => Err(wrong(path, "holds no token".into())),
         ("", None) => Ok(None),
         (token, _) => Ok(Some(token.to_owned())),
     }
 }
 
-fn print(result: &[u8]) -> Handled {
-    Ok(io::stdout()
-        .write_all(&line(result))
-        .map_err(Error::io("write", "standard output"))?)
-}
-
-/// A string as its text, unless that would take several lines. Anything else as JSON.
-fn line(result: &[u8]) -> Vec<u8> {
-    let text = str::from_utf8(result)
-        .ok()
-        .and_then(json::string)
-        .filter(|text| !text.contains(['\n', '\r']));
-    let mut line = Vec::with_capacity(result.len() + 1);
-    json::write_on_one_line(&mut line, text.as_deref().map_or(result, str::as_bytes));
-    line.push(b'\n');
-    line
-}
-
 /// Keeps results that exist nowhere else: in a new file, or failing that on standard error.
-fn rescue(results: &[Vec<u8>]) {
-    if results.is_empty() {
+fn rescue(stopped: &Stopped) {
+    if stopped.unhandled.is_empty() {
         return;
     }
-    let lines: Vec<u8> = results.iter().flat_map(|result| line(result)).collect();
-    let save = |folder: PathBuf| {
-        let mut file = tempfile::Builder::new()
-            .prefix("headcount-unhandled-")
-            .suffix(".txt")
-            .tempfile_in(folder)?;
-        file.write_all(&lines)?;
-        file.as_file().sync_all()?;
-        io::Result::Ok(file.keep()?.1)
-    };
-    let results = counted(results.len() as u64, "unhandled result");
-    match env::current_dir()
-        .and_then(save)
-        .or_else(|_| save(env::temp_dir()))
-    {
+    let results = counted(stopped.unhandled.len() as u64, "unhandled result");
+    let saved = env::current_dir().and_then(|folder| stopped.save(&folder));
+    match saved.or_else(|_| stopped.save(&env::temp_dir())) {
         Ok(path) => tell(format_args!("saved {results} in {}", path.display())),
-        Err(error) => tell(format_args!(
-            "cannot save {results} ({error}):\n{}",
-            String::from_utf8_lossy(&lines)
-        )),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_result_is_one_line() {
-        for (result, line) in [
-            (r#""http:\/\/a.example/\u00e9""#, "http://a.example/é\n"),
-            (r#""two\nlines""#, "\"two\\nlines\"\n"),
-            ("{\r\n  \"a b\": 1.10\n}", "{\"a b\": 1.10}\n"),
-        ] {
-            assert_eq!(super::line(result.as_bytes()), line.as_bytes());
+        Err(error) => {
+            tell(format_args!("cannot save {results} ({error}):"));
+            for line in stopped.lines() {
+                tell(String::from_utf8_lossy(line.trim_ascii_end()));
+            }
         }
     }
 }

@@ -1,14 +1,54 @@
-//! The options that all live commands have.
+//! What `fetch`, `hammer` and `poll` share: their options, and how they are run and stopped.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Error, HttpConfig};
+use headcount_console::{Failure, on_first_signal, progress_bar, tell};
+use headcount_hammer::{Control, Error, HttpConfig};
+
+/// Fewer than this do not hold the runtime, the files and one connection.
+const FEWEST_DESCRIPTORS: u64 = 20;
+
+/// Runs `job` with a control that the first signal stops.
+pub fn run(
+    quiet: bool,
+    job: impl AsyncFnOnce(&Control) -> Result<(), Error>,
+) -> Result<(), Failure> {
+    if let Ok(limit @ ..FEWEST_DESCRIPTORS) = rlimit::increase_nofile_limit(u64::MAX) {
+        return Err(Failure::Failed(format!(
+            "only {limit} files may be open, and {FEWEST_DESCRIPTORS} are needed; raise `ulimit -n`"
+        )));
+    }
+    let control = Control::with_progress(progress_bar(quiet));
+    let stopper = control.clone();
+    on_first_signal(move || {
+        stopper.stop();
+        tell("finishing the work in hand; interrupt again to exit at once");
+    });
+    control.block_on(job(&control)).flatten().map_err(failure)?;
+    match control.is_stopped() {
+        true => Err(Failure::Interrupted),
+        false => Ok(()),
+    }
+}
+
+pub fn failure(error: Error) -> Failure {
+    match error {
+        Error::Usage(message) => Failure::Usage(message),
+        Error::OutputClosed => Failure::ClosedPipe,
+        other => Failure::Failed(other.to_string()),
+    }
+}
+
+/// A count and its noun, as in "1 URL" and "2 URLs".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// Each command sets the defaults of `timeout` and `retries`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Requests")]
-pub(super) struct HttpArgs {
+pub struct HttpArgs {
     // A string, because clap would repeat a value that it cannot parse, with any secret in it.
     /// Send this header, but never after a redirect to another origin. May be repeated
     #[arg(short = 'H', long, value_name = "NAME: VALUE")]
@@ -56,7 +96,7 @@ impl HttpArgs {
 
 /// The option of the commands that read bodies.
 #[derive(clap::Args)]
-pub(super) struct BodyArgs {
+pub struct BodyArgs {
     /// The largest body in MiB, both as sent and decompressed
     #[arg(long, value_name = "MIB", default_value_t = 32)]
     max_body: u16,
@@ -68,7 +108,7 @@ impl BodyArgs {
     }
 }
 
-pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
     humantime::parse_duration(text)
         .map_err(|_| "write a duration with its unit, as in 500ms, 1.5s or 1m30s")
 }

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use super::http::HttpArgs;
-use super::process::{counted, tell, with_progress};
-use crate::fetch::{self, Config, Existing, List, Sample, Summary};
-use crate::{Control, Error};
+use headcount_console::{Failure, tell};
+use headcount_hammer::fetch::{self, Config, Existing, List, Sample, Summary};
+use headcount_hammer::{Control, Error};
+
+use crate::live::{self, HttpArgs, counted};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
     mut_arg("timeout", |arg| arg.default_value("10s")),
     mut_arg("retries", |arg| arg.default_value("1")),
 )]
-pub struct FetchArgs {
+pub struct Args {
     /// One URL or host per line, or CSV or JSON Lines with a field for it; - is standard input
     urls: PathBuf,
     /// The header file to write
@@ -57,8 +58,13 @@ pub struct FetchArgs {
     http: HttpArgs,
 }
 
-impl FetchArgs {
-    pub(super) async fn run(self, control: &Control) -> Result<(), Error> {
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let list = List::open(&self.urls).map_err(live::failure)?;
+        live::run(self.quiet, async |control| self.fetch(list, control).await)
+    }
+
+    async fn fetch(self, list: List, control: &Control) -> Result<(), Error> {
         let mut config = Config {
             existing: match (self.resume, self.force) {
                 (true, _) => Existing::Resume,
@@ -77,13 +83,7 @@ impl FetchArgs {
             ..Config::new(&self.output)
         };
         self.http.apply(&mut config.http)?;
-        // Opening a named pipe waits for its writer.
-        let opening = crate::blocking(move || List::open(&self.urls));
-        let Some(list) = control.unless_stopped(opening).await.transpose()? else {
-            return Ok(());
-        };
-        let summary =
-            with_progress(control, !self.quiet, fetch::run(config, list, control)).await?;
+        let summary = fetch::run(config, list, control).await?;
         if !self.quiet || summary.responses == 0 {
             tell(contents(&self.output, &summary));
         }
@@ -102,10 +102,10 @@ impl FetchArgs {
         if control.is_stopped() {
             tell("stopped; the same command with --resume carries on");
         } else if summary.responses == 0 {
-            return Err(Error::file(
-                &self.output,
-                format!("no URL gave a response{}", advice(&summary)),
-            ));
+            return Err(Error::File {
+                path: self.output,
+                problem: format!("no URL gave a response{}", advice(&summary)),
+            });
         }
         Ok(())
     }
