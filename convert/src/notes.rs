@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use headcount_report::grouped;
-use headcount_store::Metadata;
+use headcount_store::{Caveat, Metadata};
 
 /// Losses past this many are only counted in a note. `info` lists them all.
 const LOSSES_NAMED: usize = 20;
@@ -31,6 +31,8 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
     for (reason, &count) in &metadata.skipped {
         notes.push(format!("Skipped {}: {reason}.", grouped(count)));
     }
+    let caveats = metadata.caveats.iter();
+    notes.extend(caveats.filter_map(|(&caveat, &count)| caveat_note(caveat, count, metadata)));
     for loss in metadata.losses.iter().take(LOSSES_NAMED) {
         notes.push(format!("Salvaged {loss}."));
     }
@@ -38,4 +40,32 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
         notes.push(format!("Salvaged {more} more damaged inputs."));
     }
     notes
+}
+
+fn caveat_note(caveat: Caveat, count: u64, metadata: &Metadata) -> Option<String> {
+    let subject = |one: &str, many: &str| match count {
+        1 => format!("1 {one}"),
+        _ => format!("{} {many}", grouped(count)),
+    };
+    Some(match caveat {
+        Caveat::NoMainDocument => format!(
+            "{} no main document, and so no :party.",
+            subject("page has", "pages have")
+        ),
+        // Where no input has cookies, asking for them is an error that says more.
+        Caveat::CookiesRemoved if metadata.coverage.set_cookie => format!(
+            "{} to have been saved without cookie headers, so cookies may be undercounted.",
+            subject("HAR seems", "HARs seem")
+        ),
+        Caveat::CodingUnknown => format!(
+            "{} stored decoded without Content-Encoding, so the coding is unknown.",
+            subject("response was", "responses were")
+        ),
+        Caveat::RepeatsLost => format!(
+            "{} from Common Crawl's WAT files before CC-MAIN-2024-51, which keep only the last \
+             line of a repeated header.",
+            subject("response is", "responses are")
+        ),
+        _ => return None,
+    })
 }

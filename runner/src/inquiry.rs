@@ -163,7 +163,8 @@ impl<'a> Inquiry<'a> {
         selection: Selection<'_>,
         budget: usize,
     ) -> Result<Answer, Error> {
-        let is_met = |need: &Need| need.is_met(dataset.coverage());
+        // These counts may be merged with those of an input that shows a pooled field.
+        let is_met = |need: &Need| need.is_met(dataset.coverage().at_most());
         let sections = self.question.sections.iter();
         let jobs = self.jobs.iter().zip(sections).enumerate();
         let possible = jobs.filter(|(_, (_, section))| section.lacks(is_met).is_none());

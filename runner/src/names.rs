@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use headcount_store::{Cell, Coverage, Fact, Origin};
+use headcount_store::{Cell, CookieEvidence, Coverage, Fact, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -140,7 +140,7 @@ impl Need {
     }
 
     /// The cause and the remedy, to follow the name of a file that lacks this.
-    pub fn complaint(&self) -> String {
+    pub fn complaint(&self, coverage: Coverage) -> String {
         const WITH_OTHERS: &str = "convert the dump again with -o, or use the dump itself";
         let rest = match self {
             Self::OtherHeaders => format!("; {WITH_OTHERS}"),
@@ -150,6 +150,16 @@ impl Need {
                     pseudo_field_like(name).map(|meant| format!(" (did you mean {meant}?)"));
                 let (meant, others) = (meant.unwrap_or_default(), Self::OtherHeaders);
                 format!("{meant}, or any {others}; {WITH_OTHERS}")
+            }
+            Self::Field(_) if coverage.cookies() == CookieEvidence::Removed => {
+                return "cookies were not captured: the HAR has no real cookie header, and Chrome \
+                        and HAR sanitisers remove them; in Chrome's DevTools settings, turn on \
+                        \"Allow to generate HAR with sensitive data\", and then choose \"Export \
+                        HAR (with sensitive data)\" in the Network panel"
+                    .into();
+            }
+            Self::Repeats if coverage.set_cookie => {
+                "; use Common Crawl's WARC files, or its WAT files from CC-MAIN-2024-51 on".into()
             }
             _ => "; dumps lack it, so use HAR, WARC, a BigQuery export or `headcount fetch`".into(),
         };

@@ -121,7 +121,7 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
 fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'static str> {
     let filters =
         |question: &Question| std::collections::BTreeSet::from_iter(question.filters.clone());
-    let headers = |coverage: Coverage| (coverage.other_headers, coverage.set_cookie);
+    let headers = |coverage: Coverage| (coverage.other_headers, coverage.at_most().set_cookie);
     let reads_every_header =
         a.0.sections
             .iter()

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod caveat;
 mod coverage;
 mod dictionary;
 mod error;
@@ -31,7 +32,8 @@ mod progress;
 mod record;
 pub mod varint;
 
-pub use coverage::{Coverage, DUMP_HEADERS};
+pub use caveat::Caveat;
+pub use coverage::{CookieEvidence, Coverage, DUMP_HEADERS};
 pub use dictionary::Dictionary;
 pub use error::{Error, RecordTooLarge};
 pub use file::{
@@ -45,5 +47,5 @@ pub use panics::{catch_panic, is_catching_panics};
 pub use progress::{NoProgress, Progress, Unit};
 pub use record::{
     Batch, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token, kind_of_mime,
-    normal_version,
+    mime_essence, normal_version,
 };

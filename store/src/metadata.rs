@@ -1,12 +1,15 @@
 use std::collections::BTreeMap;
 
+use bincode::de::Decoder;
+use bincode::enc::Encoder;
+use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Batch, Coverage};
+use crate::{Batch, Caveat, Coverage};
 
 /// Where a header file's records came from, and what was left behind.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Metadata {
     /// The fields that all sources could capture.
     pub coverage: Coverage,
@@ -14,6 +17,8 @@ pub struct Metadata {
     pub sources: Vec<Source>,
     /// How many entries were skipped, by reason.
     pub skipped: BTreeMap<String, u64>,
+    /// How often each caveat applies.
+    pub caveats: BTreeMap<Caveat, u64>,
     /// The damage that was passed over when salvaging, one sentence each.
     pub losses: Vec<String>,
     /// The limit on records, if reading stopped at one.
@@ -37,17 +42,69 @@ impl Metadata {
         }
     }
 
+    /// Counts a caveat.
+    pub fn caveat(&mut self, caveat: Caveat, times: u64) {
+        let count = self.caveats.entry(caveat).or_default();
+        *count = count.saturating_add(times);
+    }
+
     /// Adds the metadata of records that follow these.
     pub fn append(&mut self, other: Self) {
-        self.coverage = self.coverage.and(other.coverage);
+        self.coverage = self.coverage.joined(other.coverage);
         self.sources.extend(other.sources);
         for (reason, entries) in &other.skipped {
             self.skip(reason, *entries);
+        }
+        for (&caveat, &times) in &other.caveats {
+            self.caveat(caveat, times);
         }
         self.losses.extend(other.losses);
         self.first = other.first.or(self.first);
     }
 }
+
+/// Caveats are stored in the list of skipped entries, under their names, which no reason has.
+impl Encode for Metadata {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
+        let skipped = self.skipped.iter().map(|(why, &count)| (&**why, count));
+        let caveats = self
+            .caveats
+            .iter()
+            .map(|(caveat, &count)| (caveat.name(), count));
+        let counts = BTreeMap::from_iter(skipped.chain(caveats));
+        (
+            self.coverage,
+            &self.sources,
+            counts,
+            &self.losses,
+            self.first,
+        )
+            .encode(encoder)
+    }
+}
+
+impl<Context> Decode<Context> for Metadata {
+    fn decode<D: Decoder<Context = Context>>(decoder: &mut D) -> Result<Self, DecodeError> {
+        let mut metadata = Self::default();
+        let counts: BTreeMap<String, u64>;
+        (
+            metadata.coverage,
+            metadata.sources,
+            counts,
+            metadata.losses,
+            metadata.first,
+        ) = Decode::decode(decoder)?;
+        for (name, count) in counts {
+            match Caveat::named(&name) {
+                Some(caveat) => metadata.caveat(caveat, count),
+                None => metadata.skip(&name, count),
+            }
+        }
+        Ok(metadata)
+    }
+}
+
+bincode::impl_borrow_decode!(Metadata);
 
 /// One file or run that records came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]

@@ -1,6 +1,6 @@
 //! Collects the readers' records in order, and counts every entry as kept, skipped or lost.
 
-use headcount_store::{Batch, Coverage, Digest, Metadata, Source};
+use headcount_store::{Batch, CookieEvidence, Coverage, Digest, Metadata, Source};
 
 use super::channel_sink::Message;
 use super::readers::Messages;
@@ -84,6 +84,7 @@ struct InputState {
     captured: Option<Captured>,
     observed: Coverage,
     at_most: Option<Coverage>,
+    cookies: CookieEvidence,
     digest: Digest,
     records: u64,
     rows: u64,
@@ -205,6 +206,10 @@ impl<'a> Collector<'a> {
         batch
             .skipped()
             .for_each(|why| self.summary.metadata.skip(why, 1));
+        for caveat in batch.caveats() {
+            self.summary.metadata.caveat(caveat, 1);
+        }
+        state.cookies = state.cookies.max(batch.cookies());
         self.wanted -= batch.len() as u64;
         state.records += batch.len() as u64;
         state.rows += parsed.rows;
@@ -253,6 +258,7 @@ impl<'a> Collector<'a> {
         if let Some(at_most) = state.at_most {
             metadata.coverage = metadata.coverage.and(at_most);
         }
+        metadata.coverage = metadata.coverage.with_cookies(state.cookies);
         if state.records == 0 && is_whole {
             metadata.skip(NO_RESPONSE, 1);
         } else if metadata.sources.is_empty() || !is_whole {

@@ -38,6 +38,7 @@ pub(super) fn write(
     let mut block = Batch::new(true);
     let end = journal.read(|page| {
         summary.urls += 1;
+        metadata.coverage = metadata.coverage.with_cookies(page.cookies());
         for record in page.iter() {
             metadata.coverage = metadata
                 .coverage

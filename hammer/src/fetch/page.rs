@@ -94,7 +94,7 @@ impl Page {
                     Version::Http11 => b"http/1.1",
                     Version::H2 => b"h2",
                 });
-                record.type_from_mime(head.first("content-type").unwrap_or_default());
+                record.type_from_content_type(head.values("content-type"));
                 head.lines()
                     .for_each(|(name, value)| record.header(name, value));
             }

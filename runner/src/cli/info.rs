@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -69,6 +70,7 @@ impl Info {
             coverage,
             sources,
             skipped,
+            caveats,
             losses,
             first,
         } = &self.summary.metadata;
@@ -88,6 +90,7 @@ impl Info {
                 "repeats": coverage.repeats,
             },
             "skipped": skipped,
+            "caveats": BTreeMap::from_iter(caveats.iter().map(|(caveat, count)| (caveat.name(), count))),
             "losses": losses,
             "first": first,
         });

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use headcount_convert::{InputSummary, Options};
-use headcount_store::Fact;
+use headcount_store::{Coverage, Fact};
 
 use crate::filter::Filter;
 use crate::names::{self, Need};
@@ -41,7 +41,7 @@ impl Wants {
         let required = self.required.clone();
         options.check = Some(Arc::new(move |most| {
             let unmet = required.iter().find(|need| !need.is_met(most));
-            unmet.map_or(Ok(()), |need| Err(need.complaint()))
+            unmet.map_or(Ok(()), |need| Err(need.complaint(most)))
         }));
     }
 
@@ -72,8 +72,14 @@ impl Wants {
 }
 
 pub(super) fn require(inputs: &[InputSummary], need: &Need) -> Result<(), Error> {
-    match inputs.iter().find(|input| !need.is_met(input.coverage)) {
-        Some(lacking) => Err(lacking.input.error(need.complaint()).into()),
-        None => Ok(()),
+    let coverages = inputs.iter().map(|input| input.coverage);
+    let all = coverages.fold(Coverage::everything(), Coverage::joined);
+    let lacking = inputs.iter().filter(|input| !need.is_met(input.coverage));
+    // An input that could never have the field is named before one that only did not show it.
+    match lacking.min_by_key(|input| need.is_met(input.coverage.at_most())) {
+        Some(lacking) if !need.is_met(all) => {
+            Err(lacking.input.error(need.complaint(lacking.coverage)).into())
+        }
+        _ => Ok(()),
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Collector<'a> {
                 notes.push(format!(
                     "Left out {}, since {}.",
                     section.name,
-                    need.complaint()
+                    need.complaint(coverage)
                 ));
                 continue;
             }

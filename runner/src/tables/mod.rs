@@ -85,7 +85,7 @@ impl Section {
             let (name, ids) = (&self.name, ids.join(", "));
             notes.push(format!(
                 "Left out of {name}: the {tables} {ids}, since {}.",
-                need.complaint()
+                need.complaint(coverage)
             ));
         }
         if self.reads_every_header && !coverage.other_headers {

@@ -1,5 +1,5 @@
 use super::{Fact, Origin, RecordBuilder};
-use crate::DUMP_HEADERS;
+use crate::{Caveat, CookieEvidence, DUMP_HEADERS};
 
 /// An entry is a tag, the value's length in 24 bits, and the value. The tag is the number of a name
 /// in [`NUMBERED`], or else this, and then the name's length in 32 bits and the name precede the value.
@@ -30,11 +30,14 @@ pub struct Batch {
     pub(super) ends: Vec<usize>,
     /// Each reason, after the number of records that came before it.
     skipped: Vec<(usize, &'static str)>,
+    /// Likewise.
+    caveats: Vec<(usize, Caveat)>,
+    pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
 }
 
 impl Batch {
-    /// An empty batch. Cookie values are redacted unless `keep_secrets` is set.
+    /// An empty batch. Cookies and credentials are redacted unless `keep_secrets` is set.
     pub fn new(keep_secrets: bool) -> Self {
         Self {
             keep_secrets,
@@ -93,6 +96,34 @@ impl Batch {
         record
     }
 
+    /// Like [`start_copy`](Self::start_copy), and much faster, for a record that needs no more
+    /// redaction than it has had.
+    pub fn resume(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
+        let mut record = RecordBuilder::new(self);
+        record.append(original);
+        record
+    }
+
+    /// Counts a caveat.
+    pub fn caveat(&mut self, caveat: Caveat) {
+        self.caveats.push((self.len(), caveat));
+    }
+
+    /// Each caveat that was counted.
+    pub fn caveats(&self) -> impl Iterator<Item = Caveat> {
+        self.caveats.iter().map(|&(_, caveat)| caveat)
+    }
+
+    /// Adds to what is known of the source's cookies. A `set-cookie` line is noticed without this.
+    pub fn note_cookies(&mut self, evidence: CookieEvidence) {
+        self.cookies = self.cookies.max(evidence);
+    }
+
+    /// What is known of the source's cookies.
+    pub fn cookies(&self) -> CookieEvidence {
+        self.cookies
+    }
+
     /// Counts an entry of the source that gives no record.
     pub fn skip(&mut self, reason: &'static str) {
         self.skipped.push((self.len(), reason));
@@ -115,7 +146,7 @@ impl Batch {
 
     /// The bytes that the records and skipped entries take in memory.
     pub fn size(&self) -> usize {
-        self.bytes.len() + size_of_val(&self.skipped[..])
+        self.bytes.len() + size_of_val(&self.skipped[..]) + size_of_val(&self.caveats[..])
     }
 
     /// The records in order.
@@ -127,10 +158,10 @@ impl Batch {
     #[must_use]
     pub fn split_off(&mut self, records: usize) -> Self {
         let offset = self.offset(records);
-        let kept_skips = self.skipped.partition_point(|&(at, _)| at < records);
-        let later_skips = self.skipped.drain(kept_skips..);
         Self {
-            skipped: later_skips.map(|(at, why)| (at - records, why)).collect(),
+            skipped: split_marks(&mut self.skipped, records),
+            caveats: split_marks(&mut self.caveats, records),
+            cookies: self.cookies,
             bytes: self.bytes.split_off(offset),
             ends: self.ends.drain(records..).map(|end| end - offset).collect(),
             keep_secrets: self.keep_secrets,
@@ -142,6 +173,8 @@ impl Batch {
         self.bytes.clear();
         self.ends.clear();
         self.skipped.clear();
+        self.caveats.clear();
+        self.cookies = CookieEvidence::None;
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {
@@ -151,6 +184,12 @@ impl Batch {
     pub(super) fn offset(&self, index: usize) -> usize {
         index.checked_sub(1).map_or(0, |before| self.ends[before])
     }
+}
+
+/// Takes the marks that follow the first `records` records, and numbers them from there.
+fn split_marks<T>(marks: &mut Vec<(usize, T)>, records: usize) -> Vec<(usize, T)> {
+    let later = marks.drain(marks.partition_point(|&(at, _)| at < records)..);
+    later.map(|(at, mark)| (at - records, mark)).collect()
 }
 
 /// A name may be held as its number or as its text, so the bytes alone do not tell.
@@ -169,14 +208,14 @@ impl PartialEq for Record<'_> {
 
 /// One response.
 #[derive(Clone, Copy, Debug)]
-pub struct Record<'a>(&'a [u8]);
+pub struct Record<'a>(pub(super) &'a [u8]);
 
 /// One header line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line<'a> {
     /// In lower case. It need not be a valid name.
     pub name: &'a [u8],
-    /// Without surrounding whitespace. It holds no newline or NUL.
+    /// Without spaces and tabs around it. It holds no newline or NUL.
     pub value: &'a [u8],
     /// Whether the source cut the value short.
     pub truncated: bool,

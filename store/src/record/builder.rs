@@ -1,6 +1,7 @@
 use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
-use super::{Batch, Fact, Line, Origin, cookie, kind_of_mime, normal_version};
-use crate::{DUMP_HEADERS, RecordTooLarge};
+use super::{Batch, Fact, Line, Origin, Record, cookie, credentials};
+use super::{kind_of_mime, mime_essence, normal_version};
+use crate::{CookieEvidence, DUMP_HEADERS, RecordTooLarge, trim_blanks};
 
 /// The most that one record may take: its names and values, and up to 8 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
@@ -23,6 +24,14 @@ impl<'a> RecordBuilder<'a> {
             facts: 0,
             too_large: false,
         }
+    }
+
+    /// Takes over the entries of a finished record, as they are.
+    pub(super) fn append(&mut self, record: Record<'_>) {
+        self.facts |= record
+            .facts()
+            .fold(0, |facts, (fact, _)| facts | fact.bit());
+        self.batch.bytes.extend_from_slice(record.0);
     }
 
     pub(super) fn url(&mut self, origin: Origin<'_>) {
@@ -60,6 +69,12 @@ impl<'a> RecordBuilder<'a> {
         }
     }
 
+    /// Sets `:type` from the values of a response's Content-Type lines, unless the source has
+    /// given its own.
+    pub fn type_from_content_type<'v>(&mut self, lines: impl Iterator<Item = &'v [u8]>) {
+        self.type_from_mime(mime_essence(lines));
+    }
+
     /// Sets `:main`.
     pub fn main(&mut self, main: bool) {
         self.fact(Fact::Main, if main { b"true" } else { b"false" });
@@ -86,7 +101,7 @@ impl<'a> RecordBuilder<'a> {
     }
 
     /// Adds a header as a source gives it. The name is put in lower case, a value joined by
-    /// newlines or NULs is split into lines, and cookies are redacted. HTTP/2 pseudo-headers are
+    /// newlines or NULs is split into lines, and secrets are redacted. HTTP/2 pseudo-headers are
     /// dropped, so that a server cannot forge a fact.
     #[inline]
     pub fn line(&mut self, line: Line<'_>) {
@@ -111,7 +126,8 @@ impl<'a> RecordBuilder<'a> {
     fn split_lines(&mut self, tag: u8, line: Line<'_>) {
         let mut rest = line.value;
         while let Some(end) = memchr::memchr2(b'\n', 0, rest) {
-            self.single_line(tag, line.name, &rest[..end]);
+            let value = &rest[..end];
+            self.single_line(tag, line.name, value.strip_suffix(b"\r").unwrap_or(value));
             rest = &rest[end + 1..];
         }
         let mark = if line.truncated { TRUNCATED } else { 0 };
@@ -130,7 +146,7 @@ impl<'a> RecordBuilder<'a> {
 
     #[inline(always)]
     fn single_line(&mut self, tag: u8, name: &[u8], value: &[u8]) {
-        let value = value.trim_ascii();
+        let value = trim_blanks(value);
         if !self.has_room(name.len() + value.len()) {
             return;
         }
@@ -147,11 +163,17 @@ impl<'a> RecordBuilder<'a> {
         }));
         bytes.extend_from_slice(value);
         let (name, value) = bytes[name_start..].split_at_mut(name.len());
+        if name == b"set-cookie" && value.contains(&b'=') {
+            self.batch.cookies = CookieEvidence::Shown;
+        }
         if self.batch.keep_secrets {
             return;
         }
-        if cookie::sets_cookie(name) {
+        let trimmed_name = name.trim_ascii_end();
+        if cookie::sets_cookie(trimmed_name) {
             cookie::redact(value);
+        } else if credentials::is_credential(trimmed_name, value) && !has_equals {
+            credentials::redact(trimmed_name, value);
         } else if let Some(cookie) = cookie::embedded_in(value) {
             cookie::redact(cookie);
         } else if has_equals {

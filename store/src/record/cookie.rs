@@ -15,7 +15,6 @@ const ATTRIBUTES: [&str; 9] = [
 /// Archives and proxies rename the header, as in `x-archive-orig-set-cookie`.
 #[inline]
 pub(super) fn sets_cookie(name: &[u8]) -> bool {
-    let name = name.trim_ascii_end();
     name.ends_with(b"set-cookie") || name.ends_with(b"set-cookie2")
 }
 
@@ -70,7 +69,7 @@ pub(super) fn redact(line: &mut [u8]) {
 }
 
 /// A pair without `=` is all value. Whitespace around a value is not part of it, and stays.
-fn redact_pair(pair: &mut [u8]) {
+pub(super) fn redact_pair(pair: &mut [u8]) {
     let start = memchr::memchr(b'=', pair).map_or(0, |at| at + 1);
     let start = pair.len() - pair[start..].trim_ascii_start().len();
     let length = pair[start..].trim_ascii_end().len();

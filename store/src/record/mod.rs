@@ -3,6 +3,7 @@
 mod batch;
 mod builder;
 mod cookie;
+mod credentials;
 mod fact;
 mod origin;
 mod vocabulary;
@@ -12,4 +13,4 @@ pub use batch::{Batch, Line, Record};
 pub use builder::{MAX_RECORD_BYTES, RecordBuilder};
 pub use fact::Fact;
 pub use origin::Origin;
-pub use vocabulary::{is_token, kind_of_mime, normal_version};
+pub use vocabulary::{is_token, kind_of_mime, mime_essence, normal_version};

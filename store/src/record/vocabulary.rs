@@ -35,10 +35,34 @@ pub fn normal_version(text: &[u8]) -> &[u8] {
     }
 }
 
-/// The kind of resource that a MIME type stands for, by the HTTP Archive's rule.
+/// The type and subtype that the values of these Content-Type lines give: the last valid one, as in
+/// Fetch's "extract a MIME type". If none is valid, it is the first line up to its parameters.
+pub fn mime_essence<'a>(lines: impl Iterator<Item = &'a [u8]>) -> &'a [u8] {
+    let essence =
+        |value: &'a [u8]| value[..memchr::memchr(b';', value).unwrap_or(value.len())].trim_ascii();
+    let is_valid = |essence: &&[u8]| {
+        let slash = memchr::memchr(b'/', essence).filter(|_| *essence != b"*/*");
+        slash.is_some_and(|slash| is_token(&essence[..slash]) && is_token(&essence[slash + 1..]))
+    };
+    let mut lines = lines.peekable();
+    let first = lines.peek().copied().unwrap_or_default();
+    let values = lines.flat_map(|line| {
+        let (mut is_quoted, mut is_escaped) = (false, false);
+        line.split(move |&byte| {
+            is_quoted ^= byte == b'"' && !is_escaped;
+            is_escaped = is_quoted && byte == b'\\' && !is_escaped;
+            byte == b',' && !is_quoted || byte == b'\n' || byte == 0
+        })
+    });
+    let last_valid = values.map(essence).filter(is_valid).last();
+    last_valid.unwrap_or_else(|| essence(first))
+}
+
+/// The kind of resource that a MIME type stands for, by the HTTP Archive's rule (`pretty_type` in
+/// wptagent).
 pub fn kind_of_mime(mime: &[u8]) -> &'static str {
-    const KINDS: [&str; 9] = [
-        "font", "css", "image", "script", "video", "audio", "xml", "html", "text",
+    const KINDS: [&str; 11] = [
+        "font", "css", "image", "script", "video", "audio", "xml", "json", "wasm", "html", "text",
     ];
     let essence = &mime[..memchr::memchr(b';', mime).unwrap_or(mime.len())];
     let holds = |word: &str| {
@@ -46,11 +70,10 @@ pub fn kind_of_mime(mime: &[u8]) -> &'static str {
             .windows(word.len())
             .any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
     };
-    let fallback = || if holds("json") { "script" } else { "other" };
     KINDS
         .into_iter()
         .find(|kind| holds(kind))
-        .unwrap_or_else(fallback)
+        .unwrap_or("other")
 }
 
 #[cfg(test)]
@@ -83,12 +106,30 @@ mod tests {
     }
 
     #[test]
+    fn the_last_valid_content_type_counts() {
+        for (lines, expected) in [
+            (&["text/plain", "text/html; charset=gbk"][..], "text/html"),
+            (&["text/plain;charset=gbk, text/html"], "text/html"),
+            (&["text/plain\ntext/html"], "text/html"),
+            (&["text/html", "cannot-parse", "*/*", ""], "text/html"),
+            (&[r#"text/html; a="\",text/css;""#], "text/html"),
+            (&["javascript; a=b", "none"], "javascript"),
+            (&[], ""),
+        ] {
+            let essence = mime_essence(lines.iter().map(|line| line.as_bytes()));
+            assert_eq!(essence, expected.as_bytes(), "{lines:?}");
+        }
+    }
+
+    #[test]
     fn kinds() {
         for (mime, expected) in [
             ("Text/HTML; charset=image", "html"),
             ("image/svg+xml", "image"),
             ("text/javascript", "script"),
-            ("application/json", "script"),
+            ("application/json", "json"),
+            ("text/json", "json"),
+            ("application/wasm", "wasm"),
             ("text/plain", "text"),
             ("application/octet-stream", "other"),
             ("", "other"),

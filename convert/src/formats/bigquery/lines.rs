@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::row::{Row, RowReader};
 use super::summary::{Summary, SummaryColumn};
-use super::{HEADERS, OPTIONAL, coverage, missing_column};
+use super::{HEADERS, OPTIONAL, coverage, facts, missing_column};
 use crate::error::Stop;
 use crate::formats::format::Format;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};
@@ -41,7 +41,9 @@ pub(in crate::formats) fn is_json_array(start: &[u8]) -> bool {
 }
 
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
-    sink.captured(Captured::AtLeast(coverage([false; _])))?;
+    // Nulls are left out, so a column that this shard never shows may still be in the export.
+    let least = coverage([false; _]).pooling(facts([true; _]));
+    sink.captured(Captured::AtLeast(least))?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
     sink.read_rows(LongStringsCut::new(stream), Lines { start_has })
 }

@@ -31,7 +31,12 @@ const OPTIONAL: [(&str, &[Fact]); 6] = {
 
 /// What an export captures, given which of [`OPTIONAL`] it has.
 fn coverage(has: [bool; OPTIONAL.len()]) -> Coverage {
+    let always = Coverage::all_headers().with([Fact::Type]);
+    always.with(facts(has)).pooling(facts(has))
+}
+
+/// The facts that some of [`OPTIONAL`] give.
+fn facts(has: [bool; OPTIONAL.len()]) -> impl Iterator<Item = Fact> {
     let present = OPTIONAL.into_iter().zip(has).filter(|(_, has)| *has);
-    let facts = present.flat_map(|((_, facts), _)| facts.iter().copied());
-    Coverage::all_headers().with([Fact::Type]).with(facts)
+    present.flat_map(|((_, facts), _)| facts.iter().copied())
 }

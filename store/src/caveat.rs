@@ -1,0 +1,37 @@
+/// Something that a capture lacks for some of its responses, which are kept all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Caveat {
+    /// Counts pages that have no main document.
+    NoMainDocument,
+    /// Counts captures whose cookie headers were, or may have been, removed.
+    CookiesRemoved,
+    /// Counts responses that were stored decoded, without the name of their content coding.
+    CodingUnknown,
+    /// Counts responses of which only the last line of a repeated header was stored.
+    RepeatsLost,
+}
+
+impl Caveat {
+    const ALL: [Self; 4] = [
+        Self::NoMainDocument,
+        Self::CookiesRemoved,
+        Self::CodingUnknown,
+        Self::RepeatsLost,
+    ];
+
+    /// The name under which its count is stored.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::NoMainDocument => "no-main-document",
+            Self::CookiesRemoved => "cookies-removed",
+            Self::CodingUnknown => "coding-unknown",
+            Self::RepeatsLost => "repeats-lost",
+        }
+    }
+
+    /// The caveat with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|caveat| caveat.name() == name)
+    }
+}
