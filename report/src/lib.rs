@@ -31,6 +31,7 @@ mod remark;
 mod terminal;
 mod wording;
 
+pub use csv::cell::defuse;
 pub use escape::TextRef;
 pub use format::{Format, Style};
 pub use model::{

@@ -168,7 +168,10 @@ impl Filter {
     pub fn tests_presence_of_a_usual_fact(&self) -> bool {
         !self.reads_values()
             && self.field.starts_with(':')
-            && !matches!(&self.field[..], ":cdn" | ":rank" | ":client" | ":error")
+            && !matches!(
+                &self.field[..],
+                ":cdn" | ":rank" | ":client" | ":error" | ":cause"
+            )
     }
 
     pub fn passes_record(&self, record: Record<'_>) -> bool {

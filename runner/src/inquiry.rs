@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use headcount_convert::{Inputs, Options};
 use headcount_report::{Input, Report, grouped};
-use headcount_store::Fact;
 
 use crate::count::{Job, Pass};
 use crate::data::{Dataset, OriginSet, Selection, Wants};
@@ -96,7 +95,7 @@ impl<'a> Inquiry<'a> {
             job.fields
                 .named
                 .iter()
-                .any(|field| field.name == Fact::Error.name())
+                .any(|field| matches!(&field.name[..], ":error" | ":cause"))
         };
         Selection {
             filters: self.filters,

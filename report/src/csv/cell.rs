@@ -52,9 +52,9 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// Puts an apostrophe before whatever could start a formula. That includes the text after a
+/// Appends `text` with an apostrophe before whatever could start a formula, even after a
 /// semicolon, where spreadsheets in many locales start a new cell.
-pub(super) fn defuse(text: &str, out: &mut String) {
+pub fn defuse(text: &str, out: &mut String) {
     // `Expires: -1` is a number to a spreadsheet, and stays searchable.
     if text
         .strip_prefix('-')

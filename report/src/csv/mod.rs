@@ -1,6 +1,6 @@
 //! The report as one tidy table: a line for each row, a column for each variable.
 
-mod cell;
+pub(crate) mod cell;
 mod columns;
 
 use std::io;

@@ -34,11 +34,13 @@ pub enum Fact {
     Client,
     /// Why a live fetch got no response.
     Error,
+    /// What exactly went wrong in a failed live fetch, such as `certificate expired`.
+    Cause,
 }
 
 impl Fact {
     /// Every fact, in order.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Url,
         Self::Origin,
         Self::Status,
@@ -54,6 +56,7 @@ impl Fact {
         Self::Rank,
         Self::Client,
         Self::Error,
+        Self::Cause,
     ];
 
     /// The pseudo-field's name, with its colon.
@@ -74,6 +77,7 @@ impl Fact {
             Self::Rank => ":rank",
             Self::Client => ":client",
             Self::Error => ":error",
+            Self::Cause => ":cause",
         }
     }
 
