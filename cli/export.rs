@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use headcount_convert::cli::{failure_writing, split_output};
-use headcount_convert::{create_export, export};
+use headcount_convert::{OutputKind, create_output, export};
 use headcount_runner::cli::{Failure, Records, SelectArgs};
 
 /// Write records as Parquet, for DuckDB and other SQL engines
@@ -28,7 +28,7 @@ impl Args {
         let (files, path) = split_output(&self.paths)?;
         if path != Path::new("-") {
             let records = Records::new(files, &self.select, Some(path))?;
-            let mut output = create_export(path, self.force)?;
+            let mut output = create_output(path, OutputKind::Export, files, self.force)?;
             write(&records, &mut output, &path.display().to_string())?;
             Ok(output.commit()?)
         } else if io::stdout().is_terminal() {

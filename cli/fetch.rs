@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use headcount_console::{Failure, tell};
+use headcount_convert::{OutputKind, check_output};
 use headcount_hammer::fetch::{self, Config, Existing, List, Sample, Summary};
 use headcount_hammer::{Control, Error};
 
@@ -60,6 +61,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
+        check_output(
+            &self.output,
+            OutputKind::HeaderFile,
+            std::slice::from_ref(&self.urls),
+        )?;
         let list = List::open(&self.urls).map_err(live::failure)?;
         live::run(self.quiet, async |control| self.fetch(list, control).await)
     }

@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use headcount_console::{Failure, tell};
+use headcount_convert::{OutputKind, check_output};
 use headcount_hammer::hammer::{self, Config};
 use headcount_hammer::{Control, Error, HttpConfig};
 
@@ -125,6 +126,13 @@ impl Args {
         };
         let (input, output) = (&self.input_file, &self.output_file);
         let failed = self.failed.as_deref();
+        for path in [&**output]
+            .into_iter()
+            .chain(failed)
+            .filter(|&path| path != "-")
+        {
+            check_output(path, OutputKind::Other, std::slice::from_ref(input))?;
+        }
         let summary = hammer::run_files(config, input, output, failed, control).await?;
         if let Some(first) = summary.first_failure {
             let records = counted(summary.dropped, "record");

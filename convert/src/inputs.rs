@@ -4,18 +4,24 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use headcount_store::FileList;
 use walkdir::WalkDir;
 
 use crate::Error;
 
 const MAX_FILES: usize = 1_000_000;
+const STANDARD_INPUT: &str = "standard input";
 
-/// One file, or standard input.
+/// One file, standard input, or a file in an archive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     path: PathBuf,
     /// Known for a regular file.
     size: Option<u64>,
+    /// The path within the archive at `path`. That of an archive in an archive comes first.
+    in_archive: Option<String>,
+    /// Whether the user gave this path, and not a folder or archive that holds it.
+    is_named: bool,
 }
 
 impl Input {
@@ -30,9 +36,21 @@ impl Input {
     }
 
     /// The name without its folder, which may say more about a machine than should be shared.
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let name = self.path().and_then(Path::file_name);
-        name.map_or_else(|| self.to_string(), |name| name.display().to_string())
+        let name = name.map_or(STANDARD_INPUT.into(), |name| name.display().to_string());
+        match &self.in_archive {
+            Some(inner) => format!("{name}/{inner}"),
+            None => name,
+        }
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.is_named
+    }
+
+    pub(crate) fn is_in_archive(&self) -> bool {
+        self.in_archive.is_some()
     }
 
     /// An error about this input.
@@ -44,9 +62,12 @@ impl Input {
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.path() {
-            Some(path) => path.display().fmt(f),
-            None => f.write_str("standard input"),
+            Some(path) => path.display().fmt(f)?,
+            None => f.write_str(STANDARD_INPUT)?,
         }
+        self.in_archive
+            .iter()
+            .try_for_each(|inner| write!(f, "/{inner}"))
     }
 }
 
@@ -57,6 +78,10 @@ pub struct Inputs {
     pub files: Vec<Input>,
     /// How many files and folders were passed over because their names begin with a dot.
     pub hidden: u64,
+    /// The pipes, sockets and devices in folders. Opening one could wait for ever.
+    pub(crate) special: FileList,
+    /// Whether a file in a folder was left out because it is the output.
+    pub(crate) has_earlier_output: bool,
 }
 
 impl Inputs {
@@ -82,11 +107,8 @@ impl Inputs {
             let metadata = fs::metadata(path).map_err(|e| input_error(path.display(), e))?;
             if metadata.is_dir() {
                 inputs.add_folder(path, output.as_deref())?;
-            } else if output.is_some() && path.canonicalize().ok() == output {
-                let cause = "is both an input and the output; give the output a new name";
-                return Err(input_error(path.display(), cause));
             } else {
-                inputs.add(path.to_owned(), &metadata)?;
+                inputs.add(path.to_owned(), &metadata, true)?;
             }
         }
         Ok(inputs)
@@ -99,7 +121,12 @@ impl Inputs {
 
     fn add_standard_input(&mut self) -> Result<(), Error> {
         let path = PathBuf::from("-");
-        let input = Input { path, size: None };
+        let input = Input {
+            path,
+            size: None,
+            in_archive: None,
+            is_named: true,
+        };
         if self.files.contains(&input) {
             return Err(input.error("given twice, but it can be read only once"));
         }
@@ -124,11 +151,16 @@ impl Inputs {
             let metadata = entry.metadata();
             let metadata = metadata.map_err(|error| input_error(folder.display(), error))?;
             let is_output = output.is_some_and(|output| {
-                output.file_name() == Some(entry.file_name())
-                    && entry.path().canonicalize().is_ok_and(|path| path == output)
+                let may_be =
+                    output.file_name() == Some(entry.file_name()) || entry.path_is_symlink();
+                may_be && entry.path().canonicalize().is_ok_and(|path| path == output)
             });
-            if !metadata.is_dir() && !is_output {
-                self.add(entry.into_path(), &metadata)?;
+            if is_output {
+                self.has_earlier_output = true;
+            } else if metadata.is_file() {
+                self.add(entry.into_path(), &metadata, false)?;
+            } else if !metadata.is_dir() {
+                self.special.add(entry.file_name().display().to_string());
             }
         }
         self.hidden += hidden;
@@ -138,13 +170,18 @@ impl Inputs {
         Ok(())
     }
 
-    fn add(&mut self, path: PathBuf, metadata: &fs::Metadata) -> Result<(), Error> {
+    fn add(&mut self, path: PathBuf, metadata: &fs::Metadata, is_named: bool) -> Result<(), Error> {
         if self.files.len() == MAX_FILES {
             let cause = format!("past the limit of {MAX_FILES} files; read them in several runs");
             return Err(input_error(path.display(), cause));
         }
         let size = metadata.is_file().then_some(metadata.len());
-        self.files.push(Input { path, size });
+        self.files.push(Input {
+            path,
+            size,
+            in_archive: None,
+            is_named,
+        });
         Ok(())
     }
 }

@@ -16,23 +16,30 @@ mod error;
 mod export;
 mod formats;
 mod gunzip;
+mod header_files;
 mod inputs;
 mod notes;
 mod options;
+mod output;
 mod parallel_gunzip;
 mod pipeline;
+mod recognise;
 mod stream;
+mod summary;
 
 use std::io::Write;
 
 use headcount_store::{EncodedBlock, Writer};
 
 pub use error::Error;
-pub use export::{create_export, export};
+pub use export::export;
+pub use header_files::plan_header_files;
 pub use inputs::{Input, Inputs};
 pub use notes::notes;
 pub use options::{CoverageCheck, Options, Resources, Secrets};
-pub use pipeline::{Group, InputSummary, Summary, read};
+pub use output::{OutputKind, check_output, create_output};
+pub use pipeline::{Group, read};
+pub use summary::{InputSummary, Summary};
 
 /// Writes the inputs to `out` as one header file, with the fields whose names `keep` accepts.
 pub fn convert<W: Write>(

@@ -1,7 +1,5 @@
-use std::collections::HashMap;
-
 use headcount_report::grouped;
-use headcount_store::{Caveat, Metadata};
+use headcount_store::{Caveat, FileList, Metadata};
 
 /// Losses past this many are only counted in a note. `info` lists them all.
 const LOSSES_NAMED: usize = 20;
@@ -13,19 +11,13 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
         Vec::from_iter(first.map(|first| {
             format!("A preview: only the first {first} records were read (--first).")
         }));
-    let mut sources = HashMap::new();
-    let mut repeats = metadata.sources.iter().filter_map(|source| {
-        let earlier = sources.insert(source.digest, &source.name)?;
-        Some((earlier, &source.name))
-    });
-    if let Some((earlier, later)) = repeats.next() {
-        let others = match repeats.count() {
-            0 => String::new(),
-            more => format!(", as do {more} more inputs"),
-        };
+    if let Some(names) = name_files(&metadata.duplicates) {
+        notes.push(format!("Given twice, and counted once: {names}."));
+    }
+    if let Some(names) = name_files(&metadata.not_captures) {
+        let count = grouped(metadata.not_captures.count);
         notes.push(format!(
-            "Counted twice: {later} holds the same records as {earlier}{others}. A folder may \
-             hold both a source and its conversion."
+            "Skipped {count}: file that is not a capture ({names})."
         ));
     }
     for (reason, &count) in &metadata.skipped {
@@ -68,4 +60,14 @@ fn caveat_note(caveat: Caveat, count: u64, metadata: &Metadata) -> Option<String
         ),
         _ => return None,
     })
+}
+
+/// The names in a list, and how many more files it has. `None` if it is empty.
+pub(crate) fn name_files(files: &FileList) -> Option<String> {
+    let names = Vec::from_iter(files.names.iter().map(String::as_str)).join(", ");
+    match files.count.saturating_sub(files.names.len() as u64) {
+        _ if names.is_empty() => None,
+        0 => Some(names),
+        more => Some(format!("{names}, and {} more", grouped(more))),
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::path::Path;
 use std::sync::Arc;
 
 use headcount_store::{HeaderFile, NoProgress, Progress};
 use rayon::ThreadPool;
 
-use crate::Input;
 use crate::gunzip::Gunzip;
 use crate::parallel_gunzip::{self, ParallelGunzip};
 
@@ -24,27 +24,29 @@ pub(crate) struct Stream {
     rest: Box<dyn Read + Send>,
     /// The file, if its bytes are these bytes.
     file: Option<File>,
+    is_compressed: bool,
     progress: Arc<dyn Progress>,
 }
 
 impl Stream {
     /// With a `pool`, a file of many gzip members is unzipped on it.
     pub fn open(
-        input: &Input,
+        path: Option<&Path>,
         progress: &Arc<dyn Progress>,
         pool: Option<&Arc<ThreadPool>>,
     ) -> io::Result<Self> {
-        let file = input.path().map(File::open).transpose()?;
+        let file = path.map(File::open).transpose()?;
         let inner: Box<dyn Read + Send> = match &file {
             Some(file) => Box::new(file.try_clone()?),
             None => Box::new(io::stdin()),
         };
         let counted = Counted(inner, progress.clone());
         let mut stream = Self::new(Box::new(counted), progress);
-        stream.file = file.filter(|_| input.regular_file().is_some());
+        stream.file = file.filter(|file| file.metadata().is_ok_and(|file| file.is_file()));
         for _ in 0..MAX_GZIP_LAYERS {
             if stream.start().starts_with(b"\x1f\x8b") && !HeaderFile::begins(stream.start()) {
                 stream = Self::new(stream.unzipped(pool), progress);
+                stream.is_compressed = true;
             }
         }
         Ok(stream)
@@ -66,6 +68,7 @@ impl Stream {
             pending,
             rest,
             file: None,
+            is_compressed: false,
             progress: progress.clone(),
         }
     }
@@ -73,6 +76,16 @@ impl Stream {
     /// The first 64 KiB, or all if there is less.
     pub fn start(&self) -> &[u8] {
         self.start.get_ref()
+    }
+
+    /// Whether [`start`](Self::start) is all that there is.
+    pub fn is_short(&self) -> bool {
+        self.start().len() < START as usize
+    }
+
+    /// Whether the file holds these bytes in compressed form.
+    pub fn is_compressed(&self) -> bool {
+        self.is_compressed
     }
 
     /// The error, if any, that cut [`start`](Self::start) short.

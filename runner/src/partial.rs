@@ -4,13 +4,12 @@
 //! question and the inputs), the second (the inputs' [`Metadata`]), one run of counts, and a hash
 //! of all that. Numbers are little-endian and 32 bits, and the hash is XXH3 of 128.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 
 use headcount_convert::{self as convert, Inputs};
 use headcount_report::Input;
-use headcount_store::{Coverage, Metadata};
+use headcount_store::{Coverage, Metadata, Overlap, Verdict, find_duplicates};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -20,7 +19,7 @@ use crate::doubts::Doubts;
 use crate::tables::{Answer, Question};
 
 const MAGIC: &[u8; 20] = b"\x89headcount partial\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const START_LENGTH: u64 = MAGIC.len() as u64 + 12;
 const HASH_LENGTH: u64 = 16;
 const MAX_HEAD: u64 = 256 << 20;
@@ -61,9 +60,11 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
     let (mut inputs, mut failures) = (Vec::new(), 0);
     let mut metadata = Metadata::new(Coverage::everything());
     let mut doubts = Doubts::default();
-    let mut shards = HashMap::new();
     let (mut runs, mut spill) = (Vec::new(), Spill::default());
-    for (number, input) in partials.files.iter().enumerate() {
+    for (number, (input, piped)) in without_duplicates(partials, &mut metadata)?
+        .into_iter()
+        .enumerate()
+    {
         let refuse = |cause: String| {
             let path = input.to_string();
             Error::Partial { path, cause }
@@ -72,23 +73,16 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
             let runs = std::mem::take(&mut runs);
             spill.add(Counted::Runs { runs, budget })?;
         }
-        let (head, own, run) = read(input).map_err(|e| refuse(e.to_string()))?;
+        let (head, own, run) = piped
+            .map_or_else(|| open(input), Ok)
+            .and_then(read)
+            .map_err(|e| refuse(e.to_string()))?;
         let (question, coverage, name) =
             first.get_or_insert_with(|| (head.question.clone(), own.coverage, input.to_string()));
         if let Some(what) = difference((question, *coverage), (&head.question, own.coverage)) {
             return Err(refuse(format!(
                 "it differs from {name} in {what}; merge only partials of the same command"
             )));
-        }
-        for source in &own.sources {
-            let entry = shards.entry(source.digest);
-            let (holder, name) = entry.or_insert_with(|| (number, source.name.clone()));
-            if *holder != number {
-                return Err(refuse(format!(
-                    "the shard {} is counted in {} too, as {name}; leave one of them out",
-                    source.name, partials.files[*holder]
-                )));
-            }
         }
         inputs.extend(head.inputs);
         failures = head.failures.saturating_add(failures);
@@ -106,7 +100,9 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
     metadata.losses.sort();
     let records = inputs.iter().map(|input| input.records);
     metadata.first = metadata.first.map(|_| records.fold(0, u64::saturating_add));
-    metadata.sources.sort_by_key(|source| source.digest);
+    metadata
+        .sources
+        .sort_by(|a, b| a.fingerprints.cmp(&b.fingerprints));
     let answer = Answer {
         counted: Counted::Runs { runs, budget },
         inputs,
@@ -116,6 +112,36 @@ pub(crate) fn merge(partials: &Inputs, budget: usize) -> Result<(Question, Answe
     };
     let (question, ..) = first.ok_or_else(|| Error::Usage("give at least one partial".into()))?;
     Ok((question, answer))
+}
+
+/// The partials to merge, each with the temporary copy of it if it came through a pipe.
+fn without_duplicates<'a>(
+    partials: &'a Inputs,
+    notes: &mut Metadata,
+) -> Result<Vec<(&'a convert::Input, Option<File>)>, Error> {
+    let (mut files, mut sources) = (Vec::new(), Vec::new());
+    for input in &partials.files {
+        let opened = open(input).and_then(|file| Ok((read(file.try_clone()?)?.1, file)));
+        let (metadata, file) = opened.map_err(|error| input.error(error))?;
+        sources.push(metadata.sources);
+        files.push((input, input.regular_file().is_none().then_some(file)));
+    }
+    let verdicts = find_duplicates(&Vec::from_iter(sources.iter().map(Vec::as_slice)));
+    let mut kept = Vec::new();
+    for ((input, piped), verdict) in files.into_iter().zip(verdicts) {
+        match verdict {
+            Verdict::New => kept.push((input, piped)),
+            Verdict::HeldBy(holder) => {
+                notes.add_duplicate(&input.name(), &partials.files[holder].name())
+            }
+            Verdict::Overlaps(other) => {
+                return Err(input
+                    .error(Overlap(partials.files[other].to_string()))
+                    .into());
+            }
+        }
+    }
+    Ok(kept)
 }
 
 fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'static str> {
@@ -144,10 +170,10 @@ fn difference(a: (&Question, Coverage), b: (&Question, Coverage)) -> Option<&'st
     differences.find_map(|(differs, what)| differs.then_some(what))
 }
 
-fn read(input: &convert::Input) -> io::Result<(Head, Metadata, Run)> {
+fn read(mut file: File) -> io::Result<(Head, Metadata, Run)> {
     let invalid = |cause: &str| io::Error::new(io::ErrorKind::InvalidData, cause);
     let damaged = || invalid("the partial is damaged or cut short; make it again");
-    let mut file = open(input)?;
+    file.rewind()?;
     let mut start = Vec::new();
     (&file).take(START_LENGTH).read_to_end(&mut start)?;
     let numbers = start.strip_prefix(MAGIC);

@@ -1,5 +1,9 @@
+use bincode::{Decode, Encode};
+
 /// Something that a capture lacks for some of its responses, which are kept all the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+///
+/// The order is part of the file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[non_exhaustive]
 pub enum Caveat {
     /// Counts pages that have no main document.
@@ -20,7 +24,7 @@ impl Caveat {
         Self::RepeatsLost,
     ];
 
-    /// The name under which its count is stored.
+    /// Its name in JSON.
     pub const fn name(self) -> &'static str {
         match self {
             Self::NoMainDocument => "no-main-document",

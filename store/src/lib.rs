@@ -41,7 +41,10 @@ pub use file::{
     MAX_BLOCK_RECORDS, Shapes, Writer,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
-pub use metadata::{Digest, Metadata, Source};
+pub use metadata::{
+    FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Source, SourceSet,
+    Verdict, find_duplicates,
+};
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use panics::{catch_panic, is_catching_panics};
 pub use progress::{NoProgress, Progress, Unit};

@@ -44,6 +44,14 @@ pub enum OutputError {
     /// The name is taken by something that is never replaced.
     #[error("{0}: exists and is not {1}, so it is never replaced; give a new name for the output")]
     Protected(PathBuf, &'static str),
+    /// The name is that of an input.
+    #[error(
+        "{0}: is one of the inputs or another output, so it is never replaced; give a new name for the output"
+    )]
+    Input(PathBuf),
+    /// The name is that of a file that holds responses, or may.
+    #[error("{0}: is or may be a capture, so it is never replaced; give a new name for the output")]
+    Capture(PathBuf),
     /// The operating system refused.
     #[error("{0}: cannot write: {1}")]
     Io(PathBuf, io::Error),

@@ -82,20 +82,24 @@ fn wrong_usage_sends_nothing_and_spoils_nothing() {
     folder.write("in", &list);
     folder.write("out", "older");
     for (script, words) in [
-        ("headcount hammer -i in -o ./in", "also the input"),
+        ("headcount hammer -i in -o ./in", "one of the inputs"),
         (
             "ln in link; headcount hammer -o link < in",
-            "also the input",
+            "one of the inputs",
         ),
-        ("headcount hammer -i in >> in", "also the input"),
+        ("headcount hammer -i in >> in", "one of the inputs"),
         (
             "headcount hammer -i in -o out --failed in",
-            "also the input",
+            "one of the inputs",
         ),
         (
             "headcount hammer -i in -o out --failed out",
             "another output",
         ),
+    ] {
+        fails(&folder, script, 1, words);
+    }
+    for (script, words) in [
         ("headcount hammer -i in -o out -r name", "-f csv-header"),
         ("headcount hammer -i in -n 0", "above 0"),
         ("headcount hammer -i in --rate 0", "above 0"),

@@ -9,6 +9,7 @@ mod crawl;
 mod delivery;
 mod duckdb;
 mod dumps;
+mod duplicates;
 mod export;
 mod freshness;
 mod live;

@@ -294,24 +294,6 @@ fn partials_of_different_versions_are_refused() {
 }
 
 #[test]
-fn the_same_shard_twice_is_refused() {
-    let folder = Folder::new();
-    let shards = deal(&folder, 12);
-    let names = partials(&folder, REPORT, &shards);
-    folder.ok(&with(&["merge", "--partial", "all"], &names));
-    folder.write("renamed", folder.read("003.csv"));
-    folder.ok(&["convert", "003.csv", "converted.gz"]);
-    folder.ok(&["convert", "003.csv", SAMPLE, "joined.gz"]);
-    for copy in ["003.csv", "renamed", "converted.gz", "joined.gz"] {
-        partial(&folder, REPORT, copy, "again");
-        folder.fails(&["merge", "again", "all"], 1, &["003.csv", "again", "all"]);
-        let last = [with(&["merge"], &names), vec!["again"]].concat();
-        folder.fails(&last, 1, &["again: the shard", "003.csv.partial"]);
-    }
-    folder.fails(&["merge", "all", "all"], 1, &["all: the shard"]);
-}
-
-#[test]
 fn what_is_no_partial_is_refused() {
     let folder = Folder::new();
     folder.write("empty", "");

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{BINARY, Folder, SAMPLE, sample_text, stderr};
+use crate::support::{BINARY, Folder, LATER_SAMPLE, SAMPLE, sample_text, stderr};
 
 /// Each command that writes a file, reading standard input. The output's name comes last.
 const WRITERS: [&[&str]; 4] = [
@@ -60,25 +60,71 @@ fn an_existing_file_is_replaced_only_with_force() {
 #[test]
 fn not_even_force_replaces_an_input_or_a_capture() {
     let folder = Folder::new();
-    folder.write("last.csv", sample_text());
-    folder.fails(
-        &["convert", "--force", SAMPLE, "last.csv"],
-        1,
-        &["not a header file"],
-    );
-    let over_input = [
-        "top",
-        "server",
-        "last.csv",
-        "--output",
-        "./last.csv",
-        "--force",
-    ];
-    folder.fails(&over_input, 2, &["one of the inputs"]);
+    folder.write("dump.csv", sample_text());
+    folder.write("capture.har", r#"{"log": {"entries": []}}"#);
+    folder.write("cut-short.gz", &std::fs::read(SAMPLE).unwrap()[..12]);
+    folder.write("capture.xz", b"\xfd7zXZ\0");
+    folder.write("urls", "request\n");
     folder.ok(&["convert", SAMPLE, "own.gz"]);
-    let over_itself = ["convert", "--force", "--first", "1", "own.gz", "./own.gz"];
-    folder.fails(&over_itself, 1, &["both an input and the output"]);
-    assert!(folder.read("last.csv") == sample_text().as_bytes());
+    folder.ok(&["top", "server", SAMPLE, "--partial", "partial"]);
+    let writers: [(&[&str], &str); 8] = [
+        (&["convert", "--force", "own.gz"], "own.gz"),
+        (&["export", "--force", "own.gz"], "own.gz"),
+        (
+            &["top", "server", "--force", "own.gz", "--output"],
+            "own.gz",
+        ),
+        (
+            &["top", "server", "--force", "own.gz", "--partial"],
+            "own.gz",
+        ),
+        (&["merge", "--force", "partial", "--partial"], "partial"),
+        (&["fetch", "--force", "urls"], "urls"),
+        (&["hammer", "-i", "urls", "-o"], "urls"),
+        (&["hammer", "-i", "urls", "--failed"], "urls"),
+    ];
+    for (args, input) in writers {
+        for name in [
+            "dump.csv",
+            "capture.har",
+            "cut-short.gz",
+            "capture.xz",
+            input,
+        ] {
+            let (before, path) = (folder.read(name), format!("./{name}"));
+            folder.fails(&[args, &[&path]].concat(), 1, &[name, "never replaced"]);
+            assert!(folder.read(name) == before, "{args:?} {name}");
+        }
+    }
+}
+
+#[test]
+fn a_shard_in_an_input_folder_is_not_taken_for_an_earlier_output() {
+    let folder = Folder::new();
+    folder.ok(&["convert", SAMPLE, "1.gz"]);
+    folder.ok(&["convert", LATER_SAMPLE, "2.gz"]);
+    folder.fails(
+        &["convert", "--force", ".", "2.gz"],
+        1,
+        &["one of the inputs"],
+    );
+    for _ in 0..2 {
+        folder.ok(&["convert", "--force", ".", "all.gz"]);
+        folder.ok(&["top", "server", ".", "--output", "top.json", "--force"]);
+    }
+}
+
+#[test]
+fn o_taken_for_output_is_answered_with_the_right_command() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("my captures")).unwrap();
+    folder.write("my captures/dump.csv", sample_text());
+    for _ in 0..2 {
+        let right = "headcount convert 'my captures/' all.gz";
+        folder.fails(&["convert", "-o", "all.gz", "my captures/"], 2, &[right]);
+        folder.ok(&["convert", "--force", "my captures/", "all.gz"]);
+    }
+    folder.fails(&["convert", "-o", "typo.csv", "all.gz"], 1, &["typo.csv"]);
 }
 
 #[test]
@@ -157,9 +203,12 @@ fn a_closed_pipe_ends_a_command_quietly() {
 #[test]
 fn few_file_descriptors_are_enough_for_many_files() {
     let folder = Folder::new();
-    folder.ok(&["convert", SAMPLE, "one.gz"]);
-    let many = ["one.gz"; 60];
-    let records = 60 * folder.info("one.gz")["records"].as_u64().unwrap();
+    let names = Vec::from_iter((0..60).map(|number| format!("{number}.gz")));
+    for (name, row) in names.iter().zip(sample_text().lines()) {
+        folder.write("row.csv", row);
+        folder.ok(&["convert", "row.csv", name]);
+    }
+    let many = Vec::from_iter(names.iter().map(String::as_str));
     for (before, after) in [
         (&["convert"][..], "all.gz"),
         (&["top", ":url"], "--memory=10kB"),
@@ -168,7 +217,7 @@ fn few_file_descriptors_are_enough_for_many_files() {
         let output = run(&folder, "ulimit -n 20", &args);
         assert!(output.status.success(), "{}", stderr(&output));
     }
-    assert_eq!(folder.info("all.gz")["records"], records);
+    assert_eq!(folder.info("all.gz")["records"], 60);
 }
 
 #[test]

@@ -227,7 +227,7 @@ fn an_earlier_output_in_an_input_folder_is_passed_over_but_no_source_is_replaced
 #[test]
 fn a_field_that_was_not_captured_is_an_error_that_names_the_file() {
     let folder = Folder::new();
-    folder.ok(&["convert", SAMPLE, "core.gz"]);
+    folder.ok(&["convert", crate::support::LATER_SAMPLE, "core.gz"]);
     folder.ok(&["convert", "-o", SAMPLE, "all.gz"]);
     let hsts = "strict-transport-security";
     for (args, words) in [

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use headcount_console::{Failure, tell};
 use headcount_report::grouped;
-use headcount_store::{Output, OutputError, Replace};
+use headcount_store::HeaderFile;
 
 use super::args::ReadArgs;
 use super::failure::failure_writing;
-use crate::{Inputs, Options, Secrets, Summary, convert, notes};
+use crate::{Inputs, Options, OutputKind, Secrets, Summary, convert, create_output, notes};
 
 /// Convert crawls and captures into one compact header file
 #[derive(Debug, clap::Args)]
@@ -36,13 +36,13 @@ impl ConvertArgs {
     pub fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let (inputs, path) = split_output(&self.paths)?;
-        let inputs = Inputs::list_for(inputs, Some(path))?;
+        self.refuse_output_first()?;
         let mut options = self.read.options();
         options.other_headers = self.other_headers;
         if !self.read.keep_secrets {
             options.secrets = Secrets::Redact;
         }
-        let summary = self.write(&inputs, &options, path)?;
+        let summary = self.write(inputs, &options, path)?;
         if !self.read.quiet {
             tell(format_args!(
                 "Wrote {} records to {} in {:.1} s.",
@@ -57,7 +57,39 @@ impl ConvertArgs {
         Ok(())
     }
 
-    fn write(&self, inputs: &Inputs, options: &Options, path: &Path) -> Result<Summary, Failure> {
+    /// Newcomers take `-o` for "output", and type `convert -o OUTPUT INPUT`.
+    fn refuse_output_first(&self) -> Result<(), Failure> {
+        let [first, inputs @ ..] = &self.paths[..] else {
+            return Ok(());
+        };
+        let Some(last) = inputs.last().filter(|_| self.other_headers) else {
+            return Ok(());
+        };
+        let is_stdin = |path: &Path| path == Path::new("-");
+        let is_new = !first.exists() && !is_stdin(first);
+        let could_be_output =
+            is_new || HeaderFile::is_at(first) && !is_stdin(last) && !HeaderFile::is_at(last);
+        if !could_be_output || !inputs.iter().all(|input| input.exists() || is_stdin(input)) {
+            return Ok(());
+        }
+        // An existing header file as the last path may be what is to be replaced.
+        if (self.force || inputs.len() == 1) && HeaderFile::is_at(last) {
+            return Ok(());
+        }
+        let paths = inputs
+            .iter()
+            .chain([first])
+            .map(|path| path.to_string_lossy());
+        let quoted = paths
+            .map(|path| shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from));
+        Err(Failure::Usage(format!(
+            "-o means --other-headers, and the output comes last; try: headcount convert {}",
+            Vec::from_iter(quoted).join(" ")
+        )))
+    }
+
+    fn write(&self, paths: &[PathBuf], options: &Options, path: &Path) -> Result<Summary, Failure> {
+        let inputs = &Inputs::list_for(paths, Some(path))?;
         if path == Path::new("-") {
             return match io::IsTerminal::is_terminal(&io::stdout()) {
                 true => Err(Failure::Usage(
@@ -68,21 +100,11 @@ impl ConvertArgs {
                     .map_err(|error| failure_writing("standard output", error)),
             };
         }
-        let (output, summary) = convert(inputs, options, self.create(path)?, &|_| true)
+        let output = create_output(path, OutputKind::HeaderFile, paths, self.force)?;
+        let (output, summary) = convert(inputs, options, output, &|_| true)
             .map_err(|error| failure_writing(path.display(), error))?;
         output.commit()?;
         Ok(summary)
-    }
-
-    fn create(&self, path: &Path) -> Result<Output, OutputError> {
-        // Checked first, so that --force is never suggested where it would not help.
-        Output::check(path, Replace::HeaderFile)?;
-        let replace = if self.force {
-            Replace::HeaderFile
-        } else {
-            Replace::Nothing
-        };
-        Output::create(path, replace)
     }
 }
 

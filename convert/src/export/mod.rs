@@ -1,7 +1,6 @@
 //! Writes records as Parquet, for any question that SQL can ask.
 
 mod column;
-mod output;
 mod row_group;
 
 use std::io::{self, Write};
@@ -15,11 +14,11 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
-pub use self::output::create_export;
 use self::row_group::Encoded;
 use crate::formats::parquet::provenance::{self, Provenance};
 use crate::formats::parquet::schema;
-use crate::pipeline::{Group, Summary, read};
+use crate::pipeline::{Group, read};
+use crate::summary::Summary;
 use crate::{Error, Inputs, Options};
 
 /// The reason under which the records that `keep` refuses are counted as skipped.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use headcount_store::{Batch, Coverage, Error, HeaderFile};
 
 use super::format::Format;
+use super::openings::metadata_with_openings;
 use super::sink::{Captured, Sink};
 use crate::Secrets;
 use crate::error::Stop;
@@ -25,7 +26,7 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (file, progress) = stream.into_file()?;
     let (file, end) = match HeaderFile::new(file.try_clone()?) {
         Ok(whole) => {
-            sink.captured(Captured::Stored(Box::new(whole.metadata().clone())))?;
+            sink.captured(Captured::Stored(Box::new(metadata_with_openings(&whole))))?;
             (whole, Ok(()))
         }
         Err(error @ (Error::CutShort(_) | Error::WrongLength | Error::Damaged { .. }))

@@ -11,12 +11,15 @@ use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::formats::Format;
 use crate::formats::sink::{Captured, Job, Parsed, Sink};
-use crate::{Options, Secrets};
+use crate::{Input, Options, Secrets};
 
 const BATCH_BYTES: usize = 1 << 20;
 const JOBS_PER_WORKER: usize = 3;
 
+/// A reader sends `NoCapture`, or all from `Begin` to `End`, for each file of its input.
 pub(super) enum Message {
+    NoCapture(String),
+    Begin(Input),
     Format(&'static Format),
     Captured(Captured),
     Part {
@@ -25,6 +28,8 @@ pub(super) enum Message {
         parsed: Receiver<Parsed>,
     },
     End(Result<(), Stop>),
+    /// The input has no more files.
+    Done,
 }
 
 pub(super) struct ChannelSink {
@@ -55,8 +60,18 @@ impl ChannelSink {
         self.messages.send(message).map_err(|_| Stop::Cancelled)
     }
 
-    pub(super) fn end(mut self, outcome: Result<(), Stop>) {
-        let _ = self.flush().and_then(|()| self.send(Message::End(outcome)));
+    /// Sends all the messages of one file, whose records `read` gives.
+    pub(super) fn read_file(
+        &mut self,
+        input: &Input,
+        read: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.keep_secrets = self.shared.options.secrets == Secrets::Keep;
+        (self.own, self.observing) = (self.new_part(), false);
+        self.send(Message::Begin(input.clone()))?;
+        let outcome = read(self);
+        self.flush()?;
+        self.send(Message::End(outcome))
     }
 
     fn flush(&mut self) -> Result<(), Stop> {

@@ -1,98 +1,43 @@
 //! Collects the readers' records in order, and counts every entry as kept, skipped or lost.
+//!
+//! It also leaves out duplicates. An earlier conversion announces its sources before its records.
+//! Any other file shows by its first records whether it begins as an earlier one does; if so, the
+//! rest is read only to check that the earlier one holds all of it.
 
-use headcount_store::{Batch, CookieEvidence, Coverage, Digest, Metadata, Source};
+use std::collections::VecDeque;
+
+use headcount_store::{
+    Batch, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, SourceSet, Verdict,
+};
 
 use super::channel_sink::Message;
 use super::readers::Messages;
+use super::source_state::{Selection, SourceState};
 use crate::error::Stop;
 use crate::formats::sink::{Captured, Parsed};
 use crate::formats::{Format, is_dump};
+use crate::notes::name_files;
+use crate::summary::Summary;
 use crate::{Error, Input, Inputs, Options};
 
-/// What was read.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    /// As a header file of the records would hold it.
-    pub metadata: Metadata,
-    /// Each input that was read.
-    pub inputs: Vec<InputSummary>,
-}
+const NO_RESPONSE: &str = "file with no response";
+/// Parts whose entries are nearly all skipped could otherwise pile up without bound.
+const MAX_WAITING_PARTS: usize = 16;
 
-impl Summary {
-    /// The summary before any of `inputs` is read.
-    pub fn new(inputs: &Inputs) -> Self {
-        let mut metadata = Metadata::new(Coverage::everything());
-        if inputs.hidden > 0 {
-            metadata.skip("hidden file or folder", inputs.hidden);
-        }
-        let inputs = Vec::new();
-        Self { metadata, inputs }
-    }
-
-    /// Adds an input that gave this many records.
-    pub fn add(&mut self, input: &Input, records: u64, mut metadata: Metadata) {
-        if records == 0 {
-            // It takes nothing away from what the others captured.
-            metadata.coverage = Coverage::everything();
-            metadata.sources.clear();
-        }
-        self.inputs.push(InputSummary {
-            input: input.clone(),
-            records,
-            coverage: metadata.coverage,
-        });
-        self.metadata.append(metadata);
-    }
-
-    /// Marks the records as a preview if reading was cut short, or if one of several inputs is one.
-    pub fn finish(&mut self, is_cut: bool) {
-        if is_cut || self.metadata.first.is_some() && self.inputs.len() > 1 {
-            self.metadata.first = Some(self.records());
-        }
-    }
-
-    /// The number of records.
-    pub fn records(&self) -> u64 {
-        self.inputs.iter().map(|input| input.records).sum()
-    }
-}
-
-/// What one input gave.
-#[derive(Clone, Debug)]
-pub struct InputSummary {
-    /// The input.
-    pub input: Input,
-    /// The number of records.
-    pub records: u64,
-    /// The fields that it could capture.
-    pub coverage: Coverage,
-}
+/// Takes the records that are counted.
+type Push<'a> = &'a mut dyn FnMut(Batch) -> Result<(), Error>;
 
 pub(super) struct Collector<'a> {
     options: &'a Options,
     summary: Summary,
+    /// The sources so far. Their inputs are numbered as in `summary.inputs`.
+    sources: SourceSet,
     /// How many more records are wanted.
     wanted: u64,
+    /// Whether `--first` has left records unread.
+    is_cut: bool,
     /// The format of the last input that was not empty.
     format: Option<&'static Format>,
-}
-
-/// What is known so far of the input that is being read.
-#[derive(Default)]
-struct InputState {
-    format: Option<&'static Format>,
-    captured: Option<Captured>,
-    observed: Coverage,
-    at_most: Option<Coverage>,
-    cookies: CookieEvidence,
-    digest: Digest,
-    records: u64,
-    rows: u64,
-    /// The first damage, and the number of damaged places.
-    loss: Option<(String, u64)>,
-    /// The damage that ended the reading.
-    stop: Option<String>,
-    cut: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -100,60 +45,41 @@ impl<'a> Collector<'a> {
         Self {
             options,
             summary: Summary::new(inputs),
-            format: None,
+            sources: SourceSet::default(),
             wanted: options.first.unwrap_or(u64::MAX),
+            is_cut: false,
+            format: None,
         }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.wanted == 0
+    /// Whether to go on to another file. If not, the records are marked as a preview.
+    pub fn wants_more(&mut self) -> bool {
+        self.is_cut |= self.wanted == 0;
+        !self.is_cut
     }
 
-    pub fn stop_early(&mut self) {
-        self.summary.metadata.first = self.options.first;
-    }
-
-    /// Takes one input's messages, and gives its records to `push`.
-    pub fn read(
-        &mut self,
-        input: &Input,
-        messages: Messages<'_>,
-        mut push: impl FnMut(Batch) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut state = InputState::default();
-        while !state.cut {
+    /// Takes the messages of one input, which are about several files if it is an archive.
+    pub fn read_input(&mut self, messages: &Messages<'_>, push: Push<'_>) -> Result<(), Error> {
+        while !self.is_cut {
             if self.options.progress.is_cancelled() {
                 return Err(Error::Cancelled);
             }
             match messages.next() {
-                Message::Format(format) => state.format = Some(format),
-                Message::Captured(captured) => state.captured = Some(captured),
-                Message::Part { parsed, .. } => {
-                    let parsed = parsed.recv().expect("a job sends its result");
-                    push(self.take(parsed, &mut state))?;
+                Message::NoCapture(name) => self.summary.metadata.not_captures.add(name),
+                Message::Begin(input) if self.wants_more() => {
+                    self.read_file(&input, messages, push)?;
+                    if !input.is_in_archive() {
+                        break;
+                    }
                 }
-                Message::End(Ok(())) => break,
-                Message::End(Err(_)) if self.is_full() => state.cut = true,
-                Message::End(Err(stop)) => {
-                    let cause = match stop {
-                        Stop::Damaged(cause) => cause,
-                        Stop::DamagedRow(cause) => state.at_row(0, &cause),
-                        Stop::Refused(cause) => return Err(input.error(cause)),
-                        Stop::Cancelled => unreachable!("only this thread cancels readers"),
-                    };
-                    state.stop = Some(cause);
-                    break;
-                }
+                _ => break,
             }
-            self.refuse_damage(input, &state)?;
         }
-        self.refuse_damage(input, &state)?;
-        self.close(input, state);
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<Summary, Error> {
-        self.summary.finish(false);
+        self.summary.finish(self.is_cut);
         if self.summary.records() > 0 {
             return Ok(self.summary);
         }
@@ -168,62 +94,211 @@ impl<'a> Collector<'a> {
             .iter()
             .take(3)
             .map(|loss| format!("; {loss}"));
-        let why: String = skipped.chain(lost).collect();
+        let others =
+            name_files(&metadata.not_captures).map(|names| format!("; not a capture: {names}"));
+        let why: String = skipped.chain(lost).chain(others).collect();
         Err(Error::NoResponses {
             inputs: match &inputs[..] {
                 [only] => only.input.to_string(),
                 [first, ..] => format!("{} and {} more", first.input, inputs.len() - 1),
-                [] => "no input".into(),
+                [] => "the input".into(),
             },
             why: match self.format {
                 _ if !why.is_empty() => why,
                 Some(format) => format!("; the {} input is sound, but holds none", format.name),
-                None => EMPTY.into(),
+                None => "; the input is empty".into(),
             },
         })
     }
 
-    /// The records of a part that are wanted and may be used.
-    fn take(&mut self, parsed: Parsed, state: &mut InputState) -> Batch {
+    fn read_file(
+        &mut self,
+        input: &Input,
+        messages: &Messages<'_>,
+        push: Push<'_>,
+    ) -> Result<(), Error> {
+        let mut state = SourceState {
+            fingerprinter: Some(Fingerprinter::default()),
+            ..SourceState::default()
+        };
+        let outcome = loop {
+            if self.options.progress.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            match messages.next() {
+                Message::Format(format) => {
+                    state.format = Some(format);
+                    if is_dump(format) {
+                        let other_headers = self.options.other_headers;
+                        state.fingerprinter = Some(Fingerprinter::for_dump(other_headers));
+                    }
+                }
+                Message::Captured(Captured::Stored(mut metadata))
+                    if !metadata.sources.is_empty() =>
+                {
+                    state.fingerprinter = None;
+                    state.selection = Some(self.select_stored(input, &mut metadata)?);
+                    state.captured = Some(Captured::Stored(metadata));
+                    if matches!(state.selection, Some(Selection::Nothing)) && !input.is_in_archive()
+                    {
+                        break Ok(());
+                    }
+                }
+                Message::Captured(captured) => state.captured = Some(captured),
+                Message::Part { parsed, .. } => {
+                    let parsed = parsed.recv().expect("a job sends its result");
+                    if let Some(fingerprinter) = &mut state.fingerprinter {
+                        fingerprinter.update(&parsed.batch);
+                    }
+                    self.receive(input, parsed, &mut state, push)?;
+                    if state.cut {
+                        break Ok(());
+                    }
+                }
+                Message::End(outcome) => break outcome,
+                Message::Begin(_) | Message::NoCapture(_) | Message::Done => {
+                    unreachable!("a file's messages end with `End`")
+                }
+            }
+        };
+        self.take_waiting(input, outcome.is_ok(), &mut state, push)?;
+        state.stop = match outcome {
+            Ok(()) => None,
+            Err(_) if self.wanted == 0 => {
+                state.cut = true;
+                None
+            }
+            Err(Stop::Damaged(cause)) => Some(cause),
+            Err(Stop::DamagedRow(cause)) => Some(state.at_row(0, &cause)),
+            Err(Stop::Refused(cause)) => return Err(input.error(cause)),
+            Err(Stop::Cancelled) => unreachable!("only this thread cancels readers"),
+        };
+        self.refuse_damage(input, &state)?;
+        self.close(input, state)
+    }
+
+    /// Judges the sources of an earlier conversion, and removes the duplicates from its metadata.
+    fn select_stored(
+        &mut self,
+        input: &Input,
+        metadata: &mut Metadata,
+    ) -> Result<Selection, Error> {
+        let (mut runs, mut duplicates) = (VecDeque::new(), Vec::new());
+        // An export that was filtered does not say where the records of each source lie.
+        let has_runs = metadata.sources.iter().any(|source| source.is_whole);
+        for source in std::mem::take(&mut metadata.sources) {
+            let verdict = self.sources.add(self.summary.inputs.len(), &source);
+            runs.push_back((source.records, verdict == Verdict::New));
+            match verdict {
+                Verdict::New => metadata.sources.push(source),
+                Verdict::HeldBy(holder) => duplicates.push((source.name, holder)),
+                Verdict::Overlaps(other) => return Err(self.overlap(input, other)),
+            }
+        }
+        let Some(&(_, holder)) = duplicates.first() else {
+            return Ok(Selection::All);
+        };
+        if metadata.sources.is_empty() {
+            self.note_duplicate(input, &input.name(), holder);
+            return Ok(Selection::Nothing);
+        }
+        if !has_runs {
+            return Err(self.overlap(input, holder));
+        }
+        for (name, holder) in duplicates {
+            self.note_duplicate(input, &format!("{name} of {}", input.name()), holder);
+        }
+        if metadata.sources.iter().all(|source| source.is_whole) {
+            metadata.first = None;
+        }
+        Ok(Selection::Runs(runs))
+    }
+
+    /// Takes a part, or has it wait until the file's opening is complete.
+    fn receive(
+        &mut self,
+        input: &Input,
+        parsed: Parsed,
+        state: &mut SourceState,
+        push: Push<'_>,
+    ) -> Result<(), Error> {
+        let is_damaged = parsed.damage.is_some();
+        state.waiting.push(parsed);
+        let records: usize = state.waiting.iter().map(|part| part.batch.len()).sum();
+        let can_wait = !is_damaged && state.waiting.len() < MAX_WAITING_PARTS;
+        if state.selection.is_some() || records >= OPENING_RECORDS || !can_wait {
+            self.take_waiting(input, false, state, push)?;
+        }
+        Ok(())
+    }
+
+    fn take_waiting(
+        &mut self,
+        input: &Input,
+        is_at_end: bool,
+        state: &mut SourceState,
+        push: Push<'_>,
+    ) -> Result<(), Error> {
+        if let (None, Some(fingerprinter)) = (&state.selection, &state.fingerprinter) {
+            state.selection = Some(
+                match self.sources.has_start_of(&fingerprinter.finish(is_at_end)) {
+                    true => Selection::Nothing,
+                    false => Selection::All,
+                },
+            );
+        }
+        for parsed in std::mem::take(&mut state.waiting) {
+            if !state.cut {
+                self.take(input, parsed, state, push)?;
+                self.refuse_damage(input, state)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hands on the records of a part that are wanted and may be used.
+    fn take(
+        &mut self,
+        input: &Input,
+        parsed: Parsed,
+        state: &mut SourceState,
+        push: Push<'_>,
+    ) -> Result<(), Error> {
         let mut batch = parsed.batch;
-        let wanted = usize::try_from(self.wanted).unwrap_or(usize::MAX);
-        let mut keep = wanted;
-        state.cut = batch.len() > wanted;
+        let selection = state.selection.as_ref();
         match parsed.damage {
-            Some(damage) if damage.records_before < wanted => {
+            Some(damage) if matches!(selection, Some(Selection::Runs(_))) => {
                 let place = state.at_row(damage.rows_before, &damage.cause);
-                state.lose(place, damage.count);
+                return Err(input.error(format_args!(
+                    "{place}; it shares sources with another input, so salvage it on its own first"
+                )));
+            }
+            Some(damage) if (damage.records_before as u64) < self.wanted => {
+                let place = state.at_row(damage.rows_before, &damage.cause);
+                state.loss.get_or_insert((place, 0)).1 += damage.count;
                 if !self.options.salvage {
-                    keep = damage.records_before;
+                    drop(batch.split_off(damage.records_before));
                 }
             }
             Some(_) => state.cut = true,
             None => {}
         }
-        if batch.len() > keep {
-            drop(batch.split_off(keep));
-        }
-        batch
-            .skipped()
-            .for_each(|why| self.summary.metadata.skip(why, 1));
-        for caveat in batch.caveats() {
-            self.summary.metadata.caveat(caveat, 1);
-        }
-        state.cookies = state.cookies.max(batch.cookies());
-        self.wanted -= batch.len() as u64;
-        state.records += batch.len() as u64;
         state.rows += parsed.rows;
-        if self.options.other_headers && state.format.is_some_and(is_dump) {
-            state.digest.update_without_other_headers(&batch);
-        } else {
-            state.digest.update(&batch);
-        }
         state.observed = state.observed.or(parsed.observed);
         state.at_most = Some(parsed.at_most.and(state.at_most.unwrap_or(parsed.at_most)));
-        batch
+        for mut batch in state.selection.get_or_insert(Selection::All).apply(batch) {
+            if batch.len() as u64 > self.wanted {
+                drop(batch.split_off(self.wanted as usize));
+                state.cut = true;
+            }
+            state.count(&batch);
+            self.wanted -= batch.len() as u64;
+            push(batch)?;
+        }
+        Ok(())
     }
 
-    fn refuse_damage(&self, input: &Input, state: &InputState) -> Result<(), Error> {
+    fn refuse_damage(&self, input: &Input, state: &SourceState) -> Result<(), Error> {
         let first_loss = state.loss.as_ref().map(|(cause, _)| cause);
         match first_loss.or(state.stop.as_ref()) {
             Some(cause) if !self.options.salvage => {
@@ -239,62 +314,53 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn close(&mut self, input: &Input, state: InputState) {
-        let is_whole = state.loss.is_none() && state.stop.is_none() && !state.cut;
-        let source = Source {
-            name: input.name(),
-            format: state.format.map_or("", |format| format.name).into(),
-            records: state.records,
-            digest: state.digest.finish(),
-        };
+    fn close(&mut self, input: &Input, state: SourceState) -> Result<(), Error> {
+        let is_left_out = matches!(state.selection, Some(Selection::Nothing));
+        let source = state.source(input.name());
+        if let Some(source) = source.filter(|source| source.records > 0 || is_left_out) {
+            match self.sources.add(self.summary.inputs.len(), &source) {
+                Verdict::New if !is_left_out => {}
+                Verdict::HeldBy(holder) if is_left_out => {
+                    self.note_duplicate(input, &source.name, holder)
+                }
+                Verdict::HeldBy(other) | Verdict::Overlaps(other) => {
+                    return Err(self.overlap(input, other));
+                }
+                Verdict::New => {
+                    return Err(input.error(
+                        "it begins as another input does, and then differs; convert it on its own first",
+                    ));
+                }
+            }
+        }
+        if is_left_out {
+            return Ok(());
+        }
         self.format = state.format.or(self.format);
-        let most = state.format.map(|format| (format.most)());
-        let mut metadata = match state.captured {
-            Some(Captured::Stored(metadata)) => *metadata,
-            Some(Captured::Known(coverage)) => Metadata::new(coverage),
-            Some(Captured::AtLeast(coverage)) => Metadata::new(coverage.or(state.observed)),
-            None => Metadata::new(most.unwrap_or_default()),
-        };
-        if let Some(at_most) = state.at_most {
-            metadata.coverage = metadata.coverage.and(at_most);
-        }
-        metadata.coverage = metadata.coverage.with_cookies(state.cookies);
-        if state.records == 0 && is_whole {
+        self.is_cut |= state.cut;
+        let (records, is_whole) = (state.records, state.is_whole());
+        let mut metadata = state.into_metadata(input.name());
+        if records == 0 && is_whole {
             metadata.skip(NO_RESPONSE, 1);
-        } else if metadata.sources.is_empty() || !is_whole {
-            metadata.sources = vec![source];
         }
-        let passed_over = state.loss.map(|(cause, places)| match places {
-            1 => cause,
-            _ => format!("{cause}, and {} more damaged places", places - 1),
-        });
-        let stop = state
-            .stop
-            .map(|cause| format!("{cause}; nothing after that was read"));
-        let causes = Vec::from_iter(passed_over.into_iter().chain(stop)).join("; ");
-        if !causes.is_empty() {
-            let (name, kept) = (input.name(), state.records);
-            metadata
-                .losses
-                .push(format!("{name}: {causes}; records kept: {kept}"));
-        }
-        self.summary.add(input, state.records, metadata);
-        if state.cut {
-            self.stop_early();
-        }
-    }
-}
-
-const NO_RESPONSE: &str = "file with no response";
-const EMPTY: &str = "; the input is empty";
-
-impl InputState {
-    fn at_row(&self, rows_before: u64, cause: &str) -> String {
-        let unit = self.format.map_or("row", |format| format.unit);
-        format!("{unit} {}: {cause}", self.rows + rows_before + 1)
+        self.summary.add(input, records, metadata);
+        Ok(())
     }
 
-    fn lose(&mut self, cause: String, places: u64) {
-        self.loss.get_or_insert((cause, 0)).1 += places;
+    /// The input with this number. The one that is being read is not in the summary yet.
+    fn numbered<'i>(&'i self, number: usize, current: &'i Input) -> &'i Input {
+        self.summary
+            .inputs
+            .get(number)
+            .map_or(current, |read| &read.input)
+    }
+
+    fn note_duplicate(&mut self, current: &Input, name: &str, holder: usize) {
+        let holder = self.numbered(holder, current).name();
+        self.summary.metadata.add_duplicate(name, &holder);
+    }
+
+    fn overlap(&self, input: &Input, other: usize) -> Error {
+        input.error(Overlap(self.numbered(other, input).to_string()))
     }
 }

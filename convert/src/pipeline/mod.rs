@@ -10,6 +10,7 @@ mod groups;
 mod read_ahead;
 mod readers;
 mod shared;
+mod source_state;
 
 use std::io;
 
@@ -18,16 +19,17 @@ use headcount_store::{Batch, Unit};
 use self::collector::Collector;
 use self::groups::{BLOCK_BYTES, Groups};
 use self::readers::Readers;
-use crate::{Error, Inputs, Options};
+use crate::formats::stored_metadata;
+use crate::summary::Summary;
+use crate::{Error, Input, Inputs, Options};
 
-pub use self::collector::{InputSummary, Summary};
 pub use self::groups::Group;
 
 /// A group that is being mapped, its result, and its share of the read-ahead.
 const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
 
 /// Reads the inputs. `map` gets groups of records on any thread, and `consume` gets its results on
-/// the calling thread, in input order.
+/// the calling thread, in input order. Previews and filtered exports come after the other inputs.
 pub fn read<T: Send>(
     inputs: &Inputs,
     options: &Options,
@@ -38,19 +40,22 @@ pub fn read<T: Send>(
     options
         .progress
         .begin("Reading", Unit::Bytes, inputs.size());
-    let readers = Readers::start(inputs, options, options.resources.pool(MEMORY_PER_WORKER)?)?;
+    let readers = Readers::start(
+        whole_sources_first(inputs),
+        options,
+        options.resources.pool(MEMORY_PER_WORKER)?,
+    )?;
     let map = readers.instrument(map);
     let mut collector = Collector::new(inputs, options);
     readers.pool().in_place_scope(|scope| {
         let workers = readers.pool().current_num_threads();
         let mut groups = Groups::new(group, workers, scope, &map, &mut consume);
-        for input in &inputs.files {
-            if collector.is_full() {
-                collector.stop_early();
+        for _ in &inputs.files {
+            if !collector.wants_more() {
                 break;
             }
             let messages = readers.next_input();
-            let read = collector.read(input, messages, |batch| groups.push(batch));
+            let read = collector.read_input(&messages, &mut |batch| groups.push(batch));
             if let Err(error @ Error::Input { .. }) = read {
                 // Whoever prints records as they come still gets those before the damage.
                 return groups.abandon().and(Err(error));
@@ -60,4 +65,15 @@ pub fn read<T: Send>(
         groups.finish()
     })?;
     collector.finish()
+}
+
+/// A preview or a filtered export can be left out as a duplicate only if the input that holds all
+/// of its source has been read before it.
+fn whole_sources_first(inputs: &Inputs) -> Vec<Input> {
+    let mut files = inputs.files.clone();
+    files.sort_by_cached_key(|input| {
+        let stored = input.regular_file().and_then(stored_metadata);
+        stored.is_some_and(|stored| stored.sources.iter().any(|source| !source.is_whole))
+    });
+    files
 }

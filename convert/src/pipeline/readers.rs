@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{thread, vec};
+use std::{io, thread, vec};
 
 use headcount_store::Batch;
 use rayon::ThreadPool;
@@ -15,8 +15,9 @@ use super::shared::Shared;
 use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::formats::sink::Sink;
+use crate::recognise::{Content, recognise};
 use crate::stream::Stream;
-use crate::{Error, Input, Inputs, Options, formats};
+use crate::{Error, Input, Options};
 
 /// What an open input counts towards the read-ahead limit before it has any record.
 const BYTES_PER_INPUT: usize = 16 << 10;
@@ -34,7 +35,7 @@ pub(super) struct Readers {
 }
 
 impl Readers {
-    pub fn start(inputs: &Inputs, options: &Options, pool: ThreadPool) -> Result<Self, Error> {
+    pub fn start(inputs: Vec<Input>, options: &Options, pool: ThreadPool) -> Result<Self, Error> {
         let workers = pool.current_num_threads();
         let shared = Arc::new(Shared {
             options: options.clone(),
@@ -45,13 +46,14 @@ impl Readers {
             chunk_pool: Arc::default(),
             batch_pool: BufferPool::default(),
         });
+        let threads = workers.min(inputs.len());
         let (sender, begun) = mpsc::channel();
         let unread = Arc::new(Mutex::new(Unread {
-            inputs: inputs.files.clone().into_iter().enumerate(),
+            inputs: inputs.into_iter().enumerate(),
             begun: sender,
         }));
         let readers = Self { shared, begun };
-        for _ in 0..workers.min(inputs.files.len()) {
+        for _ in 0..threads {
             let (shared, unread) = (Arc::clone(&readers.shared), Arc::clone(&unread));
             thread::Builder::new()
                 .spawn(move || while read_next(&shared, &unread).is_some() {})
@@ -108,7 +110,7 @@ pub(super) struct Messages<'a> {
 
 impl Messages<'_> {
     pub fn next(&self) -> Message {
-        let message = self.receiver.recv().expect("a reader ends with `End`");
+        let message = self.receiver.recv().expect("a reader ends with `Done`");
         if let Message::Part { bytes, .. } = message {
             self.read_ahead.remove(bytes);
         }
@@ -132,19 +134,26 @@ fn read_next(shared: &Arc<Shared>, unread: &Mutex<Unread>) -> Option<()> {
     };
     shared.read_ahead.add(number, BYTES_PER_INPUT).ok()?;
     let mut sink = ChannelSink::new(Arc::clone(shared), number, sender);
-    let outcome = read(&input, &mut sink);
-    sink.end(outcome);
+    let stream = Stream::open(input.path(), &shared.options.progress, Some(&shared.pool));
+    // An error here means that the rest of this input is not wanted.
+    let _ = read(&input, stream, &mut sink).and_then(|()| sink.send(Message::Done));
     Some(())
 }
 
-fn read(input: &Input, sink: &mut ChannelSink) -> Result<(), Stop> {
-    let mut stream = Stream::open(input, &sink.options().progress, Some(&sink.shared.pool))?;
-    let Some(format) = formats::recognise(&mut stream)? else {
-        return Ok(());
-    };
-    if let Some(check) = &sink.options().check {
-        check((format.most)()).map_err(Stop::Refused)?;
+fn read(input: &Input, stream: io::Result<Stream>, sink: &mut ChannelSink) -> Result<(), Stop> {
+    let recognised = stream
+        .map_err(Stop::from)
+        .and_then(|mut stream| Ok((recognise(input, &mut stream)?, stream)));
+    match recognised {
+        Ok((Content::NoCapture, _)) => sink.send(Message::NoCapture(input.name())),
+        Ok((Content::Empty, _)) => sink.read_file(input, |_| Ok(())),
+        Ok((Content::Capture(format), stream)) => sink.read_file(input, |sink| {
+            if let Some(check) = &sink.options().check {
+                check((format.most)()).map_err(Stop::Refused)?;
+            }
+            sink.send(Message::Format(format))?;
+            (format.read)(stream, sink)
+        }),
+        Err(stop) => sink.read_file(input, |_| Err(stop)),
     }
-    sink.send(Message::Format(format))?;
-    (format.read)(stream, sink)
 }

@@ -98,7 +98,4 @@ fn other_formats_are_refused() {
     for text in ["<html>", "url,status\n", r#"{"name": "package"}"#, "[1, 2]"] {
         assert_refused(text, "the format is not recognised at byte 0");
     }
-    assert_refused(b"\xff\xfe{\0", "save it as UTF-8");
-    assert_refused(b"PK\x03\x04", "unpack it first");
-    assert_refused(format!("[\n {}]", row("", &[])), "make it JSON Lines");
 }

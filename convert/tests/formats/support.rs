@@ -65,7 +65,11 @@ impl Outcome {
 }
 
 pub fn read_path(path: &Path, options: &Options) -> Result<Outcome, String> {
-    let inputs = Inputs::list([path]).unwrap();
+    read_paths(&[path], options)
+}
+
+pub fn read_paths(paths: &[impl AsRef<Path>], options: &Options) -> Result<Outcome, String> {
+    let inputs = Inputs::list(paths).unwrap();
     let mut responses = Vec::new();
     let map =
         |batches: &[Batch]| Vec::from_iter(batches.iter().flat_map(Batch::iter).map(Response::of));
@@ -90,7 +94,9 @@ pub fn folder(files: &[impl AsRef<[u8]>]) -> TempDir {
 }
 
 pub fn read_with(files: &[impl AsRef<[u8]>], options: &Options) -> Result<Outcome, String> {
-    read_path(folder(files).path(), options)
+    let folder = folder(files);
+    let paths = (0..files.len()).map(|number| folder.path().join(format!("{number:04}")));
+    read_paths(&Vec::from_iter(paths), options)
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Outcome {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use headcount_store::{
-    Batch, Digest, EncodedBlock, Fact, MAX_BLOCK_RECORDS, Metadata, Output, Source, Writer,
+    Batch, EncodedBlock, Fact, Fingerprinter, MAX_BLOCK_RECORDS, Metadata, Output, Source, Writer,
 };
 
 use super::config::Config;
@@ -26,9 +26,9 @@ pub(super) fn write(
     let mut writer = Writer::new(Output::create(&config.output, config.existing.replaces())?)
         .map_err(&failed)?;
     let mut metadata = Metadata::new(page::coverage());
-    let mut digest = Digest::default();
+    let mut fingerprinter = Fingerprinter::default();
     let mut append = |block: &mut Batch| {
-        digest.update(block);
+        fingerprinter.update(block);
         writer
             .append(&EncodedBlock::new(std::slice::from_ref(block)))
             .map_err(&failed)?;
@@ -86,7 +86,8 @@ pub(super) fn write(
             .into(),
         format: FORMAT.into(),
         records: summary.responses + summary.errors.values().sum::<u64>(),
-        digest: digest.finish(),
+        is_whole: true,
+        fingerprints: vec![fingerprinter.finish(true)],
     });
     Ok(writer.finish(metadata).map_err(&failed)?.commit()?)
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
+use headcount_store::OutputError;
 use same_file::Handle;
 
 use super::config::Destination;
@@ -28,9 +29,7 @@ impl OutputFile {
         let (name, file) = open_output(path)?;
         let identity = identity(&file);
         if identity.as_ref().is_some_and(|this| in_use.contains(this)) {
-            return Err(Error::Usage(format!(
-                "{name} is also the input or another output; write to a new file"
-            )));
+            return Err(OutputError::Input(name.into()).into());
         }
         let to_empty = identity.is_some() && !is_standard_stream(path);
         in_use.extend(identity);

@@ -73,6 +73,8 @@ impl Info {
             caveats,
             losses,
             first,
+            not_captures,
+            duplicates,
         } = &self.summary.metadata;
         let sources = sources.iter().map(|source| {
             json!({"name": source.name, "format": source.format, "records": source.records})
@@ -93,6 +95,8 @@ impl Info {
             "caveats": BTreeMap::from_iter(caveats.iter().map(|(caveat, count)| (caveat.name(), count))),
             "losses": losses,
             "first": first,
+            "not_captures": {"count": not_captures.count, "names": not_captures.names},
+            "duplicates": {"count": duplicates.count, "names": duplicates.names},
         });
         writeln!(out, "{info:#}")
     }

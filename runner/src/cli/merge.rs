@@ -30,7 +30,9 @@ impl MergeArgs {
     /// Joins the partials. They carry their tables, so the analysis itself is not needed.
     pub fn run(&self) -> Result<(), Failure> {
         let partials = Inputs::list(&self.partials)?;
-        let destination = self.present.open(self.partial.as_deref(), &self.partials)?;
+        let files = partials.files.iter().filter_map(|input| input.path());
+        let files = Vec::from_iter(files.map(PathBuf::from));
+        let destination = self.present.open(self.partial.as_deref(), &files)?;
         let (question, answer) = partial::merge(
             &partials,
             self.resources.memory.unwrap_or(Resources::DEFAULT_MEMORY) / 2,

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use headcount_convert::{OutputKind, create_output};
 use headcount_report::{Format, Report, Style};
-use headcount_store::{Output, Replace};
+use headcount_store::Output;
 
 use super::{Failure, print};
 use crate::doubts::note_if_nothing_passes;
@@ -45,13 +46,8 @@ impl PresentArgs {
             return Err(Failure::Usage("a partial is not for a terminal".into()));
         }
         let create = |path: &Path| {
-            refuse_to_replace_input(path, inputs)?;
-            let replace = if self.force {
-                Replace::AnyFile
-            } else {
-                Replace::Nothing
-            };
-            Ok::<_, Failure>((Output::create(path, replace)?, path.to_owned()))
+            let output = create_output(path, OutputKind::Other, inputs, self.force)?;
+            Ok::<_, Failure>((output, path.to_owned()))
         };
         let by_extension = || path.and_then(Format::from_path);
         Ok(Destination {
@@ -61,21 +57,6 @@ impl PresentArgs {
             is_partial: partial.is_some(),
         })
     }
-}
-
-/// Not even `--force` lets a result take the place of what it is made from.
-pub(super) fn refuse_to_replace_input(output: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let Ok(existing) = output.canonicalize() else {
-        return Ok(());
-    };
-    let mut inputs = inputs.iter().filter_map(|input| input.canonicalize().ok());
-    if inputs.any(|input| existing.starts_with(input)) {
-        let output = output.display();
-        return Err(Failure::Usage(format!(
-            "{output} is one of the inputs; choose another name for the output"
-        )));
-    }
-    Ok(())
 }
 
 impl Destination {

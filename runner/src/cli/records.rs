@@ -4,7 +4,6 @@ use headcount_console::tell;
 use headcount_convert::{Inputs, Options, Summary, notes};
 use headcount_store::Record;
 
-use super::present::refuse_to_replace_input;
 use super::{Failure, SelectArgs};
 use crate::data::{Dataset, Wants};
 use crate::filter::Filter;
@@ -31,11 +30,6 @@ impl Records {
         let mut wants = Wants::default();
         wants.filter(&filters);
         wants.apply(&mut options);
-        if let Some(output) = output {
-            // As in `convert`, an earlier output that lies in a folder is not one of its inputs.
-            let named = Vec::from_iter(files.iter().filter(|file| !file.is_dir()).cloned());
-            refuse_to_replace_input(output, &named)?;
-        }
         let inputs = Inputs::list_for(files, output)?;
         if let Some(known) = Dataset::of_header_files(&inputs, &options)? {
             wants.check(&known.summary.inputs)?;

@@ -59,26 +59,15 @@ impl Dataset {
 
     /// `None` unless every input is a header file that can be read where it lies.
     pub fn of_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Self>, Error> {
-        let is_header_file = |input: &Input| input.regular_file().is_some_and(HeaderFile::is_at);
-        if options.salvage || !inputs.files.iter().all(is_header_file) {
+        let Some(summary) = convert::plan_header_files(inputs, options)? else {
             return Ok(None);
-        }
-        let mut summary = Summary::new(inputs);
-        let (mut wanted, mut bytes, mut blocks) = (options.first.unwrap_or(u64::MAX), 0, 0);
-        let mut is_cut = false;
-        for input in &inputs.files {
-            let file = open(input)?;
-            let records = file.records().min(wanted);
-            is_cut |= records < file.records();
-            if wanted == 0 && file.records() > 0 {
-                break;
-            }
-            wanted -= records;
-            bytes += file.size() / file.records().max(1) * records;
+        };
+        let (mut bytes, mut blocks) = (0, 0);
+        for planned in &summary.inputs {
+            let file = open(&planned.input)?;
+            bytes += file.size() / file.records().max(1) * planned.records;
             blocks += file.block_records().len();
-            summary.add(input, records, file.metadata().clone());
         }
-        summary.finish(is_cut);
         Ok(Some(Self {
             summary,
             converted: None,

@@ -8,6 +8,10 @@ use headcount_runner::{
 };
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/requests.csv.gz");
+const LATER_SAMPLE: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/../samples/requests-later.csv.gz"
+);
 
 type Counting = fn(&Response, &mut Tally);
 
@@ -96,7 +100,12 @@ fn lines_are_combined_except_for_cookies() {
 
 #[test]
 fn a_scan_visits_the_same_responses_in_order_and_in_parallel() {
-    let scan = Scan::open([SAMPLE, SAMPLE], Fields::from([":url"]), &[":main=true"]).unwrap();
+    let scan = Scan::open(
+        [SAMPLE, LATER_SAMPLE],
+        Fields::from([":url"]),
+        &[":main=true"],
+    )
+    .unwrap();
     let mut urls = Vec::new();
     let visited = scan.for_each(|response| {
         urls.push(response.raw(":url").unwrap().to_vec());
@@ -104,7 +113,13 @@ fn a_scan_visits_the_same_responses_in_order_and_in_parallel() {
     });
     visited.unwrap();
     assert_eq!(urls.len(), 80);
-    assert_eq!(urls[..40], urls[40..]);
+    let later = Scan::open([LATER_SAMPLE], Fields::from([":url"]), &[":main=true"]).unwrap();
+    let mut rest = urls[40..].iter();
+    let visited = later.for_each(|response| {
+        assert_eq!(response.raw(":url"), rest.next().map(Vec::as_slice));
+        ControlFlow::Continue(())
+    });
+    visited.unwrap();
     assert_eq!(
         scan.fold(|| 0, |count, _| *count += 1, |a, b| a + b)
             .unwrap(),

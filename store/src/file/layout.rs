@@ -5,12 +5,13 @@ use bincode::{Decode, Encode};
 
 use super::member;
 use crate::error::Damage;
+use crate::metadata::version_1::MetadataV1;
 use crate::{MAX_RECORD_BYTES, Metadata};
 
 /// What a header file begins with, once unzipped.
 pub const MAGIC: &[u8; 12] = b"\x89headcount\r\n";
 /// The version of the format that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 /// The most records in one block. A code for each, and one for "absent", fit in 16 bits.
 pub const MAX_BLOCK_RECORDS: usize = u16::MAX as usize;
 /// The most that the records of one block may take in a [`Batch`](crate::Batch).
@@ -78,6 +79,24 @@ pub(super) struct Index {
     pub metadata: Metadata,
 }
 
+#[derive(Debug, Encode, Decode)]
+struct IndexV1 {
+    blocks: Vec<BlockPlace>,
+    metadata: MetadataV1,
+}
+
+impl Index {
+    /// Decodes the index of a file with this format version.
+    pub fn of_version(version: u32, bytes: &[u8]) -> Result<Self, Damage> {
+        if version > 1 {
+            return Self::from_bytes(bytes);
+        }
+        let IndexV1 { blocks, metadata } = IndexV1::from_bytes(bytes)?;
+        let metadata = metadata.into();
+        Ok(Self { blocks, metadata })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Encode, Decode)]
 pub(super) struct BlockPlace {
     pub offset: u64,
@@ -108,6 +127,10 @@ impl Tagged for Directory {
 }
 
 impl Tagged for Index {
+    const TAG: u8 = b'I';
+}
+
+impl Tagged for IndexV1 {
     const TAG: u8 = b'I';
 }
 

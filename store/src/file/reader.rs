@@ -3,7 +3,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::layout::{self, BlockPlace, END_LENGTH, End, Index, MAX_INDEX, START_LENGTH, Tagged};
+use super::layout::{self, BlockPlace, END_LENGTH, End, Index, MAX_INDEX, START_LENGTH};
 use super::{Block, FORMAT_VERSION, member};
 use crate::error::Damage;
 use crate::{Error, Metadata};
@@ -37,7 +37,8 @@ impl HeaderFile {
             return Err(Error::WrongLength);
         }
         let index = this.payload(end.index_offset, end_offset - end.index_offset, MAX_INDEX)?;
-        this.index = Index::from_bytes(&index).map_err(|damage| damage.at(end.index_offset))?;
+        this.index = Index::of_version(this.version, &index)
+            .map_err(|damage| damage.at(end.index_offset))?;
         this.blocks_end = end.index_offset;
         let first_block = this.index.blocks.first().map(|block| block.offset);
         if first_block.unwrap_or(end.index_offset) != START_LENGTH {

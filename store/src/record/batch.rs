@@ -177,6 +177,30 @@ impl Batch {
         self.cookies = CookieEvidence::None;
     }
 
+    pub(crate) fn keeps_secrets(&self) -> bool {
+        self.keep_secrets
+    }
+
+    /// The bytes that these records would have had if secrets had not been kept.
+    pub(crate) fn redacted(&self) -> Self {
+        let mut redacted = Self::default();
+        redacted.reserve(self.bytes.len());
+        for record in self.iter() {
+            let mut copy = RecordBuilder::new(&mut redacted);
+            for (number, line) in record.entries() {
+                match number.checked_sub(Fact::ALL.len()) {
+                    None => copy.fact(Fact::ALL[number], line.value),
+                    Some(header) if header < DUMP_HEADERS.len() => {
+                        copy.dump_header(header, line.value, line.truncated);
+                    }
+                    Some(_) => copy.line(line),
+                }
+            }
+            copy.finish().expect("redaction adds no bytes");
+        }
+        redacted
+    }
+
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }

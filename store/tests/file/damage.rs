@@ -92,8 +92,8 @@ fn files_joined_as_gzip_files_can_be_are_refused() {
 
 #[test]
 fn a_newer_version_says_so() {
-    let file = honest(&[&MAGIC[..], &2_u32.to_le_bytes()].concat());
-    assert!(matches!(read(&file), Err(Error::NewerVersion(2))));
+    let file = honest(&[&MAGIC[..], &99_u32.to_le_bytes()].concat());
+    assert!(matches!(read(&file), Err(Error::NewerVersion(99))));
 }
 
 #[test]

@@ -34,12 +34,6 @@ const TELLING_COLUMNS: [&str; 6] = [
 ];
 const REQUIRED: [&str; 2] = ["url", HEADERS];
 
-/// Whether these are rows as BigQuery's console and `bq query` print them.
-pub(in crate::formats) fn is_json_array(start: &[u8]) -> bool {
-    let rows = without_bom(start).trim_ascii_start().strip_prefix(b"[");
-    rows.is_some_and(FORMAT.begins)
-}
-
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     // Nulls are left out, so a column that this shard never shows may still be in the export.
     let least = coverage([false; _]).pooling(facts([true; _]));

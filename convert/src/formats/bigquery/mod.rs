@@ -8,7 +8,7 @@ mod summary;
 use headcount_store::{Coverage, Fact};
 
 pub(super) use self::columns::read as read_table;
-pub(super) use self::lines::{FORMAT as JSON_LINES, is_json_array};
+pub(super) use self::lines::FORMAT as JSON_LINES;
 
 const HEADERS: &str = "response_headers";
 

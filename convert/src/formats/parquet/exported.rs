@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::iter::Peekable;
 
-use headcount_store::{Coverage, Fact, Line};
+use headcount_store::{Coverage, Fact, Line, Metadata};
 
 use super::provenance::{self, Provenance};
 use super::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
@@ -23,13 +23,8 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
         )));
     };
     let (truncated, originals) = (table.select_list(TRUNCATED), table.select_list(ORIGINALS));
-    let captured = match table.metadata(provenance::KEY) {
-        Some(text) => {
-            let stored: Provenance = json::parse(text.as_bytes())
-                .map_err(|cause| Stop::Damaged(format!("the export's metadata: {cause}")))?;
-            let has = |fact| table.has(schema::column_of(fact));
-            Captured::Stored(Box::new(stored.into_metadata(table.rows(), has)))
-        }
+    let captured = match metadata(&table)? {
+        Some(metadata) => Captured::Stored(Box::new(metadata)),
         None => Captured::AtLeast(Coverage::default()),
     };
     sink.captured(captured)?;
@@ -60,6 +55,17 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
         }
         record.finish().map_err(|error| error.to_string())
     })
+}
+
+/// What the export says of its records, unless another tool has dropped that.
+pub(super) fn metadata(table: &Table) -> Result<Option<Metadata>, Stop> {
+    let Some(text) = table.metadata(provenance::KEY) else {
+        return Ok(None);
+    };
+    let stored: Provenance = json::parse(text.as_bytes())
+        .map_err(|cause| Stop::Damaged(format!("the export's metadata: {cause}")))?;
+    let has = |fact| table.has(schema::column_of(fact));
+    Ok(Some(stored.into_metadata(table.rows(), has)))
 }
 
 /// The bytes of the row's texts that were not UTF-8, in order.

@@ -9,17 +9,23 @@ pub(crate) mod schema;
 mod table;
 
 use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
+use headcount_store::Metadata;
 use parquet::errors::ParquetError;
 
 pub(super) use self::table::{Column, Table};
 use crate::Options;
 use crate::error::Stop;
 
-/// Whether `headcount export` wrote this file.
-pub(crate) fn is_export(file: File) -> bool {
-    let table = Table::open(file, Options::default().progress);
-    table.is_ok_and(|table| table.metadata(provenance::KEY).is_some())
+/// The metadata of the file at `path`, if `headcount export` wrote it.
+pub(crate) fn export_metadata(path: &Path) -> Option<Metadata> {
+    let (mut file, mut magic) = (File::open(path).ok()?, [0; schema::MAGIC.len()]);
+    file.read_exact(&mut magic)
+        .ok()
+        .filter(|()| magic == schema::MAGIC)?;
+    exported::metadata(&Table::open(file, Options::default().progress).ok()?).ok()?
 }
 
 impl From<ParquetError> for Stop {

@@ -1,8 +1,10 @@
 //! A header file's metadata as JSON, which an export carries in its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use headcount_store::{Caveat, CookieEvidence, Coverage, Fact, Metadata, Source};
+use headcount_store::{
+    Caveat, CookieEvidence, Coverage, Fact, FileList, Fingerprint, Metadata, Source,
+};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const KEY: &str = "headcount";
@@ -17,20 +19,49 @@ pub(crate) struct Provenance {
     other_headers: bool,
     set_cookie: bool,
     repeats: bool,
-    sources: Vec<Named>,
+    sources: Vec<StoredSource>,
     skipped: BTreeMap<String, u64>,
     #[serde(default)]
     caveats: BTreeMap<String, u64>,
     losses: Vec<String>,
     first: Option<u64>,
+    #[serde(default, with = "FileListMembers")]
+    not_captures: FileList,
+    #[serde(default, with = "FileListMembers")]
+    duplicates: FileList,
 }
 
 #[derive(Deserialize, Serialize)]
-struct Named {
+struct StoredSource {
     name: String,
     format: String,
     records: u64,
-    digest: [u8; 16],
+    /// Only release 0.1.0 wrote it, in place of the members that follow.
+    #[serde(default, skip_serializing)]
+    digest: Option<[u8; 16]>,
+    #[serde(default)]
+    is_whole: bool,
+    #[serde(default)]
+    fingerprints: Vec<StoredFingerprint>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct StoredFingerprint(#[serde(with = "FingerprintMembers")] Fingerprint);
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Fingerprint")]
+struct FingerprintMembers {
+    opening: Vec<u64>,
+    records: u64,
+    digest: Option<[u8; 16]>,
+    is_version_1: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "FileList")]
+struct FileListMembers {
+    count: u64,
+    names: BTreeSet<String>,
 }
 
 impl Provenance {
@@ -40,16 +71,17 @@ impl Provenance {
         let pooled = Fact::ALL.into_iter().filter(|fact| coverage.pools(*fact));
         let cookies = (coverage.cookies() != CookieEvidence::None).then_some(SET_COOKIE);
         let caveats = metadata.caveats.into_iter();
-        let named = |Source {
-                         name,
-                         format,
-                         records,
-                         digest,
-                     }| Named {
-            name,
-            format,
-            records,
-            digest,
+        let stored = |source: Source| StoredSource {
+            name: source.name,
+            format: source.format,
+            records: source.records,
+            digest: None,
+            is_whole: source.is_whole,
+            fingerprints: source
+                .fingerprints
+                .into_iter()
+                .map(StoredFingerprint)
+                .collect(),
         };
         Self {
             facts: facts.map(|fact| fact.name().into()).collect(),
@@ -61,18 +93,20 @@ impl Provenance {
             other_headers: coverage.other_headers,
             set_cookie: coverage.set_cookie,
             repeats: coverage.repeats,
-            sources: metadata.sources.into_iter().map(named).collect(),
+            sources: metadata.sources.into_iter().map(stored).collect(),
             skipped: metadata.skipped,
             caveats: caveats
                 .map(|(caveat, count)| (caveat.name().into(), count))
                 .collect(),
             losses: metadata.losses,
             first: metadata.first,
+            not_captures: metadata.not_captures,
+            duplicates: metadata.duplicates,
         }
     }
 
     /// The metadata of a file with this many rows and these facts: some may have been removed.
-    pub fn into_metadata(mut self, rows: i64, has_column: impl Fn(Fact) -> bool) -> Metadata {
+    pub fn into_metadata(self, rows: i64, has_column: impl Fn(Fact) -> bool) -> Metadata {
         let facts = |names: &[String]| {
             let facts = names.iter().filter_map(|name| Fact::named(name.as_bytes()));
             Vec::from_iter(facts.filter(|fact| has_column(*fact)))
@@ -88,30 +122,50 @@ impl Provenance {
         coverage.other_headers = self.other_headers;
         coverage.set_cookie = self.set_cookie;
         coverage.repeats = self.repeats;
-        let records = self.sources.iter().map(|source| i128::from(source.records));
-        if records.sum::<i128>() != rows.into() {
-            self.sources.clear();
-        }
-        let source = |Named {
-                          name,
-                          format,
-                          records,
-                          digest,
-                      }| Source {
-            name,
-            format,
-            records,
-            digest,
-        };
-        Metadata {
+        let mut metadata = Metadata {
             coverage,
-            sources: self.sources.into_iter().map(source).collect(),
+            sources: Vec::new(),
             skipped: self.skipped,
             caveats: caveats
                 .filter_map(|(name, count)| Some((Caveat::named(&name)?, count)))
                 .collect(),
             losses: self.losses,
             first: self.first,
+            not_captures: self.not_captures,
+            duplicates: self.duplicates,
+        };
+        let mut version_1 = Vec::new();
+        for source in self.sources {
+            match source.digest {
+                Some(digest) => {
+                    version_1.push((source.name, source.format, source.records, digest))
+                }
+                None => metadata.sources.push(Source {
+                    name: source.name,
+                    format: source.format,
+                    records: source.records,
+                    is_whole: source.is_whole,
+                    fingerprints: source
+                        .fingerprints
+                        .into_iter()
+                        .map(|stored| stored.0)
+                        .collect(),
+                }),
+            }
         }
+        if !version_1.is_empty() {
+            metadata.set_version_1_sources(version_1.into_iter());
+        }
+        // The sources are listed as they were read, so a filter shows in the number of rows.
+        let records = metadata
+            .sources
+            .iter()
+            .map(|source| i128::from(source.records));
+        if records.sum::<i128>() != rows.into() {
+            for source in &mut metadata.sources {
+                source.is_whole = false;
+            }
+        }
+        metadata
     }
 }

@@ -1,0 +1,108 @@
+//! Inputs that are header files already, and so can be scanned where they lie.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use headcount_store::{HeaderFile, Metadata, Verdict, find_duplicates};
+
+use crate::formats::openings;
+use crate::inputs::{Input, Inputs};
+use crate::recognise::is_passed_over;
+use crate::summary::Summary;
+use crate::{Error, Options};
+
+/// What one header file's index says.
+struct Indexed<'a> {
+    input: &'a Input,
+    records: u64,
+    metadata: Metadata,
+}
+
+/// Says which header files to scan, and how many of the first records of each, from their indexes.
+/// Duplicates and files that are no captures are left out, and `--first` is applied.
+///
+/// `None` means that the inputs must go through [`read`](crate::read()) instead: one is no header
+/// file, or only some of its records may be counted.
+pub fn plan_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Summary>, Error> {
+    if options.salvage {
+        return Ok(None);
+    }
+    let (mut summary, mut files) = (Summary::new(inputs), Vec::new());
+    for input in &inputs.files {
+        if input.regular_file().is_some_and(HeaderFile::is_at) {
+            let file = open(input)?;
+            files.push(Indexed {
+                input,
+                records: file.records(),
+                metadata: file.metadata().clone(),
+            });
+        } else if is_passed_over(input) {
+            summary.metadata.not_captures.add(input.name());
+        } else {
+            return Ok(None);
+        }
+    }
+    add_openings_where_names_repeat(&mut files)?;
+    let verdicts = judge(&files);
+    let overlaps = |verdict: &Verdict| matches!(verdict, Verdict::Overlaps(_));
+    if files.is_empty() || verdicts.iter().any(overlaps) {
+        return Ok(None);
+    }
+
+    let names = Vec::from_iter(files.iter().map(|file| file.input.name()));
+    let (mut wanted, mut is_cut) = (options.first.unwrap_or(u64::MAX), false);
+    for ((mut file, verdict), name) in files.into_iter().zip(verdicts).zip(&names) {
+        if let Verdict::HeldBy(holder) = verdict {
+            summary.metadata.add_duplicate(name, &names[holder]);
+            continue;
+        }
+        let records = file.records.min(wanted);
+        if records < file.records {
+            is_cut = true;
+            if records == 0 {
+                break;
+            }
+            file.metadata.truncate_sources(records);
+        }
+        wanted -= records;
+        summary.add(file.input, records, file.metadata);
+    }
+    summary.finish(is_cut);
+    Ok(Some(summary))
+}
+
+/// The verdict on each file. Of two conversions of one dump, the one made with `-o` is counted.
+fn judge(files: &[Indexed<'_>]) -> Vec<Verdict> {
+    let mut order = Vec::from_iter(0..files.len());
+    order.sort_by_key(|&file| Reverse(files[file].metadata.coverage.other_headers));
+    let sources = order.iter().map(|&file| &files[file].metadata.sources[..]);
+    let mut verdicts = vec![Verdict::New; files.len()];
+    for (&file, verdict) in order.iter().zip(find_duplicates(&Vec::from_iter(sources))) {
+        verdicts[file] = match verdict {
+            Verdict::HeldBy(holder) => Verdict::HeldBy(order[holder]),
+            other => other,
+        };
+    }
+    verdicts
+}
+
+/// Finding the openings of a file from release 0.1.0 takes decoding whole blocks, which costs more
+/// than most scans. So it is done only for a file that names a source which another names too.
+fn add_openings_where_names_repeat(files: &mut [Indexed<'_>]) -> Result<(), Error> {
+    let mut uses = HashMap::<String, usize>::new();
+    for source in files.iter().flat_map(|file| &file.metadata.sources) {
+        *uses.entry(source.name.clone()).or_default() += 1;
+    }
+    for file in files {
+        let mut sources = file.metadata.sources.iter();
+        if sources.any(|source| openings::is_missing(source) && uses[&source.name] > 1) {
+            file.metadata = openings::metadata_with_openings(&open(file.input)?);
+        }
+    }
+    Ok(())
+}
+
+fn open(input: &Input) -> Result<HeaderFile, Error> {
+    let path = input.regular_file().expect("only such inputs are indexed");
+    HeaderFile::open(path).map_err(|error| input.error(error))
+}

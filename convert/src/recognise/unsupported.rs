@@ -1,0 +1,77 @@
+//! Formats that may hold captures but are not read. Each is refused by name, with the remedy.
+
+use headcount_store::MAGIC;
+use memchr::memmem;
+
+use crate::stream::without_bom;
+
+pub(super) const WHAT_IS_READ: &str = "headcount reads HAR, WARC, WAT, BigQuery exports as JSON or Parquet, HTTP Archive requests \
+     dumps, saved `curl -I` output, header-explorer's files and its own, plain, compressed with \
+     gzip or zstd, or in a zip or tar archive";
+
+/// A format's first bytes, and what to tell the user.
+const BY_MAGIC: [(&[u8], &str); 9] = [
+    (
+        b"\xfd7zXZ\0",
+        "xz is not supported; unpack the file with `xz -dk FILE`, or pipe `xz -dc FILE` into the input `-`",
+    ),
+    (
+        b"BZh",
+        "bzip2 is not supported; unpack the file with `bzip2 -dk FILE`, or pipe `bzip2 -dc FILE` into the input `-`",
+    ),
+    (
+        b"\x04\x22\x4d\x18",
+        "LZ4 is not supported; pipe `lz4 -dc FILE` into the input `-`",
+    ),
+    (
+        b"7z\xbc\xaf\x27\x1c",
+        "7z archives are not supported; unpack it with `7z x FILE`, and give the folder",
+    ),
+    (
+        b"Rar!\x1a\x07",
+        "RAR archives are not supported; unpack it with `unrar x FILE`, and give the folder",
+    ),
+    (
+        b"filedesc://",
+        "ARC, the format before WARC, is not supported; convert it with `warcio recompress FILE OUT.warc.gz`",
+    ),
+    (
+        b"Obj\x01",
+        "Avro is not supported; export the table from BigQuery as JSON or Parquet",
+    ),
+    (b"\x1f\x8b", TOO_MANY_LAYERS),
+    (b"\x28\xb5\x2f\xfd", TOO_MANY_LAYERS),
+];
+
+const TOO_MANY_LAYERS: &str =
+    "it is compressed more than twice, which is the limit; unpack it first";
+
+/// Why a file that begins with these bytes is not read, if it is of a known kind.
+pub(super) fn identify(start: &[u8]) -> Option<String> {
+    if start.starts_with(MAGIC) {
+        return Some(headcount_store::Error::NotAHeaderFile.to_string());
+    }
+    if is_bigquery_csv(start) {
+        return Some(
+            "BigQuery's CSV is not supported, since it cannot hold a list of headers; export the \
+             table as JSON or Parquet, or run `bq query --format=json`"
+                .into(),
+        );
+    }
+    let known = BY_MAGIC.iter().find(|(magic, _)| start.starts_with(magic));
+    known.map(|(_, cause)| (*cause).into())
+}
+
+/// Whether the first line is a header row with the columns of an export.
+fn is_bigquery_csv(start: &[u8]) -> bool {
+    let first_line = without_bom(start).split(|&byte| byte == b'\n').next();
+    let cells = first_line
+        .unwrap_or_default()
+        .split(|byte| b",;\t\"".contains(byte));
+    let mut cells = cells.map(<[u8]>::trim_ascii);
+    let is_headers = |cell: &[u8]| memmem::find(cell, b"response_headers") == Some(0);
+    !start.trim_ascii_start().starts_with(b"{")
+        && !start.trim_ascii_start().starts_with(b"[")
+        && cells.clone().any(|cell| cell == b"url")
+        && cells.any(is_headers)
+}
