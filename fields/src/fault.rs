@@ -85,6 +85,12 @@ impl Faults {
         }
     }
 
+    /// What has been raised.
+    #[inline]
+    pub fn findings(&self) -> impl Iterator<Item = &'static Finding> + Clone {
+        self.raised.iter().map(|fault| fault.finding)
+    }
+
     pub(crate) fn look_at(&mut self, text: &[u8], offset: usize) {
         (self.text, self.offset) = (addresses(text), offset);
     }

@@ -72,6 +72,7 @@ impl From<Reference> for headcount_report::Reference {
 
 /// Declares a constant for each finding, and `FINDINGS`, which lists them all. An entry is its
 /// severity, name, id and reference, then its title, then its sentence.
+#[macro_export]
 macro_rules! findings {
     ($($severity:ident $name:ident = $id:expr, $reference:expr, $title:expr, $sentence:expr;)*) => {
         $(
@@ -84,6 +85,7 @@ macro_rules! findings {
                 reference: $reference,
             };
         )*
+        #[allow(dead_code)]
         const FINDINGS: &[&$crate::Finding] = &[$($name),*];
     };
 }

@@ -36,11 +36,18 @@ pub trait Analyse: Sync {
         Vec::new()
     }
 
-    /// The fields whose values `explain` shows for a row. If there is none, it shows those that
-    /// the table [needs](Table::needs), or else the first interesting one.
+    /// The fields whose values `explain` shows for a row. If there is none, it shows the table's
+    /// [evidence](Table::evidence), or else the first interesting field.
     fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
         let _ = (table, key);
         Vec::new()
+    }
+
+    /// Whether this line of Set-Cookie is a reason that the response is in the row. `explain` shows
+    /// only the lines that are, and not the other cookies of the same response.
+    fn is_evidence(&self, table: &str, key: &[u8], response: &Response, line: &[u8]) -> bool {
+        let _ = (table, key, response, line);
+        true
     }
 
     /// Whether the report is made to be published. If so, every key, example and label is masked

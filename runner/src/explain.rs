@@ -12,7 +12,7 @@ use crate::doubts::note_if_nothing_passes;
 use crate::fields::Reading;
 use crate::filter::Filter;
 use crate::inquiry::Inquiry;
-use crate::names::{self, Form, Need};
+use crate::names::{self, Form};
 use crate::{Analyse, Error, Fields, Response, Table, Tally};
 
 const POPULATION: &str = "responses behind the row";
@@ -35,7 +35,7 @@ pub(crate) fn explain(
     }
     let needs = table.map_or(&[][..], |table| &table.needs);
 
-    let evidence = Evidence::of(behind, needs);
+    let evidence = Evidence::of(behind, table);
     let mut inquiry = Inquiry::new(&[&evidence], filters, None, options)?;
     inquiry.wants.add(&behind.fields);
     inquiry.wants.near.clone_from(&explained.wants.near);
@@ -73,19 +73,17 @@ pub(crate) fn explain(
 }
 
 /// Counts the values of some fields, and origins.
-struct Evidence {
+struct Evidence<'a> {
+    behind: &'a Behind<'a>,
     /// Each field, and its table's id.
     fields: Vec<(String, String)>,
 }
 
-impl Evidence {
-    fn of(behind: &Behind<'_>, needs: &[Need]) -> Self {
+impl<'a> Evidence<'a> {
+    fn of(behind: &'a Behind<'a>, table: Option<&Table>) -> Self {
         let mut fields = behind.analysis.evidence(behind.table, behind.key);
-        if fields.is_empty() {
-            fields.extend(needs.iter().filter_map(|need| match need {
-                Need::Field(name) => Some(name.clone()),
-                _ => None,
-            }));
+        if let Some(table) = table.filter(|_| fields.is_empty()) {
+            fields.extend(table.evidence(behind.key).into_iter().map(String::from));
         }
         if fields.is_empty() {
             fields.extend(behind.fields.named.first().map(|field| field.name.clone()));
@@ -99,13 +97,20 @@ impl Evidence {
             ),
         };
         let fields = fields.into_iter().enumerate().map(with_id).collect();
-        Self { fields }
+        Self { behind, fields }
     }
 }
 
-impl Analyse for Evidence {
+impl Analyse for Evidence<'_> {
     fn interesting(&self) -> Fields {
-        Fields::from([":origin"]).and(self.fields.iter().map(|(name, _)| name))
+        let names = self.fields.iter().map(|(name, _)| name);
+        // To pick out cookies, the analysis may read any of its fields.
+        let is_cookies = |name: &String| Form::of(name.as_bytes()) == Form::Cookies;
+        let fields = match names.clone().any(is_cookies) {
+            true => self.behind.fields.clone(),
+            false => Fields::default(),
+        };
+        fields.and([":origin"]).and(names)
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
@@ -114,7 +119,10 @@ impl Analyse for Evidence {
         for (name, table) in &self.fields {
             let field = response.field(name);
             if Form::of(name.as_bytes()) == Form::Cookies {
-                for line in field.lines() {
+                let row = self.behind;
+                let is_evidence =
+                    |line: &&[u8]| row.analysis.is_evidence(row.table, row.key, response, line);
+                for line in field.lines().filter(is_evidence) {
                     tally.count(table, line);
                 }
             } else {

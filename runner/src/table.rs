@@ -1,9 +1,12 @@
+use headcount_fields::Header;
 use headcount_report::{Finding, Reference, Severity};
+use headcount_store::is_token;
 use serde::{Deserialize, Serialize};
 
 use crate::names::Need;
 
-/// How one table of an analysis is presented, and what it needs.
+/// How one table of an analysis is presented, and what it needs. A [`TableDef`](crate::TableDef) is
+/// the same as a constant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Table {
@@ -12,11 +15,34 @@ pub struct Table {
     pub(crate) about: Option<String>,
     pub(crate) population: Option<String>,
     pub(crate) needs: Vec<Need>,
-    pub(crate) findings: Vec<(String, Finding)>,
-    pub(crate) other_keys: Option<Finding>,
+    pub(crate) rows: Vec<RowNote>,
+    pub(crate) other_rows: Option<Finding>,
+    pub(crate) evidence: Vec<String>,
+    pub(crate) keys_name_fields: bool,
     pub(crate) top_origins: bool,
     pub(crate) bins: Vec<String>,
     pub(crate) unit: Option<String>,
+}
+
+/// What the row with one key means.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RowNote {
+    pub key: String,
+    pub finding: Finding,
+    pub evidence: Vec<String>,
+}
+
+/// A finding that a table can show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TableFinding<'a> {
+    /// The key of its row, or `None` if it is that of every other row.
+    pub key: Option<&'a str>,
+    /// Its id is empty unless it was declared as a constant.
+    pub finding: &'a Finding,
+    /// The headers that it concerns, in lower case. Where each key names a header, as in a table of
+    /// repeated fields, [`Table::evidence`] gives that header.
+    pub headers: Vec<&'a str>,
 }
 
 impl Table {
@@ -98,19 +124,74 @@ impl Table {
 
     /// The finding for each row that has none of its own, where keys are not known in advance.
     pub fn every_row(mut self, severity: Severity, sentence: &str, spec: Spec) -> Self {
-        self.other_keys = Some(spec.finding(severity, sentence));
+        self.other_rows = Some(spec.finding(severity, sentence));
         self
     }
 
     fn finding(mut self, key: &str, severity: Severity, sentence: &str, spec: Spec) -> Self {
-        self.findings
-            .push((key.into(), spec.finding(severity, sentence)));
+        self.rows.push(RowNote {
+            key: key.into(),
+            finding: spec.finding(severity, sentence),
+            evidence: Vec::new(),
+        });
         self
+    }
+}
+
+/// Reading a table's declaration.
+impl Table {
+    /// The id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Every finding that the table can show.
+    pub fn findings(&self) -> impl Iterator<Item = TableFinding<'_>> {
+        let own = self.rows.iter().map(|row| (Some(&*row.key), &row.finding));
+        let others = self.other_rows.iter().map(|finding| (None, finding));
+        own.chain(others).map(|(key, finding)| {
+            let mut headers = self.evidence(key.unwrap_or_default().as_bytes());
+            headers.retain(|name| !name.starts_with(':'));
+            if let Some((header, _)) = finding.id.split_once('/')
+                && Header::named(header.as_bytes()).is_some()
+            {
+                headers.retain(|&name| name != header);
+                headers.insert(0, header);
+            }
+            TableFinding {
+                key,
+                finding,
+                headers,
+            }
+        })
+    }
+
+    /// The fields that the table declares to be behind the row `key`, or else those that it needs.
+    pub fn evidence<'a>(&'a self, key: &'a [u8]) -> Vec<&'a str> {
+        let own = self.row(key).map(|row| &row.evidence);
+        let declared = own.filter(|own| !own.is_empty()).unwrap_or(&self.evidence);
+        // A masked name is no token, and so names no field.
+        let named = key.split(|&byte| byte == b':').next();
+        let named = named.filter(|name| self.keys_name_fields && is_token(name));
+        let mut fields = Vec::from_iter(named.and_then(|name| str::from_utf8(name).ok()));
+        fields.extend(declared.iter().map(String::as_str));
+        fields.dedup();
+        if fields.is_empty() {
+            fields.extend(self.needs.iter().filter_map(|need| match need {
+                Need::Field(name) => Some(name.as_str()),
+                _ => None,
+            }));
+        }
+        fields
     }
 
     pub(crate) fn finding_for(&self, key: &[u8]) -> Option<&Finding> {
-        let own = self.findings.iter().find(|(own, _)| own.as_bytes() == key);
-        own.map(|(_, finding)| finding).or(self.other_keys.as_ref())
+        let own = self.row(key).map(|row| &row.finding);
+        own.or(self.other_rows.as_ref())
+    }
+
+    fn row(&self, key: &[u8]) -> Option<&RowNote> {
+        self.rows.iter().find(|row| row.key.as_bytes() == key)
     }
 }
 

@@ -7,7 +7,7 @@ use headcount_store::Dictionary;
 
 use crate::count::Kind;
 use crate::mask::mask;
-use crate::{Field, Key};
+use crate::{Field, Finding, Key, TableDef};
 
 /// What an analysis counts into. A response counts once in a row, however often it is counted.
 #[derive(Debug, Default)]
@@ -39,13 +39,21 @@ struct Remembered {
 }
 
 impl Tally {
-    /// Counts the response in the row `key` of a table.
+    /// Counts the response in the row `key` of a table, which is a [`TableDef`] or an id.
     #[inline]
-    pub fn count(&mut self, table: &str, key: impl Key) -> Entry<'_> {
+    pub fn count(&mut self, table: &(impl AsRef<str> + ?Sized), key: impl Key) -> Entry<'_> {
+        let table = table.as_ref();
         let row = self.intern(Kind::Row, table.len(), table, key);
         let row = self.shown(row, table.len());
         self.current.rows.push(row);
         Entry { tally: self, row }
+    }
+
+    /// Counts the response in the table's [row](crate::RowDef::finding) for `finding`. If the table
+    /// lists none, the key is the finding's id.
+    #[inline]
+    pub fn count_finding(&mut self, table: &TableDef, finding: &Finding) -> Entry<'_> {
+        self.count(table, table.key_of(finding).unwrap_or(finding.id))
     }
 
     /// Counts the response in a population, which tables can have as their

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use headcount_runner::{Field, Member, Tally, is_token};
 
-use super::tables::WITH_ALT_SVC;
+use super::tables::{self, WITH_ALT_SVC};
 use crate::cache_control::directives::LARGEST_LIFETIME;
 use crate::text::whole;
 
@@ -73,18 +73,20 @@ pub fn count(field: Field<'_>, tally: &mut Tally) {
     }
     tally.among(WITH_ALT_SVC);
     if clears(field) {
-        tally.count("alt-svc", "clear");
+        tally.count(tables::ALT_SVC, "clear");
         return;
     }
     let alternatives = Vec::from_iter(field.members().map(Alternative::read));
     if alternatives.is_empty() || alternatives.iter().any(Option::is_none) {
-        tally.count("alt-svc", "(invalid)");
+        tally.count_finding(tables::ALT_SVC, tables::INVALID_ALTERNATIVE);
     }
     // A response gives each protocol one lifetime: that of the alternative which it prefers.
     let mut seen = HashSet::new();
     for Alternative { protocol, lifetime } in alternatives.into_iter().flatten() {
         if seen.insert(protocol) {
-            tally.count("alt-svc", protocol).observe(lifetime as i64);
+            tally
+                .count(tables::ALT_SVC, protocol)
+                .observe(lifetime as i64);
         }
     }
 }

@@ -2,24 +2,9 @@
 
 use headcount_runner::{Field, Response, Tally};
 
+use super::marks::{BY_PRESENCE, CLOUDFRONT, SERVED_BY};
 use super::server::product;
-
-const TABLE: &str = "cdns-by-headers";
-const CLOUDFRONT: &str = "Amazon CloudFront";
-
-/// Fastly's servers name themselves here.
-pub const SERVED_BY: &str = "x-served-by";
-
-pub const BY_PRESENCE: [(&str, &str); 8] = [
-    ("akamai-grn", "Akamai"),
-    ("x-akamai-transformed", "Akamai"),
-    ("x-amz-cf-id", CLOUDFRONT),
-    ("x-azure-ref", "Azure Front Door"),
-    ("cf-ray", "Cloudflare"),
-    ("x-fastly-request-id", "Fastly"),
-    ("x-hw", "Highwinds"),
-    ("x-iinfo", "Imperva"),
-];
+use super::tables::{self, CDNS_BY_HEADERS};
 
 /// By the first word of the product's name.
 fn by_server(value: &[u8]) -> Option<&'static str> {
@@ -43,22 +28,22 @@ fn by_server(value: &[u8]) -> Option<&'static str> {
 
 pub fn count(response: &Response, tally: &mut Tally) {
     tally.per_value(response.field(":cdn"), |field, tally| {
-        tally.count("cdns", field.raw().unwrap_or(b"(none)"));
+        tally.count(tables::CDNS, field.raw().unwrap_or(b"(none)"));
     });
     tally.per_value(response.field("server"), |field, tally| {
         if let Some(cdn) = field.raw().and_then(by_server) {
-            tally.count(TABLE, cdn);
+            tally.count(CDNS_BY_HEADERS, cdn);
         }
     });
     tally.per_value(response.field("via"), count_via);
     tally.per_value(response.field(SERVED_BY), |field, tally| {
         if field.members().any(|one| one.text().starts_with(b"cache-")) {
-            tally.count(TABLE, "Fastly");
+            tally.count(CDNS_BY_HEADERS, "Fastly");
         }
     });
     for (name, cdn) in BY_PRESENCE {
         if response.has(name) {
-            tally.count(TABLE, cdn);
+            tally.count(CDNS_BY_HEADERS, cdn);
         }
     }
 }
@@ -66,9 +51,9 @@ pub fn count(response: &Response, tally: &mut Tally) {
 fn count_via(field: Field<'_>, tally: &mut Tally) {
     for hop in field.members().map(|hop| hop.text()) {
         if hop.ends_with(b"(CloudFront)") {
-            tally.count(TABLE, CLOUDFRONT);
+            tally.count(CDNS_BY_HEADERS, CLOUDFRONT);
         } else if hop.ends_with(b" google") {
-            tally.count(TABLE, "Google");
+            tally.count(CDNS_BY_HEADERS, "Google");
         }
     }
 }

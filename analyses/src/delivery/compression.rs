@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use headcount_runner::{Field, Response, Tally, is_token};
 
-use super::tables::{ALREADY_COMPRESSED, WITH_CONTENT, WORTH_COMPRESSING};
+use super::tables::{self, ALREADY_COMPRESSED, WITH_CONTENT, WORTH_COMPRESSING};
 use crate::text::media_type;
 
 /// Below about one packet's worth of bytes, compression saves next to no time.
@@ -104,8 +104,10 @@ pub fn count(response: &Response, tally: &mut Tally) {
         coding.key,
         |kind, coding, tally| {
             tally.among(WITH_CONTENT);
-            tally.count("encodings", coding);
-            tally.count("encodings-by-type", kind.raw()).sample(coding);
+            tally.count(tables::ENCODINGS, coding);
+            tally
+                .count(tables::ENCODINGS_BY_TYPE, kind.raw())
+                .sample(coding);
         },
     );
     match response.field("content-type").cached(Format::read) {
@@ -117,13 +119,13 @@ pub fn count(response: &Response, tally: &mut Tally) {
             let size = size(length).or_else(|| size(response.field(":bytes")));
             if let Some(size @ SMALLEST_WORTH_COMPRESSING..) = size {
                 tally.among(WORTH_COMPRESSING);
-                tally.count("uncompressed", media_type).sum(size);
+                tally.count(tables::UNCOMPRESSED, media_type).sum(size);
             }
         }
         Format::Compressed(media_type) => {
             tally.among(ALREADY_COMPRESSED);
             if coding.is_compressed {
-                tally.count("recompressed", media_type);
+                tally.count(tables::RECOMPRESSED, media_type);
             }
         }
         Format::Other => {}

@@ -3,7 +3,7 @@
 use headcount_runner::sfv::{BareItem, Item, ListEntry};
 use headcount_runner::{Field, Parsed, Tally};
 
-use super::tables::{WITH_CACHE_STATUS, WITH_CF_CACHE_STATUS, WITH_X_CACHE};
+use super::tables::{self, CACHE_STATUS, WITH_CACHE_STATUS, WITH_CF_CACHE_STATUS, WITH_X_CACHE};
 use crate::text::whole;
 
 pub const INFORMAL: [&str; 2] = ["x-cache", "cf-cache-status"];
@@ -21,7 +21,6 @@ const REASONS: [&str; 8] = [
 ];
 
 pub fn count_cache_status(field: Field<'_>, tally: &mut Tally) {
-    const TABLE: &str = "cache-status";
     if whole(field).is_none() {
         return;
     }
@@ -31,7 +30,7 @@ pub fn count_cache_status(field: Field<'_>, tally: &mut Tally) {
         _ => None,
     };
     let Some::<Vec<_>>(caches) = caches else {
-        tally.count(TABLE, "invalid");
+        tally.count_finding(CACHE_STATUS, tables::INVALID_CACHE_STATUS);
         return;
     };
     let is_hit = |cache: &&Item| cache.params.get("hit") == Some(&BareItem::Boolean(true));
@@ -40,10 +39,10 @@ pub fn count_cache_status(field: Field<'_>, tally: &mut Tally) {
         .iter()
         .find_map(|cache| cache.params.get("fwd")?.as_token());
     match reason.map(|reason| reason.as_str()) {
-        _ if caches.iter().any(is_hit) => tally.count(TABLE, "hit"),
-        Some(reason) if REASONS.contains(&reason) => tally.count(TABLE, ("fwd=", reason)),
-        Some(_) => tally.count(TABLE, "fwd=(other)"),
-        None => tally.count(TABLE, "unstated"),
+        _ if caches.iter().any(is_hit) => tally.count(CACHE_STATUS, "hit"),
+        Some(reason) if REASONS.contains(&reason) => tally.count(CACHE_STATUS, ("fwd=", reason)),
+        Some(_) => tally.count(CACHE_STATUS, "fwd=(other)"),
+        None => tally.count(CACHE_STATUS, "unstated"),
     };
 }
 
@@ -61,8 +60,8 @@ pub fn count_informal(field: Field<'_>, tally: &mut Tally) {
         return;
     };
     let (table, population) = match field.name() {
-        b"x-cache" => ("x-cache", WITH_X_CACHE),
-        _ => ("cf-cache-status", WITH_CF_CACHE_STATUS),
+        b"x-cache" => (tables::X_CACHE, WITH_X_CACHE),
+        _ => (tables::CF_CACHE_STATUS, WITH_CF_CACHE_STATUS),
     };
     let says = |word: &&str| {
         let mut words = value.split(|byte| !byte.is_ascii_alphabetic());

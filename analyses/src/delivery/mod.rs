@@ -4,6 +4,7 @@ mod alt_svc;
 mod cdn;
 mod compression;
 mod hits;
+mod marks;
 pub(crate) mod server;
 mod tables;
 #[cfg(test)]
@@ -24,8 +25,8 @@ impl Analyse for Delivery {
             .and([":version", ":scheme", ":status", ":type", ":bytes", ":cdn"])
             .and(["server", "via", "alt-svc", "cache-status"])
             .and(hits::INFORMAL)
-            .and([cdn::SERVED_BY])
-            .presence(cdn::BY_PRESENCE.map(|(name, _)| name))
+            .and([marks::SERVED_BY])
+            .presence(marks::BY_PRESENCE.map(|(name, _)| name))
             .optional([":method"])
     }
 
@@ -57,19 +58,6 @@ impl Analyse for Delivery {
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
-
-    fn evidence(&self, table: &str, _: &[u8]) -> Vec<String> {
-        let fields: &[&str] = match table {
-            "encodings" | "encodings-by-type" | "recompressed" => {
-                &["content-encoding", "content-type"]
-            }
-            "uncompressed" => &["content-type", "server"],
-            "servers" => &["server"],
-            "cdns-by-headers" => &["server", "via"],
-            _ => &[],
-        };
-        fields.iter().map(|&name| name.into()).collect()
-    }
 }
 
 /// The protocol, if the source's text names one. Older browsers wrote `spdy` for HTTP/2 too.
@@ -87,7 +75,7 @@ fn version(field: Field<'_>) -> Option<&'static str> {
 fn count_version(field: Field<'_>, tally: &mut Tally) {
     if let Some(version) = version(field) {
         tally.among(WITH_VERSION);
-        tally.count("versions", version);
+        tally.count(tables::VERSIONS, version);
     }
 }
 
@@ -105,5 +93,5 @@ fn count_http3(response: &Response, tally: &mut Tally) {
         (_, Offer::Neither) => "not offered",
     };
     tally.among(SECURE_WITH_VERSION);
-    tally.count("http3", key);
+    tally.count(tables::HTTP3, key);
 }

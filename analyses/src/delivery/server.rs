@@ -2,7 +2,7 @@
 
 use headcount_runner::{Field, Tally};
 
-use super::tables::WITH_SERVER;
+use super::tables::{self, WITH_SERVER};
 use crate::text::whole;
 
 /// The first product's name in lower case, and what follows it.
@@ -24,8 +24,8 @@ pub fn count(field: Field<'_>, tally: &mut Tally) {
     tally.among(WITH_SERVER);
     let (name, rest) = product(value);
     let row = match name.is_empty() {
-        true => tally.count("servers", "(unnamed)"),
-        false => tally.count("servers", name),
+        true => tally.count(tables::SERVERS, "(unnamed)"),
+        false => tally.count(tables::SERVERS, name),
     };
     if let [b'/' | b' ', rest @ ..] = rest {
         let mut parts = rest.split(|&byte| !byte.is_ascii_digit() && byte != b'.');

@@ -1,9 +1,8 @@
 //! The report's tables, and what each finding means.
 
-use headcount_runner::report::Severity;
-use headcount_runner::{Spec, Table};
+use headcount_runner::{Reference, RowDef, Table, TableDef, findings, rfc};
 
-use super::cdn::{BY_PRESENCE, SERVED_BY};
+use super::marks::{BY_PRESENCE, SERVED_BY};
 
 pub(super) const WITH_VERSION: &str = "responses whose version is known";
 pub(super) const SECURE_WITH_VERSION: &str = "responses over HTTPS whose version is known";
@@ -16,104 +15,170 @@ pub(super) const WITH_CACHE_STATUS: &str = "responses with Cache-Status";
 pub(super) const WITH_X_CACHE: &str = "responses with X-Cache";
 pub(super) const WITH_CF_CACHE_STATUS: &str = "responses with CF-Cache-Status";
 
+findings! {
+    Mistake INVALID_ALTERNATIVE = "alt-svc/invalid", rfc(7838, "3"),
+        "Alt-Svc with an invalid alternative",
+        "An alternative lacks a protocol, a quoted port or a valid lifetime, so a client cannot use it.";
+    Warning IDENTITY = "content-encoding/identity", rfc(9110, "8.4"),
+        "Content-Encoding: identity",
+        "This name is reserved for Accept-Encoding, and should not be sent here.";
+    Warning SEVERAL_CODINGS = "content-encoding/several-codings", rfc(9110, "8.4"),
+        "Content-Encoding with several codings",
+        "A client must undo each coding in turn, and fails if one was applied only in name.";
+    Mistake UNKNOWN_CODING = "content-encoding/unknown", rfc(9110, "8.4.1"),
+        "Content-Encoding with an unknown coding",
+        "This is not a registered coding, so a client ignores it or fails.";
+    Warning NOT_COMPRESSED = "content-encoding/missing", rfc(9110, "8.4.1"),
+        "Compressible content without Content-Encoding",
+        "A content coding would make the transfer smaller.";
+    Info COMPRESSED_AGAIN = "content-encoding/needless", rfc(9110, "8.4"),
+        "Content-Encoding on a format that is already compressed",
+        "A content coding costs both sides time, and saves little on this format.";
+    Mistake INVALID_CACHE_STATUS = "cache-status/invalid", rfc(9211, "2"),
+        "Cache-Status that is not a list of caches",
+        "The value is not a list of names of caches, so a recipient ignores it.";
+    Info FORWARDED = "cache-status/forwarded", rfc(9211, "2.2"),
+        "Cache-Status without a hit",
+        "No cache had a hit, and the one nearest the origin went forward for this reason.";
+}
+
 pub(super) fn all() -> Vec<Table> {
-    vec![
-        Table::new("versions", "HTTP versions")
-            .about("quic is Google's forerunner of HTTP/3. Older browsers wrote spdy for HTTP/2 too.")
-            .of(WITH_VERSION)
-            .needs([":version"]),
-        http3(),
-        alt_svc(),
-        encodings(),
-        Table::new("encodings-by-type", "Content codings by type")
-            .about("Each type shows its commonest codings.")
-            .of(WITH_CONTENT)
-            .needs([":type", ":status"]),
-        uncompressed(),
-        recompressed(),
-        Table::new("servers", "Server products")
-            .about("The first product in Server, in lower case, with its commonest versions.")
-            .of(WITH_SERVER),
-        Table::new("cdns", "CDNs, as the source names them").needs([":cdn"]),
-        Table::new("cdns-by-headers", "CDNs, by their marks in headers")
-            .about("These are lower bounds, since a CDN need leave no mark. A response can pass through several.")
-            .needs_other_headers()
-            .needs([SERVED_BY])
-            .needs(BY_PRESENCE.map(|(name, _)| name)),
-        cache_status(),
-        informal("x-cache", "Hits in X-Cache", WITH_X_CACHE),
-        informal("cf-cache-status", "Hits in CF-Cache-Status", WITH_CF_CACHE_STATUS),
-    ]
+    let tables = [
+        VERSIONS,
+        HTTP3,
+        ALT_SVC,
+        ENCODINGS,
+        ENCODINGS_BY_TYPE,
+        UNCOMPRESSED,
+        RECOMPRESSED,
+        SERVERS,
+        CDNS,
+        CDNS_BY_HEADERS,
+        CACHE_STATUS,
+        X_CACHE,
+        CF_CACHE_STATUS,
+    ];
+    let table = |def: &TableDef| match def.id() == CDNS_BY_HEADERS.id() {
+        true => def.table().needs(BY_PRESENCE.map(|(name, _)| name)),
+        false => def.table(),
+    };
+    tables.map(table).into()
 }
 
-#[rustfmt::skip]
-fn http3() -> Table {
-    let discovery = || Spec::rfc(9114, "3.1.1");
-    Table::new("http3", "HTTP/3")
-        .of(SECURE_WITH_VERSION)
-        .needs_other_headers()
-        .needs(["alt-svc", ":version"])
-        .info("used", "The response came over HTTP/3.", Spec::rfc(9114, "3.1"))
-        .info("offered", "Alt-Svc offers h3, so a client may use HTTP/3 for later requests.", discovery())
-        .info("forerunner", "Only a draft of HTTP/3 or Google's QUIC is used or offered, which an HTTP/3 client need not speak.", discovery())
-        .info("not offered", "A client does not learn of HTTP/3 from this response, though it might from DNS.", discovery())
-}
+pub(super) const VERSIONS: &TableDef = &TableDef::new("versions", "HTTP versions")
+    .about("quic is Google's forerunner of HTTP/3. Older browsers wrote spdy for HTTP/2 too.")
+    .of(WITH_VERSION)
+    .needs(&[":version"]);
 
-#[rustfmt::skip]
-fn alt_svc() -> Table {
-    let grammar = || Spec::rfc(7838, "3");
-    Table::new("alt-svc", "Protocols in Alt-Svc, and how long the offer lasts")
-        .of(WITH_ALT_SVC)
-        .needs_other_headers()
-        .needs(["alt-svc"])
-        .unit("seconds")
-        .info("clear", "A client forgets every alternative for the origin.", grammar())
-        .mistake("(invalid)", "An alternative lacks a protocol, a quoted port or a valid lifetime, so a client cannot use it.", grammar())
-}
+const DISCOVERY: Reference = rfc(9114, "3.1.1");
 
-#[rustfmt::skip]
-fn encodings() -> Table {
-    let field = || Spec::rfc(9110, "8.4");
-    Table::new("encodings", "Content codings")
+pub(super) const HTTP3: &TableDef = &TableDef::new("http3", "HTTP/3")
+    .of(SECURE_WITH_VERSION)
+    .needs_other_headers()
+    .needs(&["alt-svc", ":version"])
+    .rows(&[
+        RowDef::info("used", "The response came over HTTP/3.", rfc(9114, "3.1")),
+        RowDef::info("offered", "Alt-Svc offers h3, so a client may use HTTP/3 for later requests.", DISCOVERY),
+        RowDef::info("forerunner", "Only a draft of HTTP/3 or Google's QUIC is used or offered, which an HTTP/3 client need not speak.", DISCOVERY),
+        RowDef::info("not offered", "A client does not learn of HTTP/3 from this response, though it might from DNS.", DISCOVERY),
+    ]);
+
+pub(super) const ALT_SVC: &TableDef = &TableDef::new(
+    "alt-svc",
+    "Protocols in Alt-Svc, and how long the offer lasts",
+)
+.of(WITH_ALT_SVC)
+.needs_other_headers()
+.needs(&["alt-svc"])
+.unit("seconds")
+.rows(&[
+    RowDef::info(
+        "clear",
+        "A client forgets every alternative for the origin.",
+        rfc(7838, "3"),
+    ),
+    RowDef::keyed("(invalid)", INVALID_ALTERNATIVE),
+]);
+
+const CODING_AND_TYPE: &[&str] = &["content-encoding", "content-type"];
+
+pub(super) const ENCODINGS: &TableDef = &TableDef::new("encodings", "Content codings")
+    .of(WITH_CONTENT)
+    .evidence(CODING_AND_TYPE)
+    .rows(&[
+        RowDef::finding(IDENTITY),
+        RowDef::keyed("(several)", SEVERAL_CODINGS),
+        RowDef::keyed("(unknown)", UNKNOWN_CODING),
+    ]);
+
+pub(super) const ENCODINGS_BY_TYPE: &TableDef =
+    &TableDef::new("encodings-by-type", "Content codings by type")
+        .about("Each type shows its commonest codings.")
         .of(WITH_CONTENT)
-        .warning("identity", "This name is reserved for Accept-Encoding, and should not be sent here.", field())
-        .warning("(several)", "A client must undo each coding in turn, and fails if one was applied only in name.", field())
-        .mistake("(unknown)", "This is not a registered coding, so a client ignores it or fails.", Spec::rfc(9110, "8.4.1"))
-}
+        .needs(&[":type", ":status"])
+        .evidence(CODING_AND_TYPE);
 
-#[rustfmt::skip]
-fn uncompressed() -> Table {
-    Table::new("uncompressed", "Compressible content sent uncompressed")
-        .about("Text and other uncompressed formats are worth compressing if they were compressed, or have at least 1,400 bytes.")
-        .of(WORTH_COMPRESSING)
-        .needs([":status", ":bytes"])
-        .unit("bytes")
-        .every_row(Severity::Warning, "A content coding would make the transfer smaller.", Spec::rfc(9110, "8.4.1"))
-}
+pub(super) const UNCOMPRESSED: &TableDef = &TableDef::new("uncompressed", "Compressible content sent uncompressed")
+    .about("Text and other uncompressed formats are worth compressing if they were compressed, or have at least 1,400 bytes.")
+    .of(WORTH_COMPRESSING)
+    .needs(&[":status", ":bytes"])
+    .evidence(&["content-type", "server"])
+    .unit("bytes")
+    .every_row(NOT_COMPRESSED);
 
-#[rustfmt::skip]
-fn recompressed() -> Table {
-    Table::new("recompressed", "Compressed formats that are compressed again")
-        .of(ALREADY_COMPRESSED)
-        .every_row(Severity::Info, "A content coding costs both sides time, and saves little on this format.", Spec::rfc(9110, "8.4"))
-}
+pub(super) const RECOMPRESSED: &TableDef = &TableDef::new(
+    "recompressed",
+    "Compressed formats that are compressed again",
+)
+.of(ALREADY_COMPRESSED)
+.evidence(CODING_AND_TYPE)
+.every_row(COMPRESSED_AGAIN);
 
-#[rustfmt::skip]
-fn cache_status() -> Table {
-    let status = |section| Spec::rfc(9211, section);
-    Table::new("cache-status", "Hits in Cache-Status")
-        .of(WITH_CACHE_STATUS)
+pub(super) const SERVERS: &TableDef = &TableDef::new("servers", "Server products")
+    .about("The first product in Server, in lower case, with its commonest versions.")
+    .of(WITH_SERVER)
+    .evidence(&["server"]);
+
+pub(super) const CDNS: &TableDef =
+    &TableDef::new("cdns", "CDNs, as the source names them").needs(&[":cdn"]);
+
+pub(super) const CDNS_BY_HEADERS: &TableDef = &TableDef::new(
+    "cdns-by-headers",
+    "CDNs, by their marks in headers",
+)
+.about(
+    "These are lower bounds, since a CDN need leave no mark. A response can pass through several.",
+)
+.needs_other_headers()
+.needs(&[SERVED_BY])
+.evidence(&["server", "via"]);
+
+pub(super) const CACHE_STATUS: &TableDef = &TableDef::new("cache-status", "Hits in Cache-Status")
+    .of(WITH_CACHE_STATUS)
+    .needs_other_headers()
+    .needs(&["cache-status"])
+    .every_row(FORWARDED)
+    .rows(&[
+        RowDef::info(
+            "hit",
+            "A cache on the path answered without going forward.",
+            rfc(9211, "2.1"),
+        ),
+        RowDef::info(
+            "unstated",
+            "No cache says whether it answered or went forward.",
+            rfc(9211, "2"),
+        ),
+        RowDef::finding(INVALID_CACHE_STATUS),
+    ]);
+
+pub(super) const X_CACHE: &TableDef = &TableDef::new("x-cache", "Hits in X-Cache")
+    .of(WITH_X_CACHE)
+    .needs_other_headers()
+    .needs(&["x-cache"]);
+
+pub(super) const CF_CACHE_STATUS: &TableDef =
+    &TableDef::new("cf-cache-status", "Hits in CF-Cache-Status")
+        .of(WITH_CF_CACHE_STATUS)
         .needs_other_headers()
-        .needs(["cache-status"])
-        .info("hit", "A cache on the path answered without going forward.", status("2.1"))
-        .info("unstated", "No cache says whether it answered or went forward.", status("2"))
-        .mistake("invalid", "The value is not a list of names of caches, so a recipient ignores it.", status("2"))
-        .every_row(Severity::Info, "No cache had a hit, and the one nearest the origin went forward for this reason.", status("2.2"))
-}
-
-fn informal(field: &str, title: &str, population: &str) -> Table {
-    Table::new(field, title)
-        .of(population)
-        .needs_other_headers()
-        .needs([field])
-}
+        .needs(&["cf-cache-status"]);

@@ -40,40 +40,36 @@ impl Analyse for StructuredFields {
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
-
-    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
-        match table {
-            "relaxations" => Vec::new(),
-            _ => field_key::evidence(key),
-        }
-    }
 }
 
 fn count_value(field: Field<'_>, tally: &mut Tally) {
     let name = field.name();
     let on_the_wire = |value: &[u8]| (name.len() + ": ".len() + value.len() + "\r\n".len()) as u64;
     let bytes = field.lines().map(on_the_wire).sum();
-    tally.count("fields", name).sum(bytes);
+    tally.count(tables::FIELDS, name).sum(bytes);
 
     let Some(structured) = field.structured_type() else {
         return;
     };
     let outcome = match field.syntax() {
         Syntax::Valid => {
-            tally.count("present", name);
-            tally.count("valid", name);
+            tally.count(tables::PRESENT, name);
+            tally.count(tables::VALID, name);
             return;
         }
         Syntax::Invalid(_) => {
             let remedy = relaxations::remedy(field.raw().unwrap_or_default(), structured);
             tally.among(WITH_FAILURE);
-            tally.count("invalid", name).sample(remedy);
-            tally.count("relaxations", remedy).sample(name);
-            tally.count("relaxations-by-field", field_key::about(field, remedy));
+            tally.count(tables::INVALID, name).sample(remedy);
+            tally.count(tables::RELAXATIONS, remedy).sample(name);
+            tally.count(
+                tables::RELAXATIONS_BY_FIELD,
+                field_key::about(field, remedy),
+            );
             "invalid"
         }
         Syntax::Truncated => "truncated",
         Syntax::Empty | Syntax::Absent => "empty",
     };
-    tally.count("present", name).sample(outcome);
+    tally.count(tables::PRESENT, name).sample(outcome);
 }

@@ -1,5 +1,3 @@
-use headcount_runner::Analyse;
-
 use super::StructuredFields;
 use crate::testing::{assert_keys, rows, samples};
 
@@ -64,7 +62,8 @@ fn relaxations() {
             &response,
             &[&key],
         );
-        let evidence = StructuredFields.evidence("relaxations-by-field", key.as_bytes());
+        let table = super::tables::RELAXATIONS_BY_FIELD.table();
+        let evidence = table.evidence(key.as_bytes());
         assert_eq!(evidence, [name]);
     }
 }

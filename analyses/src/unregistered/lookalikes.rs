@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use headcount_fields::syntax::meant;
+
 use super::{Status, registry};
-use crate::text::meant;
 
 /// Shorter names are anagrams of each other by chance.
 const SHORTEST_SCRAMBLED: usize = 6;

@@ -6,10 +6,9 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally, is_token};
+use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally, is_token};
 
 use crate::delivery::server;
-use crate::field_key;
 
 /// The `unregistered` report.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +47,9 @@ impl Analyse for Unregistered {
             let row = tally.count(kind.table(), field.name()).sample(server);
             if let Kind::Misspelt(registered) | Kind::Scrambled(registered) = kind {
                 row.label("meant", registered);
-                tally.count("unregistered", field.name()).sample(server);
+                tally
+                    .count(tables::UNREGISTERED, field.name())
+                    .sample(server);
             }
         }
     }
@@ -68,15 +69,6 @@ impl Analyse for Unregistered {
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
-
-    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
-        let mut fields = match table {
-            "summary" => Vec::new(),
-            _ => field_key::evidence(key),
-        };
-        fields.push("server".into());
-        fields
-    }
 }
 
 impl Kind {
@@ -94,23 +86,23 @@ impl Kind {
         }
     }
 
-    fn table(&self) -> &'static str {
+    fn table(&self) -> &'static TableDef {
         match self {
-            Self::Deprecated => "deprecated",
-            Self::Obsoleted => "obsoleted",
-            Self::Invalid => "invalid",
-            Self::Unregistered => "unregistered",
-            Self::Misspelt(_) => "misspelt",
-            Self::Scrambled(_) => "scrambled",
+            Self::Deprecated => tables::DEPRECATED,
+            Self::Obsoleted => tables::OBSOLETED,
+            Self::Invalid => tables::INVALID,
+            Self::Unregistered => tables::UNREGISTERED,
+            Self::Misspelt(_) => tables::MISSPELT,
+            Self::Scrambled(_) => tables::SCRAMBLED,
         }
     }
 }
 
 fn count_kind(field: Field<'_>, tally: &mut Tally) {
     if let Some(kind) = field.cached(Kind::of) {
-        tally.count("summary", kind.table());
+        tally.count(tables::SUMMARY, kind.table().id());
         if let Kind::Misspelt(_) | Kind::Scrambled(_) = kind {
-            tally.count("summary", Kind::Unregistered.table());
+            tally.count(tables::SUMMARY, Kind::Unregistered.table().id());
         }
     }
 }

@@ -1,38 +1,87 @@
 //! The report's tables, and what each finding means.
 
-use headcount_runner::report::Severity::{self, Info, Mistake, Warning};
-use headcount_runner::{Spec, Table};
+use headcount_runner::{Finding, RowDef, Table, TableDef, findings, rfc};
 
 use super::registry::UPDATED;
 
-/// A table of names: its id, its title, and the finding with its section of RFC 9110.
-#[rustfmt::skip]
-const KINDS: [(&str, &str, Severity, &str, &str); 6] = [
-    ("unregistered", "Names that are not in the registry", Info, "A recipient that does not know the name ignores the field, and another sender may mean something else by it.", "5.1"),
-    ("misspelt", "Likely misspellings of registered names", Mistake, "A recipient ignores a field that it does not know, so the one meant has no effect.", "5.1"),
-    ("scrambled", "Names scrambled on purpose", Info, "An intermediary seems to have overwritten the name, so that recipients ignore the field.", "5.1"),
-    ("invalid", "Invalid names", Mistake, "The name is not a token, so a recipient may drop the field or reject the response.", "5.1"),
-    ("deprecated", "Deprecated fields", Warning, "The registry discourages this field, so recipients may not act on it.", "16.3.1"),
-    ("obsoleted", "Obsoleted fields", Warning, "The field is no longer part of any current specification, so recipients are likely to ignore it.", "16.3.1"),
-];
+findings! {
+    Info UNREGISTERED_NAME = "field/unregistered-name", rfc(9110, "5.1"),
+        "Header name that is not registered",
+        "A recipient that does not know the name ignores the field, and another sender may mean something else by it.";
+    Mistake MISSPELT_NAME = "field/misspelt-name", rfc(9110, "5.1"),
+        "Misspelt header name",
+        "A recipient ignores a field that it does not know, so the one meant has no effect.";
+    Info SCRAMBLED_NAME = "field/scrambled-name", rfc(9110, "5.1"),
+        "Header name scrambled by an intermediary",
+        "An intermediary seems to have overwritten the name, so that recipients ignore the field.";
+    Mistake INVALID_NAME = "field/invalid-name", rfc(9110, "5.1"),
+        "Invalid header name",
+        "The name is not a token, so a recipient may drop the field or reject the response.";
+    Warning DEPRECATED_NAME = "field/deprecated-name", rfc(9110, "16.3.1"),
+        "Deprecated header",
+        "The registry discourages this field, so recipients may not act on it.";
+    Warning OBSOLETED_NAME = "field/obsoleted-name", rfc(9110, "16.3.1"),
+        "Obsolete header",
+        "The field is no longer part of any current specification, so recipients are likely to ignore it.";
+}
 
 pub(super) fn all() -> Vec<Table> {
     let about = format!(
         "By IANA's registry of {UPDATED}. Misspelt and scrambled names are also unregistered."
     );
-    let mut summary = Table::new("summary", "Responses with such a name").about(&about);
-    let mut tables = Vec::new();
-    for (id, title, severity, sentence, section) in KINDS {
-        let spec = Spec::rfc(9110, section);
-        summary = summary.info(id, sentence, spec.clone());
-        let table = Table::new(id, title)
-            .about("Each row shows the commonest products in Server.")
-            .every_row(severity, sentence, spec);
-        tables.push(match id {
-            "misspelt" | "scrambled" | "invalid" => table.top_origins(),
-            _ => table,
-        });
-    }
-    tables.insert(0, summary);
-    tables.into_iter().map(Table::needs_other_headers).collect()
+    let names = [
+        UNREGISTERED,
+        MISSPELT,
+        SCRAMBLED,
+        INVALID,
+        DEPRECATED,
+        OBSOLETED,
+    ];
+    let mut tables = vec![SUMMARY.table().about(&about)];
+    tables.extend(names.map(TableDef::table));
+    tables
+}
+
+/// Its rows are not findings, since those of the tables that it sums up are.
+pub(super) const SUMMARY: &TableDef = &TableDef::new("summary", "Responses with such a name")
+    .needs_other_headers()
+    .evidence(&["server"])
+    .rows(&[
+        described("unregistered", UNREGISTERED_NAME),
+        described("misspelt", MISSPELT_NAME),
+        described("scrambled", SCRAMBLED_NAME),
+        described("invalid", INVALID_NAME),
+        described("deprecated", DEPRECATED_NAME),
+        described("obsoleted", OBSOLETED_NAME),
+    ]);
+
+pub(super) const UNREGISTERED: &TableDef = &names(
+    "unregistered",
+    "Names that are not in the registry",
+    UNREGISTERED_NAME,
+);
+pub(super) const MISSPELT: &TableDef = &names(
+    "misspelt",
+    "Likely misspellings of registered names",
+    MISSPELT_NAME,
+)
+.top_origins();
+pub(super) const SCRAMBLED: &TableDef =
+    &names("scrambled", "Names scrambled on purpose", SCRAMBLED_NAME).top_origins();
+pub(super) const INVALID: &TableDef =
+    &names("invalid", "Invalid names", INVALID_NAME).top_origins();
+pub(super) const DEPRECATED: &TableDef = &names("deprecated", "Deprecated fields", DEPRECATED_NAME);
+pub(super) const OBSOLETED: &TableDef = &names("obsoleted", "Obsoleted fields", OBSOLETED_NAME);
+
+const fn described(key: &'static str, finding: &Finding) -> RowDef {
+    RowDef::info(key, finding.sentence, finding.reference)
+}
+
+const fn names(id: &'static str, title: &'static str, finding: &'static Finding) -> TableDef {
+    TableDef::new(id, title)
+        .about("Each row shows the commonest products in Server.")
+        .needs_other_headers()
+        .keys_name_fields()
+        .evidence(&["server"])
+        .every_row(finding)
 }

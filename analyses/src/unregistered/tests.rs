@@ -1,5 +1,3 @@
-use headcount_runner::Analyse;
-
 use super::{Unregistered, registry};
 use crate::testing::{assert_keys, rows, samples};
 
@@ -98,7 +96,8 @@ fn servers() {
         response.extend(server.map(|server| ("server", server)));
         assert_eq!(samples(&Unregistered, "unregistered", &response), [product]);
     }
-    let evidence = Unregistered.evidence("unregistered", b"x-a");
+    let table = super::tables::UNREGISTERED.table();
+    let evidence = table.evidence(b"x-a");
     assert_eq!(evidence, ["x-a", "server"]);
 }
 

@@ -42,15 +42,6 @@ impl Analyse for WeirdValues {
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
-
-    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
-        match table {
-            "parse-errors" | "repeated" | "non-ascii" | "control" | "empty" => {
-                field_key::evidence(key)
-            }
-            _ => Vec::new(),
-        }
-    }
 }
 
 fn count_value(field: Field<'_>, tally: &mut Tally) {
@@ -72,12 +63,12 @@ fn count_bytes(field: Field<'_>, value: &[u8], tally: &mut Tally) {
     let name = field.name();
     if !value.is_ascii() {
         let encoding = field.text().map_or("not UTF-8", |_| "UTF-8");
-        tally.count("non-ascii", name).sample(encoding);
+        tally.count(tables::NON_ASCII, name).sample(encoding);
     }
     let is_control = |byte: &&u8| byte.is_ascii_control() && **byte != b'\t';
     if let Some(first) = field.lines().flatten().find(is_control) {
         tally
-            .count("control", name)
+            .count(tables::CONTROL, name)
             .sample(format!("0x{first:02X}"));
     }
 }
@@ -92,11 +83,11 @@ fn count_lines(field: Field<'_>, tally: &mut Tally) {
         has_empty |= line.is_empty();
     }
     if has_empty {
-        tally.count("empty", field.name());
+        tally.count(tables::EMPTY, field.name());
     }
     if is_repeated && is_singleton(field) {
         let kind = if differs { "different" } else { "identical" };
-        tally.count("repeated", field_key::about(field, kind));
+        tally.count(tables::REPEATED, field_key::about(field, kind));
     }
 }
 
@@ -107,9 +98,9 @@ fn count_parse_error(field: Field<'_>, value: &[u8], tally: &mut Tally) {
     {
         let cause = causes::of(value, structured, &error);
         tally.among(WITH_ERROR);
-        tally.count("causes", cause).sample(field.name());
+        tally.count(tables::CAUSES, cause).sample(field.name());
         tally
-            .count("parse-errors", field_key::about(field, cause))
+            .count(tables::PARSE_ERRORS, field_key::about(field, cause))
             .sample(value);
     }
 }

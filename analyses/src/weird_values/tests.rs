@@ -1,5 +1,3 @@
-use headcount_runner::Analyse;
-
 use super::WeirdValues;
 use crate::testing::{assert_keys, rows, samples};
 
@@ -59,8 +57,8 @@ fn causes() {
         ],
     );
     check("parse-errors", &[("vary", "a,", "vary: empty-member")]);
-    let evidence = WeirdValues.evidence("parse-errors", b"vary: empty-member");
-    assert_eq!(evidence, ["vary"]);
+    let table = super::tables::PARSE_ERRORS.table();
+    assert_eq!(table.evidence(b"vary: empty-member"), ["vary"]);
 }
 
 #[test]

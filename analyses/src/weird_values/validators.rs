@@ -5,30 +5,22 @@ use headcount_runner::Tally;
 use headcount_fields::headers::etag::EntityTag;
 use headcount_fields::syntax::{DateFormat as Format, HttpDate};
 
-/// Each field that holds a date: its table's id, its name as written, and its denominator.
-pub(super) const DATES: [(&str, &str, &str); 4] = [
-    ("date", "Date", "responses with Date"),
-    ("expires", "Expires", "responses with Expires"),
-    (
-        "last-modified",
-        "Last-Modified",
-        "responses with Last-Modified",
-    ),
-    ("retry-after", "Retry-After", "responses with Retry-After"),
-];
-pub(super) const WITH_ETAG: &str = "responses with ETag";
+use super::tables::{self, DATES, WITH_ETAG};
 
 pub(super) fn count(name: &[u8], value: &[u8], tally: &mut Tally) {
-    if let Some(&(table, _, population)) = DATES.iter().find(|(id, ..)| id.as_bytes() == name) {
+    if let Some((table, population)) = DATES
+        .iter()
+        .find(|(table, _)| table.id().as_bytes() == name)
+    {
         tally.among(population);
-        let is_delay = table == "retry-after" && is_digits(value);
+        let is_delay = name == b"retry-after" && is_digits(value);
         if !is_delay && let Some(fault) = date_fault(value) {
             tally.count(table, fault).sample(value);
         }
     } else if name == b"etag" {
         tally.among(WITH_ETAG);
         if let Some(fault) = tag_fault(value) {
-            tally.count("etag", fault).sample(value);
+            tally.count(tables::ETAG, fault).sample(value);
         }
     }
 }
