@@ -54,7 +54,7 @@ fn caveat_note(caveat: Caveat, count: u64, metadata: &Metadata) -> Option<String
             subject("response was", "responses were")
         ),
         Caveat::RepeatsLost => format!(
-            "{} from Common Crawl's WAT files before CC-MAIN-2024-51, which keep only the last \
+            "{} from WAT files older than CC-MAIN-2024-51, which keep only the last \
              line of a repeated header.",
             subject("response is", "responses are")
         ),

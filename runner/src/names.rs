@@ -170,6 +170,7 @@ impl Need {
 /// The sources that have a pseudo-field.
 fn sources_of(name: &str) -> String {
     let others = match name {
+        ":time" => return "HAR, WARC, a dump or `headcount fetch`".into(),
         ":client" => "",
         ":rank" => "`headcount fetch` on a list with ranks, or ",
         ":cdn" => "WebPageTest's HAR, a dump of 56 columns or more, or ",

@@ -49,7 +49,7 @@ fn a_dump_is_refused() {
 fn real_captures_give_the_independent_counts() {
     let report = Folder::new().report(&["report", "cookies", &shared("har")]);
     for (id, key, cookies) in [
-        ("senders", "all", 2573),
+        ("senders", "all", 2571),
         ("attributes", "secure", 166),
         ("attributes", "httponly", 487),
         ("attributes", "samesite=none", 48),

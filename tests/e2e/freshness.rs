@@ -33,13 +33,13 @@ fn real_captures_give_the_independent_counts() {
     for (id, key, expected) in [
         ("lifetime-source", "not stored", 1224),
         ("lifetime-source", "no-cache", 453),
-        ("lifetime-source", "max-age", 3520),
+        ("lifetime-source", "max-age", 3464),
         ("lifetime-source", "expires", 144),
-        ("lifetime-source", "heuristic", 1715),
-        ("lifetime-source", "none", 506),
-        ("validators", "strong", 1468),
-        ("validators", "weak", 480),
-        ("validators", "invalid etag", 1233),
+        ("lifetime-source", "heuristic", 1712),
+        ("lifetime-source", "none", 492),
+        ("validators", "strong", 1462),
+        ("validators", "weak", 479),
+        ("validators", "invalid etag", 1229),
     ] {
         assert_eq!(counts(row(table(&report, id), key))[0], expected, "{key}");
     }

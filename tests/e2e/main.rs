@@ -1,6 +1,7 @@
 //! End-to-end tests, through the real binary.
 
 mod any_field;
+mod captures;
 #[cfg(unix)]
 mod cookbook;
 mod cookies;

@@ -177,7 +177,7 @@ fn a_comparison_says_where_its_sides_are_unlike() {
 
     folder.write(
         "rows.json",
-        r#"{"url": "https://a.example/", "response_headers": []}"#,
+        r#"{"url": "https://a.example/", "response_headers": [{"name": "a"}]}"#,
     );
     let pageless = notes(&folder, &["diff", "top:server", "rows.json", "crawl.gz"]);
     assert!(

@@ -6,14 +6,14 @@ use crate::support::{Folder, SAMPLE, row, shared, table};
 #[ignore = "reads ../shared"]
 fn real_captures_give_the_independent_counts() {
     let report = Folder::new().report(&["report", "security", &shared("har")]);
-    assert_eq!(table(&report, "present")["of"]["responses"], 94);
+    assert_eq!(table(&report, "present")["of"]["responses"], 97);
     for (id, key, responses) in [
-        ("present", "strict-transport-security", 49),
+        ("present", "strict-transport-security", 51),
         ("present", "x-frame-options", 35),
         ("present", "content-security-policy", 15),
-        ("hsts", "in-force", 48),
+        ("hsts", "in-force", 50),
         ("x-frame-options", "overridden", 3),
-        ("framing", "unprotected", 58),
+        ("framing", "unprotected", 61),
         ("cors", "wildcard-with-credentials", 177),
     ] {
         assert_eq!(

@@ -54,6 +54,11 @@ impl<'a> Scalar<'a> {
         }
     }
 
+    /// Whether this is a flag that is set. WebPageTest writes some as 1.
+    pub fn is_true(&self) -> bool {
+        self.boolean() == Some(true) || self.integer() == Some(1)
+    }
+
     /// A count of bytes. Writers put -1 for an unknown one.
     pub fn size(&self) -> Option<i64> {
         self.integer().filter(|size| *size >= 0)

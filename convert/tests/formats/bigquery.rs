@@ -91,12 +91,15 @@ fn null_is_not_a_missing_column() {
         "{\"url\":\"http://a.example/\"}\n".into(),
         with("url", Value::Null),
         with("summary", json!({"status": 0})),
+        with("response_headers", json!([])),
+        with("summary", json!({"respBodySize": null, "respSize": 0})),
     ];
     let outcome = read(rows.concat());
-    assert_eq!(outcome.show(":url"), ["http://a.example/"]);
+    assert_eq!(outcome.show(":bytes"), ["0"]);
     assert_eq!(
         outcome.skipped(),
         [
+            ("no headers were captured", 2),
             ("no http or https URL", 1),
             ("status outside 100 to 999", 1)
         ]

@@ -2,7 +2,7 @@ use headcount_convert::Options;
 use headcount_store::Fact;
 use serde_json::{Value, json};
 
-use crate::samples::{Headers, entry, har};
+use crate::samples::{Headers, entry, har, header_list};
 use crate::support::{assert_refused, read, read_with, salvaging};
 
 const HTML: Headers<'_> = &[("Content-Type", "text/html; charset=utf-8")];
@@ -21,12 +21,13 @@ fn facts() {
             "_cdn_provider": "Fastly",
             "request": {"method": "POST", "url": "https://a.example/"},
             "response": {"status": "404", "httpVersion": "HTTP/2.0", "bodySize": "12",
+                         "headers": [{"name": "a"}],
                          "content": {"mimeType": "image/png", "size": 99}},
         }),
         json!({
             "startedDateTime": null, "pageref": null,
             "request": {"method": null, "url": "https://a.example/"},
-            "response": {"status": 200.0, "httpVersion": null, "bodySize": -1, "headers": null, "content": null},
+            "response": {"status": 200.0, "httpVersion": null, "bodySize": -1, "headers": [{}], "content": null},
         }),
     ]));
     assert_eq!(
@@ -70,6 +71,23 @@ fn what_no_server_sent_is_left_out() {
         ("1.1", ("status", "200"), &["status: 200"]),
         ("HTTP/1.1", ("X-Firefox-Spdy", "3.1"), &[]),
         ("HTTP/3", ("x-firefox-http3", "h3"), &[]),
+        ("spdy", ("version", "HTTP/1.1"), &[]),
+        ("h2", ("version", "7"), &["version: 7"]),
+        ("1.1", ("version", "HTTP/1.1"), &["version: HTTP/1.1"]),
+        ("1.1", ("HTTP/1.1 503 Unavailable", "at capacity"), &[]),
+        ("h2", ("Set-Cookie", "[88 bytes were stripped]"), &[]),
+        ("h2", ("Set-Cookie", "**REDACTED**"), &[]),
+        (
+            "h2",
+            ("Set-Cookie", "a=[REDACTED]"),
+            &["set-cookie: a=**********"],
+        ),
+        ("h2", ("Set-Cookie", "bare"), &["set-cookie: ****"]),
+        (
+            "h2",
+            ("a", "\x0c1\r\n\t2\x0c "),
+            &[r"a: \x0c1", r"a: 2\x0c"],
+        ),
     ] {
         let mut entry = entry("http://a.example/", 200, &[header]);
         entry["response"]["httpVersion"] = version.into();
@@ -79,6 +97,159 @@ fn what_no_server_sent_is_left_out() {
             "{version} {header:?}"
         );
     }
+}
+
+/// The fact of a response with these members, and these on its entry, in a log by `creator`.
+fn fact_of(fact: &str, creator: &str, response: Value, members: Value) -> String {
+    let mut entry = entry("http://a.example/", 200, &[]);
+    entry["response"]
+        .as_object_mut()
+        .unwrap()
+        .extend(response.as_object().cloned().unwrap());
+    entry
+        .as_object_mut()
+        .unwrap()
+        .extend(members.as_object().cloned().unwrap());
+    let (name, version) = creator.split_once('/').unwrap_or_default();
+    let log = json!({"creator": {"name": name, "version": version}, "entries": [entry]});
+    read(json!({"log": log}).to_string()).show(fact).concat()
+}
+
+#[test]
+fn versions() {
+    let spdy = header_list(&[("X-Firefox-Spdy", "3.1")]);
+    for (creator, response, members, expected) in [
+        (
+            "",
+            json!({"httpVersion": "1.1"}),
+            json!({"_protocol": "HTTP/2"}),
+            "h2",
+        ),
+        (
+            "",
+            json!({"httpVersion": "1.1"}),
+            json!({"_protocol": ""}),
+            "http/1.1",
+        ),
+        ("", json!({"httpVersion": "2 3"}), json!({}), "h2"),
+        ("", json!({"httpVersion": "QUIC"}), json!({}), "h3"),
+        (
+            "",
+            json!({"httpVersion": "http/2+quic/43"}),
+            json!({}),
+            "http/2+quic/43",
+        ),
+        ("", json!({"httpVersion": "us:"}), json!({}), "-"),
+        (
+            "",
+            json!({"httpVersion": "HTTP/1.1", "headers": spdy}),
+            json!({}),
+            "spdy",
+        ),
+        (
+            "BrowserMob Proxy/2.1",
+            json!({"httpVersion": "HTTP/1.1"}),
+            json!({}),
+            "-",
+        ),
+    ] {
+        assert_eq!(
+            fact_of(":version", creator, response.clone(), members),
+            expected,
+            "{response}"
+        );
+    }
+}
+
+#[test]
+fn sizes_are_of_the_body_as_transferred() {
+    let length = header_list(&[("Content-Length", "700")]);
+    for (creator, response, expected) in [
+        ("", json!({"bodySize": -1, "_transferSize": 900}), "900"),
+        (
+            "",
+            json!({"bodySize": -1, "_transferSize": 900, "headersSize": 100}),
+            "800",
+        ),
+        (
+            "",
+            json!({"bodySize": -1, "_transferSize": 900, "headers": length}),
+            "700",
+        ),
+        ("", json!({"bodySize": 300, "headers": length}), "300"),
+        (
+            "",
+            json!({"status": 304, "bodySize": -1, "_transferSize": 90}),
+            "0",
+        ),
+        ("", json!({"bodySize": -1, "_transferSize": 0}), "-"),
+        ("", json!({"bodySize": 0, "content": {"size": 5}}), "-"),
+        (
+            "",
+            json!({"bodySize": 5, "_fetchedViaServiceWorker": true}),
+            "-",
+        ),
+        (
+            "Firefox/146.0",
+            json!({"bodySize": 900, "headersSize": 100}),
+            "800",
+        ),
+        (
+            "Firefox/54.0",
+            json!({"bodySize": 900, "headersSize": 100}),
+            "900",
+        ),
+    ] {
+        assert_eq!(
+            fact_of(":bytes", creator, response.clone(), json!({})),
+            expected,
+            "{response}"
+        );
+    }
+    for members in [
+        json!({"_fromCache": "disk"}),
+        json!({"_fetchType": "Memory Cache"}),
+    ] {
+        assert_eq!(fact_of(":bytes", "", json!({"bodySize": 5}), members), "-");
+    }
+}
+
+#[test]
+fn the_last_valid_content_type_outweighs_the_tools() {
+    let lines = [
+        ("Content-Type", "text/plain"),
+        ("Content-Type", "text/css"),
+        ("Content-Type", "?"),
+    ];
+    let response = json!({"headers": header_list(&lines), "content": {"mimeType": "text/plain"}});
+    assert_eq!(fact_of(":type", "", response, json!({})), "css");
+}
+
+#[test]
+fn spdys_status_has_a_reason_phrase() {
+    let headers = [("status", "200 OK"), ("version", "HTTP/1.1"), ("a", "1")];
+    let outcome = read(har([entry("http://a.example/", 200, &headers)]));
+    assert_eq!(outcome.responses[0].lines, ["a: 1"]);
+}
+
+#[test]
+fn pages_keep_their_main_documents_in_a_log_that_is_handed_on_in_parts() {
+    let filler = "x".repeat(100_000);
+    let outcome = read(har((0..50).flat_map(|page| {
+        let (page, url) = (page.to_string(), format!("http://{page}.example/"));
+        [
+            on_page(
+                &page,
+                "http://short.example/",
+                301,
+                &[("location", &url), ("a", &filler)],
+            ),
+            on_page(&page, &url, 200, &[HTML[0], ("a", &filler)]),
+            on_page(&page, &url, 200, HTML),
+        ]
+    })));
+    let expected = ["false third", "true first", "false first"].repeat(50);
+    assert_eq!(outcome.show(":main :party"), expected);
 }
 
 #[test]

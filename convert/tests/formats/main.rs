@@ -7,6 +7,7 @@ mod explorer;
 mod export;
 mod har;
 mod limits;
+mod main_document;
 mod progress;
 mod real_files;
 mod samples;

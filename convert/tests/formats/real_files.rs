@@ -17,9 +17,10 @@ fn read_shared(path: &str) -> Result<Outcome, String> {
     read_path(&shared(path), &Options::default())
 }
 
-/// The responses and origins that have each Cache-Control directive, roughly split.
-fn directives(responses: &[Response]) -> BTreeMap<&str, (usize, BTreeSet<&str>)> {
-    let mut counts = BTreeMap::<_, (usize, BTreeSet<_>)>::new();
+/// The URLs that have each Cache-Control directive, roughly split. The dump has repeats from the
+/// browser's cache too, so responses are not compared.
+fn directives(responses: &[Response]) -> BTreeMap<&str, BTreeSet<&str>> {
+    let mut counts = BTreeMap::<_, BTreeSet<_>>::new();
     for response in responses {
         let values = response
             .lines
@@ -28,9 +29,8 @@ fn directives(responses: &[Response]) -> BTreeMap<&str, (usize, BTreeSet<&str>)>
         for directive in
             BTreeSet::from_iter(values.flat_map(|value| value.split(',')).map(str::trim))
         {
-            let (responses, origins) = counts.entry(directive).or_default();
-            *responses += 1;
-            origins.insert(response.facts[":origin"].as_str());
+            let urls = counts.entry(directive).or_default();
+            urls.insert(response.facts[":url"].as_str());
         }
     }
     counts
@@ -43,10 +43,15 @@ fn the_captures_agree_with_the_dump_that_was_made_from_them() {
         read_shared("har").unwrap(),
         read_shared("dump/requests.csv.gz").unwrap(),
     );
-    let redirects = captures.metadata.skipped["redirect made by the browser"];
+    let skipped = [
+        "redirect made by the browser",
+        "no headers were captured",
+        "repeat from the browser's cache",
+    ]
+    .map(|reason| captures.metadata.skipped[reason]);
     assert_eq!(
-        (captures.responses.len(), redirects, dump.responses.len()),
-        (7774, 4, 7778)
+        (captures.responses.len(), skipped, dump.responses.len()),
+        (7701, [4, 14, 59], 7778)
     );
     assert!(directives(&dump.responses).len() > 100);
     assert_eq!(directives(&captures.responses), directives(&dump.responses));

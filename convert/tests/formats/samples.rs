@@ -11,7 +11,15 @@ use serde_json::{Value, json};
 
 pub type Headers<'a> = &'a [(&'a str, &'a str)];
 
+/// An empty list would mean that none were captured, so a pseudo-header stands in for no lines.
+const NO_LINES: Headers<'_> = &[(":status", "200")];
+
 pub fn header_list(headers: Headers<'_>) -> Value {
+    let headers = if headers.is_empty() {
+        NO_LINES
+    } else {
+        headers
+    };
     headers
         .iter()
         .map(|(name, value)| json!({"name": name, "value": value}))
@@ -93,6 +101,11 @@ pub fn parquet(responses: &[(&str, Headers<'_>)], compression: Compression) -> V
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, properties.into()).unwrap();
     for &(url, headers) in responses {
         let mut group = writer.next_row_group().unwrap();
+        let headers = if headers.is_empty() {
+            NO_LINES
+        } else {
+            headers
+        };
         let (names, values) = headers.iter().copied().unzip();
         for texts in [vec![url], names, values] {
             let defined = vec![i16::from(!texts.is_empty()); texts.len().max(1)];

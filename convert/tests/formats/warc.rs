@@ -35,6 +35,7 @@ fn heads() {
             "HTTP/1.1 100 Continue\r\nA: 1\r\n\r\nHTTP/1.1 200 OK\r\nB: 2\r\n\r\n",
             &["b: 2"],
         ),
+        ("\r\nHTTP/1.1 200.6 OK\r\nA: 1\r\n\r\n", &["a: 1"]),
         ("HTTP/1.1 200 OK\r\n\r\nWARC/1.0\r\n", &[]),
     ] {
         let outcome = read(warc_record(RESPONSE, block));
@@ -93,6 +94,125 @@ fn the_originals_replace_the_crawlers_headers() {
         let outcome = read(warc_response("http://a.example/", headers));
         assert_eq!(outcome.responses[0].lines, lines);
         assert_eq!(outcome.show(":bytes"), [bytes]);
+    }
+}
+
+#[test]
+fn a_crawlers_own_lines_are_told_from_the_servers() {
+    const AWP: &str = "Webrecorder ArchiveWeb.page 0.12";
+    for (software, protocol, head, lines, facts) in [
+        (
+            "Nutch",
+            "h2",
+            "a: 1|Content-Length: 10",
+            &["a: 1"][..],
+            "h2 10",
+        ),
+        (
+            "Nutch",
+            "h2",
+            "a: 1|content-length: 10",
+            &["a: 1", "content-length: 10"],
+            "h2 10",
+        ),
+        (
+            "Nutch",
+            "tls/1.3",
+            "a: 1|Content-Length: 10",
+            &["a: 1"],
+            "- 10",
+        ),
+        (
+            "Nutch",
+            "http/1.1",
+            "a: 1|Content-Length: 10",
+            &["a: 1", "content-length: 10"],
+            "http/1.1 10",
+        ),
+        (
+            "Nutch",
+            "",
+            "X-Crawler-Content-Encoding: gzip|Content-Length: 10",
+            &["content-encoding: gzip"],
+            "http/1.1 -",
+        ),
+        (
+            "Wget",
+            "",
+            "Content-Length: 8",
+            &["content-length: 8"],
+            "http/1.1 10",
+        ),
+        (
+            "",
+            "",
+            "Content-Length: 2",
+            &["content-length: 2", "content-encoding: …"],
+            "http/1.1 2",
+        ),
+        (
+            "",
+            "",
+            "Content-Length: 2|Content-Encoding: br",
+            &["content-length: 2", "content-encoding: br"],
+            "http/1.1 2",
+        ),
+        (
+            "Browsertrix-Crawler 1.5",
+            "",
+            "content-length: 10",
+            &["content-length: 10"],
+            "- 10",
+        ),
+        (
+            "Browsertrix-Crawler 1.5",
+            "h3",
+            "content-length: 10|x-orig-content-encoding: br",
+            &["content-encoding: br", "content-length: …"],
+            "h3 -",
+        ),
+        (
+            AWP,
+            "",
+            "content-length: 10|x-wabac-preset-cookie: a=1",
+            &["content-length: …", "content-encoding: …"],
+            "- -",
+        ),
+    ] {
+        let info = warc_record(
+            "WARC-Type: warcinfo\r\n",
+            &format!("software: {software}\r\n"),
+        );
+        let fields = match protocol {
+            "" => RESPONSE.into(),
+            _ => format!("{RESPONSE}WARC-Protocol: {protocol}\r\n"),
+        };
+        let block = format!("HTTP/1.1 200 OK|{head}||0123456789").replace('|', "\r\n");
+        let outcome = read(info + &warc_record(&fields, &block));
+        assert_eq!(outcome.responses[0].lines, lines, "{software} {head}");
+        assert_eq!(
+            outcome.show(":version :bytes"),
+            [facts],
+            "{software} {head}"
+        );
+    }
+}
+
+#[test]
+fn a_browsers_own_redirect_is_skipped() {
+    let redirect = "HTTP/1.1 307 Internal Redirect\r\nNon-Authoritative-Reason: HSTS\r\n\r\n";
+    let outcome = read(warc_record(RESPONSE, redirect) + &warc_response("http://a.example/", &[]));
+    assert_eq!(outcome.skipped(), [("redirect made by the browser", 1)]);
+}
+
+#[test]
+fn older_wat_files_do_not_capture_repeats() {
+    let response = json!({"Response-Message": {"Status": "200"}, "Headers": {"Vary": "a"}});
+    for (date, expected) in [("2024-11-20", false), ("2024-12-01", true)] {
+        let dated = format!("WARC-Date: {date}T00:00:00Z\r\nWARC-Type");
+        let outcome = read(wat_record("http://a.example/", &response).replace("WARC-Type", &dated));
+        assert_eq!(outcome.metadata.coverage.repeats, expected);
+        assert_eq!(outcome.metadata.caveats.is_empty(), expected);
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Batch {
     pub(super) ends: Vec<usize>,
     /// Each reason, after the number of records that came before it.
     skipped: Vec<(usize, &'static str)>,
-    /// Likewise.
+    /// Each caveat, after the number of its record.
     caveats: Vec<(usize, Caveat)>,
     pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
@@ -104,9 +104,9 @@ impl Batch {
         record
     }
 
-    /// Counts a caveat.
+    /// Counts a caveat. If the batch is split, it goes with the record before it.
     pub fn caveat(&mut self, caveat: Caveat) {
-        self.caveats.push((self.len(), caveat));
+        self.caveats.push((self.len().saturating_sub(1), caveat));
     }
 
     /// Each caveat that was counted.

@@ -64,7 +64,10 @@ impl RowReader {
         parsed.observed = parsed.observed.with(time.map(|_| Fact::Time));
         let numbers = [
             (Fact::Time, time),
-            (Fact::Bytes, summary.size.size()),
+            (
+                Fact::Bytes,
+                summary.size.size().or(summary.size_or_zero.size()),
+            ),
             (Fact::Rank, row.rank.integer()),
         ];
         for (fact, number) in numbers {

@@ -20,34 +20,49 @@ pub(super) struct Summary<'a> {
     pub version: Scalar<'a>,
     #[serde(borrow, rename = "respBodySize")]
     pub size: Scalar<'a>,
+    /// The same size, which stays 0 where `respBodySize` is made null.
+    #[serde(borrow, rename = "respSize")]
+    pub size_or_zero: Scalar<'a>,
     #[serde(borrow, rename = "_cdn_provider")]
     pub cdn: Scalar<'a>,
     #[serde(borrow, rename = "mimeType")]
     pub mime: Scalar<'a>,
+    /// `crawl.requests` has none, but a query can add it from `payload`.
     #[serde(borrow, rename = "startedDateTime")]
     pub started: Scalar<'a>,
 }
 
 impl<'a> Summary<'a> {
     /// The members that are read, in the order of [`from_members`](Self::from_members).
-    pub const MEMBERS: [&'static str; 7] = [
+    pub const MEMBERS: [&'static str; 8] = [
         "status",
         "method",
         "respHttpVersion",
         "respBodySize",
+        "respSize",
         "_cdn_provider",
         "mimeType",
         "startedDateTime",
     ];
 
     pub fn from_members(
-        [status, method, version, size, cdn, mime, started]: [Scalar<'a>; 7],
+        [
+            status,
+            method,
+            version,
+            size,
+            size_or_zero,
+            cdn,
+            mime,
+            started,
+        ]: [Scalar<'a>; 8],
     ) -> Self {
         Self {
             status,
             method,
             version,
             size,
+            size_or_zero,
             cdn,
             mime,
             started,

@@ -3,9 +3,10 @@
 use headcount_store::{Batch, Fact, RecordBuilder};
 use serde::Deserialize;
 
-use crate::formats::browser::Reported;
+use super::producer::Producer;
+use crate::formats::browser::{self, Header, Reported, is};
 use crate::formats::json::{Headers, Text};
-use crate::formats::scalar::Scalar;
+use crate::formats::scalar::{Scalar, integer};
 use crate::formats::source::unix_time;
 
 /// `V` is what header values are read as.
@@ -18,21 +19,44 @@ pub(super) struct Entry<'a, V> {
     #[serde(borrow, default, rename = "startedDateTime")]
     pub started: Scalar<'a>,
     #[serde(borrow)]
-    request: Option<Request<'a>>,
+    request: Option<Request<'a, V>>,
     #[serde(borrow)]
     response: Option<Response<'a, V>>,
-    /// WebPageTest's.
+
+    // Chrome's.
+    #[serde(borrow, default, rename = "_resourceType")]
+    resource_type: Scalar<'a>,
+    #[serde(borrow, default, rename = "_fromCache")]
+    from_cache: Scalar<'a>,
+    // Safari's.
+    #[serde(borrow, default, rename = "_fetchType")]
+    fetch_type: Scalar<'a>,
+    // Playwright's.
+    #[serde(borrow, default, rename = "_wasFulfilled")]
+    was_fulfilled: Scalar<'a>,
+    // WebPageTest's.
     #[serde(borrow, default, rename = "_cdn_provider")]
     pub cdn: Scalar<'a>,
+    #[serde(borrow, default, rename = "_protocol")]
+    protocol: Scalar<'a>,
+    #[serde(borrow, default, rename = "_request_type")]
+    request_type: Scalar<'a>,
+    #[serde(borrow, default, rename = "_is_base_page")]
+    is_base_page: Scalar<'a>,
+    #[serde(borrow, default, rename = "_final_base_page")]
+    final_base_page: Scalar<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "a request")]
-struct Request<'a> {
-    #[serde(borrow)]
+#[derive(Deserialize)]
+#[serde(expecting = "a request")]
+#[serde(bound = "V: Deserialize<'de> + Into<Text<'a>>")]
+struct Request<'a, V> {
+    #[serde(borrow, default)]
     url: Text<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, default)]
     method: Text<'a>,
+    #[serde(borrow, default)]
+    headers: Headers<'a, V>,
 }
 
 #[derive(Deserialize)]
@@ -44,11 +68,23 @@ struct Response<'a, V> {
     #[serde(borrow, default)]
     http_version: Scalar<'a>,
     #[serde(borrow, default)]
+    headers_size: Scalar<'a>,
+    #[serde(borrow, default)]
     body_size: Scalar<'a>,
     #[serde(borrow, default)]
     headers: Headers<'a, V>,
     #[serde(borrow)]
     content: Option<Content<'a>>,
+    #[serde(borrow, default, rename = "redirectURL")]
+    redirect_url: Text<'a>,
+
+    // Chrome's.
+    #[serde(borrow, default, rename = "_transferSize")]
+    transfer_size: Scalar<'a>,
+    #[serde(borrow, default, rename = "_fetchedViaServiceWorker")]
+    via_service_worker: Scalar<'a>,
+    #[serde(borrow, default, rename = "_serviceWorkerResponseSource")]
+    service_worker_source: Scalar<'a>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +92,18 @@ struct Response<'a, V> {
 struct Content<'a> {
     #[serde(borrow, default, rename = "mimeType")]
     mime: Text<'a>,
+    #[serde(borrow, default)]
+    size: Scalar<'a>,
+}
+
+/// Where the browser got a response from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Delivery {
+    Network,
+    /// The browser's cache, or a service worker that passed on a server's response.
+    Cache,
+    /// No server. It holds the reason for skipping the entry.
+    MadeUp(&'static str),
 }
 
 impl<V> Entry<'_, V> {
@@ -63,42 +111,153 @@ impl<V> Entry<'_, V> {
         self.request.as_ref().map_or(b"", |request| &request.url.0)
     }
 
-    /// Begins the record with all that does not depend on its page, unless it is skipped. With it
-    /// comes whether it could be a main document.
-    pub fn start<'b>(&self, batch: &'b mut Batch) -> Option<(RecordBuilder<'b>, bool)> {
-        let Some(response) = &self.response else {
-            return batch
-                .start(self.url(), Some(0))
-                .map(|record| (record, false));
-        };
-        let status = response.status.integer().unwrap_or(0);
-        let reported = Reported {
-            url: self.url(),
-            status: Some(status),
-            version: &response.http_version.text(),
-            headers: response.headers.iter(),
-        };
-        let mut record = reported.start(batch)?;
-        if let Some(request) = &self.request {
-            record.fact(Fact::Method, &request.method.0);
+    pub fn method(&self) -> &[u8] {
+        (self.request.as_ref()).map_or(b"", |request| &request.method.0)
+    }
+
+    pub fn request_headers(&self) -> impl Iterator<Item = Header<'_>> {
+        (self.request.iter()).flat_map(|request| request.headers.iter())
+    }
+
+    /// It is 0 if there is none.
+    pub fn status(&self) -> i64 {
+        let response = self.response.as_ref();
+        (response.and_then(|response| response.status.integer())).unwrap_or(0)
+    }
+
+    /// What the browser wanted the response for, such as `document` or `Image`.
+    pub fn resource_type(&self) -> &[u8] {
+        match (&self.resource_type, &self.request_type) {
+            (Scalar::Text(kind), _) | (_, Scalar::Text(kind)) => kind,
+            _ => b"",
         }
+    }
+
+    pub fn is_marked_base_page(&self) -> bool {
+        self.is_base_page.is_true() || self.final_base_page.is_true()
+    }
+
+    /// The response's MIME type, without parameters.
+    pub fn mime(&self) -> &[u8] {
+        self.response.as_ref().map_or(b"", |response| {
+            let content = response.content.as_ref();
+            let given = content.map_or(&[][..], |content| &content.mime.0);
+            self.reported(response, b"").mime(given)
+        })
+    }
+
+    pub fn is_redirect(&self) -> bool {
+        matches!(self.status(), 301..=303 | 307 | 308)
+    }
+
+    /// Where a redirect leads. It may be relative.
+    pub fn location(&self) -> Option<&[u8]> {
+        let response = self.response.as_ref().filter(|_| self.is_redirect())?;
+        let sent = self.reported(response, b"").values("location").next();
+        Some(sent.unwrap_or(&response.redirect_url.0)).filter(|location| !location.is_empty())
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        let Some(response) = &self.response else {
+            return Delivery::Network;
+        };
+        let fetch_type = self.fetch_type.text();
+        if is(self.method(), "CONNECT") {
+            Delivery::MadeUp("a proxy's answer to CONNECT")
+        } else if *response.service_worker_source.text() == *b"fallback-code" {
+            Delivery::MadeUp("response made by a service worker")
+        } else if self.was_fulfilled.is_true() || *fetch_type == *b"Inspector Override" {
+            Delivery::MadeUp("response made by the capturing tool")
+        } else if self.from_cache.is_true()
+            || matches!(&*self.from_cache.text(), b"memory" | b"disk")
+            || matches!(
+                &*fetch_type,
+                b"Memory Cache" | b"Disk Cache" | b"Service Worker"
+            )
+            || response.via_service_worker.is_true()
+            || self.has_body() && response.has_content_that_was_not_transferred()
+        {
+            Delivery::Cache
+        } else {
+            Delivery::Network
+        }
+    }
+
+    /// Begins the record with all that does not depend on its page, unless it is skipped.
+    pub fn start<'b>(
+        &self,
+        batch: &'b mut Batch,
+        producer: Producer,
+        delivery: Delivery,
+    ) -> Option<RecordBuilder<'b>> {
+        let response = match (&self.response, delivery) {
+            (_, Delivery::MadeUp(reason)) => {
+                batch.skip(reason);
+                return None;
+            }
+            (None, _) => return batch.start(self.url(), Some(0)),
+            (Some(response), _) => response,
+        };
+        let (protocol, http_version) = (self.protocol.text(), response.http_version.text());
+        let version = match browser::version(&protocol) {
+            _ if producer == Producer::BrowserMob => &[][..],
+            b"" => &http_version,
+            protocol => protocol,
+        };
+        let reported = self.reported(response, version);
+        let mut record = reported.start(batch)?;
+        record.fact(Fact::Method, self.method());
         if let Some(time) = unix_time(&self.started.text()) {
             record.number(Fact::Time, time);
         }
-        if let Some(size) = response.body_size.size() {
-            record.number(Fact::Bytes, size);
+        if let (Delivery::Network, Some(size)) = (delivery, response.reported_size(producer)) {
+            // Several tools count the head or the framing too, so the server's own length is better.
+            let length = reported.values("content-length").next().and_then(integer);
+            let size = size.min(length.filter(|&length| length >= 0).unwrap_or(size));
+            record.number(Fact::Bytes, if self.has_body() { size } else { 0 });
         }
         record.fact(Fact::Cdn, &self.cdn.text());
-        let content = response.content.as_ref();
-        let mime = reported.mime(content.map_or(b"", |content| &content.mime.0));
-        record.type_from_mime(mime);
-        Some((record, (200..300).contains(&status) && is_html(mime)))
+        record.type_from_mime(self.mime());
+        Some(record)
+    }
+
+    fn has_body(&self) -> bool {
+        !matches!(self.status(), 204 | 304) && !is(self.method(), "HEAD")
+    }
+
+    fn reported<'b>(
+        &'b self,
+        response: &'b Response<'_, V>,
+        version: &'b [u8],
+    ) -> Reported<'b, impl Iterator<Item = Header<'b>> + Clone> {
+        Reported {
+            url: self.url(),
+            status: Some(self.status()),
+            version,
+            headers: response.headers.iter(),
+        }
     }
 }
 
-fn is_html(mime: &[u8]) -> bool {
-    let essence = mime.split(|&byte| byte == b';').next().unwrap_or_default();
-    [&b"text/html"[..], b"application/xhtml+xml"]
-        .iter()
-        .any(|html| essence.trim_ascii().eq_ignore_ascii_case(html))
+impl<V> Response<'_, V> {
+    /// This is the only sign of a cache hit in Firefox's captures, and in Chrome's older ones.
+    fn has_content_that_was_not_transferred(&self) -> bool {
+        let content = self.content.as_ref();
+        self.body_size.size() == Some(0)
+            && self.transfer_size.size().unwrap_or(0) == 0
+            && content.and_then(|content| content.size.size()) > Some(0)
+    }
+
+    /// The body's size, with the head's where the tool gives no way to take that off.
+    fn reported_size(&self, producer: Producer) -> Option<i64> {
+        let head = self.headers_size.size().unwrap_or(0);
+        let without_head = |size: i64| (size - head).max(0);
+        match self.body_size.size() {
+            Some(size) if producer == Producer::RecentFirefox && size >= head => Some(size - head),
+            Some(size) => Some(size),
+            None => (self.transfer_size.size())
+                .filter(|&size| size > 0)
+                .map(without_head),
+        }
+    }
 }

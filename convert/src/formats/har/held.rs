@@ -16,7 +16,7 @@ pub(super) struct Held {
 }
 
 impl Held {
-    /// Cookie values are redacted before they are held, unless `keep_secrets` is set.
+    /// Secrets are redacted before they are held, unless `keep_secrets` is set.
     pub fn new(keep_secrets: bool) -> Self {
         Self {
             batch: Batch::new(keep_secrets),
@@ -26,11 +26,13 @@ impl Held {
     }
 
     /// The batch for the next record.
-    pub fn batch(&mut self) -> Result<&mut Batch, Stop> {
-        if self.batch.size() >= BYTES_IN_MEMORY {
-            self.spill()?;
-        }
-        Ok(&mut self.batch)
+    pub fn batch(&mut self) -> &mut Batch {
+        &mut self.batch
+    }
+
+    /// Whether it is time to drain or spill.
+    pub fn is_full(&self) -> bool {
+        self.batch.size() >= BYTES_IN_MEMORY
     }
 
     /// Gives all that is held to `take`, in order.
@@ -54,7 +56,8 @@ impl Held {
         taken
     }
 
-    fn spill(&mut self) -> Result<(), Stop> {
+    /// Moves what is in memory to the temporary file.
+    pub fn spill(&mut self) -> Result<(), Stop> {
         for reason in self.batch.skipped() {
             *self.spilled_skips.entry(reason).or_default() += 1;
         }

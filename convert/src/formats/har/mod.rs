@@ -2,7 +2,10 @@
 
 mod entry;
 mod held;
+mod main_document;
 mod pages;
+mod producer;
+mod request;
 
 use headcount_store::{Coverage, Fact};
 
@@ -36,13 +39,15 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     while window.next_document()? {
         let mut has_entries = false;
         window.object(|window, name| match name {
-            "log" => window.object(|window, name| {
-                has_entries |= name == "entries";
-                match name {
-                    "entries" if window.peek()? != Some(b'n') => read_entries(window, sink),
-                    _ => window.skip(),
-                }
-            }),
+            "log" => {
+                let mut pages = Pages::new(sink);
+                let read = window.object(|window, name| {
+                    has_entries |= name == "entries";
+                    read_log_member(window, name, &mut pages)
+                });
+                pages.finish()?;
+                read
+            }
             _ => window.skip(),
         })?;
         if !has_entries {
@@ -52,8 +57,29 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     Ok(())
 }
 
-fn read_entries(window: &mut Window<Stream>, sink: &mut dyn Sink) -> Result<(), Stop> {
-    let mut pages = Pages::new(sink);
+fn read_log_member(
+    window: &mut Window<Stream>,
+    name: &str,
+    pages: &mut Pages<'_>,
+) -> Result<(), Stop> {
+    match (name, window.peek()?) {
+        ("entries", next) if next != Some(b'n') => read_entries(window, pages),
+        ("pages", Some(b'[')) => window.array(|window| {
+            window
+                .optional()?
+                .into_iter()
+                .for_each(|page| pages.list(page));
+            Ok(())
+        }),
+        ("creator", _) => {
+            pages.producer = window.optional()?.unwrap_or_default();
+            Ok(())
+        }
+        _ => window.skip(),
+    }
+}
+
+fn read_entries(window: &mut Window<Stream>, pages: &mut Pages<'_>) -> Result<(), Stop> {
     let read = window.array(|window| {
         window.value(|bytes| match json::parse_first::<Entry<Text>>(bytes) {
             Ok((entry, length)) => Ok((pages.add(&entry), length)),
@@ -65,6 +91,5 @@ fn read_entries(window: &mut Window<Stream>, sink: &mut dyn Sink) -> Result<(), 
             Err(error) => Err(error),
         })?
     });
-    pages.release()?;
     read.map_err(Stop::at_next_row)
 }

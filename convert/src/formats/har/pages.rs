@@ -1,24 +1,81 @@
-//! Gives entries their page. `:party` depends on the page's main document, which may come later.
+//! Gives entries their page. `:main` and `:party` depend on the page's main document, which may come
+//! late, so records are held until it is known.
 
-use foldhash::HashMap;
-use headcount_store::{Batch, Fact};
+use foldhash::{HashMap, HashSet};
+use headcount_store::{Batch, Caveat, CookieEvidence, Fact};
+use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::entry::Entry;
+use super::entry::{Delivery, Entry};
 use super::held::Held;
+use super::main_document::{MainDocument, Search, UrlKey};
+use super::producer::Producer;
+use super::request::Request;
 use crate::Secrets;
 use crate::error::Stop;
+use crate::formats::json::Text;
 use crate::formats::sink::Sink;
-use crate::formats::source::{PageKey, Site, page_key};
+use crate::formats::source::{PageKey, page_key};
 
+/// One member of the log's `pages`.
+pub(super) struct ListedPage {
+    id: PageKey,
+    url: Option<UrlKey>,
+}
+
+impl<'de> Deserialize<'de> for ListedPage {
+    fn deserialize<D: serde::Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Members<'a> {
+            #[serde(borrow)]
+            id: Text<'a>,
+            #[serde(borrow)]
+            title: Text<'a>,
+        }
+
+        let Members { id, title } = Members::deserialize(json)?;
+        // Chrome's title is the URL, Browsertime's begins with it, and WebPageTest's ends with it.
+        let mut words = title.0.split(|&byte| byte == b' ');
+        let mut ends = [words.next(), words.next_back()].into_iter().flatten();
+        let url = ends.find(|word| word.starts_with(b"http://") || word.starts_with(b"https://"));
+        Ok(Self {
+            id: page_key(&[&id.0]),
+            url: url.map(UrlKey::of),
+        })
+    }
+}
+
+struct Page {
+    /// A hash of its `pageref`.
+    id: PageKey,
+    /// Its value of `:page`.
+    key: PageKey,
+    search: Search,
+    main: Option<MainDocument>,
+}
+
+/// The pages of one log.
 pub(super) struct Pages<'a> {
     sink: &'a mut dyn Sink,
-    /// By a hash of the `pageref`.
-    keys: HashMap<PageKey, PageKey>,
-    /// The site of each main document, or `None` for a page whose records wait for one.
-    sites: HashMap<PageKey, Option<Site>>,
-    waiting_pages: usize,
-    /// Every record since the first that had to wait, so that their order is kept.
+    pub producer: Producer,
+    pages: Vec<Page>,
+    /// Each page's place in `pages`, by its id and by its key.
+    places: HashMap<PageKey, usize>,
+    /// The places of the pages that have records, and no main document yet.
+    waiting: HashSet<usize>,
+    /// The places of the pages that have had entries since their main document was last sought.
+    changed: HashSet<usize>,
+    /// The URL that `pages` gives for each id.
+    urls: HashMap<PageKey, UrlKey>,
+    /// A hash of the page and the URL of each record.
+    recorded: HashSet<u64>,
     held: Held,
+    /// How many records have been held, and how many of those were handed on.
+    records: u64,
+    released: u64,
+    request_cookies: CookieEvidence,
+    response_cookies: CookieEvidence,
 }
 
 impl<'a> Pages<'a> {
@@ -26,58 +83,140 @@ impl<'a> Pages<'a> {
         Self {
             held: Held::new(sink.options().secrets == Secrets::Keep),
             sink,
-            keys: HashMap::default(),
-            sites: HashMap::default(),
-            waiting_pages: 0,
+            producer: Producer::default(),
+            pages: Vec::new(),
+            places: HashMap::default(),
+            waiting: HashSet::default(),
+            changed: HashSet::default(),
+            urls: HashMap::default(),
+            recorded: HashSet::default(),
+            records: 0,
+            released: 0,
+            request_cookies: CookieEvidence::None,
+            response_cookies: CookieEvidence::None,
         }
     }
 
+    pub fn list(&mut self, page: ListedPage) {
+        self.urls.extend(page.url.map(|url| (page.id, url)));
+    }
+
     pub fn add<V>(&mut self, entry: &Entry<'_, V>) -> Result<(), Stop> {
-        let pageref = entry.pageref.text();
-        let key = *(self.keys.entry(page_key(&[&pageref])))
-            .or_insert_with(|| page_key(&[&pageref, &entry.started.text(), entry.url()]));
-        let site = self.sites.get(&key).and_then(Option::as_ref);
+        let place = self.place_of(entry);
+        let page = &mut self.pages[place];
+        let page_and_url = xxh3_64_with_seed(entry.url(), place as u64);
+        let delivery = match entry.delivery() {
+            Delivery::Cache if self.recorded.contains(&page_and_url) => {
+                Delivery::MadeUp("repeat from the browser's cache")
+            }
+            other => other,
+        };
+        let batch = self.held.batch();
+        let kept = entry
+            .start(batch, self.producer, delivery)
+            .map(|mut record| {
+                record.fact(Fact::Page, &page.key);
+                record.finish()
+            });
+        let record = matches!(kept, Some(Ok(()))).then_some(self.records);
+        if record.is_some() {
+            self.records += 1;
+            self.recorded.insert(page_and_url);
+        }
+        let request = Request::of(entry);
+        self.request_cookies = self.request_cookies.max(request.cookies);
+        self.response_cookies = self.response_cookies.max(batch.cookies());
+        if page.main.is_none() {
+            page.search.add(entry, &request, record);
+            self.changed.insert(place);
+            self.waiting.extend(record.map(|_| place));
+        }
+        if let Some(Err(too_large)) = kept {
+            self.sink.damaged(too_large.to_string())?;
+        }
         let part = self.sink.part()?;
+        part.rows += 1;
         if !entry.cdn.is_null() {
             part.observed = part.observed.with([Fact::Cdn]);
         }
-        let must_wait = site.is_none() || self.waiting_pages > 0;
-        let batch = match must_wait {
-            true => self.held.batch()?,
-            false => &mut part.batch,
-        };
-        let mut kept = Ok(());
-        if let Some((mut record, is_document)) = entry.start(batch) {
-            let is_main = is_document && site.is_none();
-            record.fact(Fact::Page, &key);
-            record.main(is_main);
-            if let Some(site) = site {
-                record.party(site.holds(entry.url()));
-            } else {
-                let site = Site::of(entry.url()).filter(|_| is_main);
-                let was_waiting = self.sites.insert(key, site).is_some();
-                self.waiting_pages += usize::from(!is_main);
-                self.waiting_pages -= usize::from(was_waiting);
-            }
-            kept = record.finish();
-        }
-        kept.or_else(|too_large| self.sink.damaged(too_large.to_string()))?;
-        self.sink.part()?.rows += 1;
-        match must_wait && self.waiting_pages == 0 {
-            true => self.release(),
+        match self.held.is_full() {
+            true if self.decide() == 0 => self.release(),
+            true => self.held.spill(),
             false => Ok(()),
         }
     }
 
-    /// Hands on the held records. Those of a page with no main document get no `:party`.
-    pub fn release(&mut self) -> Result<(), Stop> {
+    /// Hands on the remaining records. Those of a page with no main document get no `:party`.
+    pub fn finish(mut self) -> Result<(), Stop> {
+        // The list of pages may have come after the entries.
+        self.changed.extend(&self.waiting);
+        let without_main = self.decide();
+        let is_sanitised = self.cookies() == CookieEvidence::Removed && self.records > 0;
+        let batch = &mut self.sink.part()?.batch;
+        (0..without_main).for_each(|_| batch.caveat(Caveat::NoMainDocument));
+        if is_sanitised {
+            batch.caveat(Caveat::CookiesRemoved);
+        }
+        self.release()
+    }
+
+    fn place_of<V>(&mut self, entry: &Entry<'_, V>) -> usize {
+        let pageref = entry.pageref.text();
+        let id = page_key(&[&pageref]);
+        if let Some(&place) = self.places.get(&id) {
+            return place;
+        }
+        let key = page_key(&[&pageref, &entry.started.text(), entry.url()]);
+        let place = self.pages.len();
+        self.places.extend([(id, place), (key, place)]);
+        self.pages.push(Page {
+            id,
+            key,
+            search: Search::default(),
+            main: None,
+        });
+        place
+    }
+
+    /// Settles the main documents that the entries so far show, and gives the number of pages that
+    /// have records but still none.
+    fn decide(&mut self) -> usize {
+        for place in self.changed.drain() {
+            let page = &mut self.pages[place];
+            page.main = page.search.find(self.urls.get(&page.id).copied());
+            if page.main.is_some() {
+                page.search = Search::default();
+                self.waiting.remove(&place);
+            } else {
+                page.search.prune();
+            }
+        }
+        self.waiting.len()
+    }
+
+    /// A placeholder in a response outweighs a real cookie in a request, since only responses are
+    /// counted.
+    fn cookies(&self) -> CookieEvidence {
+        use CookieEvidence::{None, Removed};
+        match (self.response_cookies, self.request_cookies) {
+            (None, None) if self.producer == Producer::Chrome => Removed,
+            (None, evidence) | (evidence, _) => evidence,
+        }
+    }
+
+    fn release(&mut self) -> Result<(), Stop> {
+        let cookies = self.cookies();
+        self.sink.part()?.batch.note_cookies(cookies);
         self.held.drain(|held: &Batch| {
             for record in held.iter() {
-                let key = record.fact(Fact::Page).unwrap_or_default();
-                let mut copy = self.sink.part()?.batch.start_copy(record);
-                if let Some(Some(site)) = self.sites.get(key) {
+                let place = record.fact(Fact::Page).and_then(|key| self.places.get(key));
+                let main = place.and_then(|&place| self.pages[place].main.as_ref());
+                let mut copy = self.sink.part()?.batch.resume(record);
+                copy.main(main.is_some_and(|main| main.record == self.released));
+                if let Some(site) = main.and_then(|main| main.site.as_ref()) {
                     copy.party(site.holds(record.fact(Fact::Url).unwrap_or_default()));
                 }
+                self.released += 1;
                 let kept = copy.finish();
                 kept.or_else(|too_large| self.sink.damaged(too_large.to_string()))?;
             }

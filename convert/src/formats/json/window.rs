@@ -63,6 +63,14 @@ impl<R: Read> Window<R> {
         self.owned().map(|IgnoredAny| ())
     }
 
+    /// Reads a value that is only a hint, and so is passed over if it has another form.
+    pub fn optional<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Stop> {
+        self.value(|bytes| match parse_first(bytes) {
+            Ok((value, length)) => Ok((Some(value), length)),
+            Err(_) => parse_first(bytes).map(|(IgnoredAny, length)| (None, length)),
+        })
+    }
+
     /// Reads one value. `parse` gets bytes that begin with it, and gives its length. If it fails
     /// for want of bytes, it is called again with more.
     pub fn value<T>(

@@ -1,19 +1,24 @@
 //! WARC (ISO 28500), and WAT, which is a WARC of JSON that describes another.
 
+mod crawler;
 mod fields;
 mod records;
 mod response;
 mod wat;
 
-use headcount_store::{Batch, Coverage, Fact, StatusLine};
+use headcount_store::{Coverage, Fact, StatusLine};
 
+use self::crawler::Crawler;
 use self::fields::Fields;
 use self::records::Records;
 use self::response::Response;
 use super::format::Format;
-use super::sink::{Captured, Sink};
+use super::sink::{Captured, Parsed, Sink};
 use crate::error::Stop;
 use crate::stream::{Stream, without_bom};
+
+/// How much of a `warcinfo` record is searched for the name of the crawler.
+const WARCINFO_BYTES: u64 = 64 << 10;
 
 pub(super) const FORMAT: Format = Format {
     name: "WARC",
@@ -38,6 +43,7 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
         records: Records::new(stream),
         header: Vec::new(),
         block: Vec::new(),
+        crawler: Crawler::default(),
     };
     while reader
         .records
@@ -45,7 +51,7 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
         .map_err(|error| Stop::from(error).at_next_row())?
     {
         let offset = reader.records.offset();
-        match reader.read_record(&mut sink.part()?.batch) {
+        match reader.read_record(sink.part()?) {
             Ok(()) => {}
             Err(Fault::Record(cause)) => {
                 sink.damaged(format!("{cause}, in the record at byte {offset}"))?;
@@ -78,10 +84,12 @@ struct Reader {
     header: Vec<u8>,
     /// As much of the block as is needed.
     block: Vec<u8>,
+    /// As the latest `warcinfo` record gives it.
+    crawler: Crawler,
 }
 
 impl Reader {
-    fn read_record(&mut self, batch: &mut Batch) -> Result<(), Fault> {
+    fn read_record(&mut self, part: &mut Parsed) -> Result<(), Fault> {
         self.records.header(&mut self.header)?;
         let header = Fields::of_head(&self.header);
         let field = |name| header.get(name).unwrap_or_default();
@@ -102,18 +110,26 @@ impl Reader {
                         status: status.map_or(0, i64::from),
                         size,
                         head: &head,
+                        is_ordered: true,
+                        crawler: self.crawler,
+                        caveat: None,
                     }
-                    .add(&header, batch)
+                    .add(&header, &mut part.batch)
                 }
                 None => {
-                    batch.skip("record with no HTTP head");
+                    part.batch.skip("record with no HTTP head");
                     Ok(())
                 }
             }
         } else if is("metadata") && field("Content-Type").starts_with(b"application/json") {
             self.records.block(length, &mut self.block)?;
             self.records.end(0)?;
-            wat::add(&self.block, &header, batch)
+            wat::add(&self.block, &header, part)
+        } else if is("warcinfo") {
+            let wanted = length.min(WARCINFO_BYTES);
+            self.records.block(wanted, &mut self.block)?;
+            self.crawler = Crawler::of(&self.block);
+            return self.records.end(length - wanted);
         } else {
             return self.records.end(length);
         };

@@ -1,21 +1,23 @@
 //! From an archived response, or a WAT's account of one, to a record.
 
-use headcount_store::{Batch, Fact, normal_version};
+use headcount_store::{Batch, Caveat, Fact, normal_version};
 
+use super::crawler::{Crawler, StoredHead};
 use super::fields::Fields;
-use crate::formats::scalar::integer;
+use crate::formats::browser::{INTERNAL_REDIRECT, SKIPPED_INTERNAL_REDIRECT};
 use crate::formats::source::{page_key, unix_time};
 
-/// Common Crawl stores bodies decoded, and puts this before the headers that no longer fit them.
-const CRAWLER: &[u8] = b"X-Crawler-";
-const RENAMED: [&[u8]; 3] = [b"Content-Length", b"Content-Encoding", b"Transfer-Encoding"];
-
 pub(super) struct Response<'a> {
+    /// From the status line.
     pub version: &'a [u8],
     pub status: i64,
     /// Of the stored body, if that is whole.
     pub size: Option<i64>,
     pub head: &'a Fields<'a>,
+    pub is_ordered: bool,
+    pub crawler: Crawler,
+    /// What the caller knows the response to lack.
+    pub caveat: Option<Caveat>,
 }
 
 impl Response<'_> {
@@ -27,56 +29,51 @@ impl Response<'_> {
             [b'<', inner @ .., b'>'] => inner,
             plain => plain,
         };
+        if (300..400).contains(&self.status) && self.head.get(INTERNAL_REDIRECT).is_some() {
+            batch.skip(SKIPPED_INTERNAL_REDIRECT);
+            return Ok(());
+        }
         let Some(mut record) = batch.start(url, Some(self.status)) else {
             return Ok(());
         };
-        record.version(protocol(warc).unwrap_or(self.version));
+        let protocol = protocol(warc);
+        let is_verbatim = self.crawler == Crawler::Other;
+        record.version((protocol.or(is_verbatim.then_some(self.version))).unwrap_or_default());
         if let Some(time) = unix_time(date) {
             record.number(Fact::Time, time);
         }
-        record.type_from_mime(self.head.get("Content-Type").unwrap_or_default());
+        record.type_from_content_type(self.head.all("Content-Type"));
         record.fact(Fact::Page, &page_key(&[id, date, url]));
         record.main(true);
         record.party(true);
-
-        let mut replaced = [false; RENAMED.len()];
-        for renamed in self.head.iter().filter_map(|(name, _)| renamed(name)) {
-            // Having changed the body, the crawler gives it a length even if the server gave none.
-            (replaced[0], replaced[renamed]) = (true, true);
-        }
-        for (name, value) in self.head.iter() {
-            match renamed(name) {
-                Some(original) => record.header(RENAMED[original], value),
-                None if position(name).is_some_and(|own| replaced[own]) => {}
-                None => record.header(name, value),
-            }
-        }
-        let sent = self.head.get("X-Crawler-Content-Length").and_then(integer);
-        let stored = self.size.filter(|_| !replaced[1]);
-        if let Some(size @ 0..) = sent.or(stored) {
+        let stored = StoredHead {
+            fields: self.head,
+            crawler: self.crawler,
+            size: self.size,
+            is_ordered: self.is_ordered,
+            may_be_h2: protocol.is_some_and(|protocol| !protocol.starts_with(b"http/1.")),
+        };
+        let body = stored.restore(&mut record);
+        if let Some(size) = body.size {
             record.number(Fact::Bytes, size);
         }
-        record.finish().map_err(|error| error.to_string())
+        record.finish().map_err(|error| error.to_string())?;
+        let coding = body.is_coding_unknown.then_some(Caveat::CodingUnknown);
+        for caveat in [self.caveat, coding].into_iter().flatten() {
+            batch.caveat(caveat);
+        }
+        Ok(())
     }
 }
 
-/// The head of an HTTP/2 response is stored as HTTP/1.1. The field lists TLS versions too.
+/// The HTTP version in `WARC-Protocol`, if the record has that field. A crawler that writes it
+/// stores HTTP/2 as HTTP/1.1, so where it lists only TLS the version is unknown, and this is empty.
 fn protocol<'a>(warc: &'a Fields<'_>) -> Option<&'a [u8]> {
-    let lists = warc.all("WARC-Protocol");
+    let mut lists = warc.all("WARC-Protocol").peekable();
+    lists.peek()?;
     let protocols = lists.flat_map(|list| list.split(|&byte| byte == b',' || byte == b'\n'));
-    protocols
+    let http = protocols
         .map(normal_version)
-        .find(|protocol| protocol.starts_with(b"h") || protocol.starts_with(b"spdy"))
-}
-
-/// Which of [`RENAMED`] this is the original of.
-fn renamed(name: &[u8]) -> Option<usize> {
-    let (prefix, original) = name.split_at_checked(CRAWLER.len())?;
-    position(original).filter(|_| prefix.eq_ignore_ascii_case(CRAWLER))
-}
-
-fn position(name: &[u8]) -> Option<usize> {
-    RENAMED
-        .iter()
-        .position(|known| known.eq_ignore_ascii_case(name))
+        .find(|protocol| protocol.starts_with(b"h") || protocol.starts_with(b"spdy"));
+    Some(http.unwrap_or_default())
 }

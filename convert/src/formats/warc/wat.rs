@@ -2,20 +2,25 @@
 
 use std::fmt;
 
-use headcount_store::{Batch, RecordTooLarge};
+use headcount_store::{Caveat, RecordTooLarge};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 
+use super::crawler::Crawler;
 use super::fields::Fields;
 use super::response::Response;
 use crate::formats::json::{self, MAX_HEADERS, Text};
 use crate::formats::scalar::Scalar;
+use crate::formats::sink::Parsed;
 
 /// Other tools put JSON of their own in metadata records.
 const WAT_MEMBERS: [&str; 2] = ["Envelope", "Container"];
 
+/// The first day of CC-MAIN-2024-51, whose WAT files were the first to list repeated headers.
+const REPEATS_SINCE: &[u8] = b"2024-12-01";
+
 /// `own_header` is that of the WAT's record, which repeats the URL.
-pub(super) fn add(block: &[u8], own_header: &Fields<'_>, batch: &mut Batch) -> Result<(), String> {
+pub(super) fn add(block: &[u8], own_header: &Fields<'_>, part: &mut Parsed) -> Result<(), String> {
     let description: Description<'_> = match json::parse(block) {
         Ok(description) => description,
         Err(cause) if json::has_member(block, &WAT_MEMBERS) => return Err(cause),
@@ -34,13 +39,26 @@ pub(super) fn add(block: &[u8], own_header: &Fields<'_>, batch: &mut Batch) -> R
     let header = Fields(fields);
     let is_whole =
         header.get("WARC-Truncated").is_none() && header.get("WARC-Type") != Some(b"revisit");
+    let has_lists = response
+        .headers
+        .iter()
+        .any(|(_, value)| value.contains(&b'\n'));
+    // The WAT's own date is when it was made, or in old files when the response was fetched.
+    let is_old = own_header
+        .get("WARC-Date")
+        .is_some_and(|date| date < REPEATS_SINCE);
+    let loses_repeats = is_old && !has_lists;
+    part.at_most.repeats &= !loses_repeats;
     let response = Response {
         version: &response.message.version.0,
         status: response.message.status.integer().unwrap_or(0),
         size: response.size.size().filter(|_| is_whole),
         head: &response.headers,
+        is_ordered: false,
+        crawler: Crawler::Other,
+        caveat: loses_repeats.then_some(Caveat::RepeatsLost),
     };
-    response.add(&header, batch)
+    response.add(&header, &mut part.batch)
 }
 
 #[derive(Deserialize)]
