@@ -29,7 +29,7 @@ impl Finding {
 pub fn findings() -> &'static [&'static Finding] {
     static ALL: LazyLock<Vec<&Finding>> = LazyLock::new(|| {
         let of_headers = headers::ALL.iter().flat_map(|header| header.findings());
-        let of_rules = rules::all().flat_map(|rule| rule.findings).copied();
+        let of_rules = rules::FINDINGS.iter().copied().flatten().copied();
         let mut all = Vec::from_iter(of_headers.chain(of_rules));
         all.sort_by_key(|finding| finding.id);
         all
@@ -40,6 +40,20 @@ pub fn findings() -> &'static [&'static Finding] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_finding_of_a_rule_belongs_to_just_one() {
+        let mut raised = Vec::from_iter(
+            rules::all()
+                .flat_map(|rule| rule.findings)
+                .map(|finding| finding.id),
+        );
+        let mut declared =
+            Vec::from_iter(rules::FINDINGS.concat().iter().map(|finding| finding.id));
+        raised.sort_unstable();
+        declared.sort_unstable();
+        assert_eq!(raised, declared);
+    }
 
     #[test]
     fn ids_and_titles_are_unique_and_well_formed() {

@@ -47,7 +47,7 @@ impl Fault {
 /// Collects what a check raises. It keeps the first of each finding, and allocates only then.
 #[derive(Debug, Default)]
 pub struct Faults {
-    raised: Vec<Fault>,
+    pub(crate) raised: Vec<Fault>,
     /// The addresses of the text being checked, from which a slice of it gives its own offsets.
     text: Range<usize>,
     /// Where that text starts in the combined value.
@@ -93,10 +93,6 @@ impl Faults {
 
     pub(crate) fn look_at(&mut self, text: &[u8], offset: usize) {
         (self.text, self.offset) = (addresses(text), offset);
-    }
-
-    pub(crate) fn into_vec(self) -> Vec<Fault> {
-        self.raised
     }
 }
 

@@ -86,6 +86,6 @@ macro_rules! findings {
             };
         )*
         #[allow(dead_code)]
-        const FINDINGS: &[&$crate::Finding] = &[$($name),*];
+        pub(crate) const FINDINGS: &[&$crate::Finding] = &[$($name),*];
     };
 }

@@ -1,7 +1,7 @@
 //! The description of one header.
 
 use crate::fault::JOINER;
-use crate::syntax::{HttpDate, StructuredType, digits, members};
+use crate::syntax::{DATE_LENGTH, HttpDate, StructuredType, digits, members};
 use crate::{Fault, Faults, Finding, Part, Parts, Severity};
 
 /// No real value comes near this, and judging a longer one could take a great deal of memory.
@@ -45,6 +45,8 @@ pub struct Header {
     pub quantity: Option<Quantity>,
     /// Whether `members(F)` means anything.
     pub has_members: bool,
+    /// The finding that the header's mere presence is, if it is no longer to be sent.
+    pub retired: Option<&'static Finding>,
     pub(crate) check: fn(&[u8], &mut Faults),
     pub(crate) findings: &'static [&'static Finding],
     split: Option<fn(&[u8], &mut Parts<'_>)>,
@@ -86,6 +88,7 @@ impl Header {
             structured: None,
             quantity: None,
             has_members: false,
+            retired: None,
             check: |_, _| {},
             findings: &[],
             split: None,
@@ -113,6 +116,12 @@ impl Header {
 
     pub(crate) const fn quantity(mut self, quantity: Quantity) -> Self {
         self.quantity = Some(quantity);
+        self
+    }
+
+    /// The first of `findings` is that the header is sent at all.
+    pub(crate) const fn retired(mut self, findings: &'static [&'static Finding]) -> Self {
+        (self.retired, self.findings) = (Some(findings[0]), findings);
         self
     }
 
@@ -175,35 +184,33 @@ impl Header {
             faults.look_at(line, offset);
             faults.raise(if differs { several_values } else { repeated }, line);
         }
-        faults.into_vec()
+        faults.raised
     }
 
     fn check_line(&self, line: &[u8], faults: &mut Faults) {
-        match self.form {
-            _ if line.len() > LONGEST_JUDGED => {}
-            Form::Singleton { several_values, .. } if self.has_several_values(line) => {
-                faults.raise(several_values, line);
-            }
-            _ => (self.check)(line, faults),
+        if line.len() > LONGEST_JUDGED {
+            return;
+        }
+        let before = faults.raised.len();
+        (self.check)(line, faults);
+        if let Form::Singleton { several_values, .. } = self.form
+            && has_mistake(&faults.raised[before..])
+            && self.is_several_values(line)
+        {
+            faults.raised.truncate(before);
+            faults.raise(several_values, line);
         }
     }
 
-    /// Whether a singleton's line is invalid as it stands, but is a list of valid values.
-    fn has_several_values(&self, line: &[u8]) -> bool {
-        let is_valid = |value: &[u8]| {
-            let is_mistake = |fault: &Fault| fault.finding.severity == Severity::Mistake;
-            !Faults::of(value, self.check).iter().any(is_mistake)
-        };
-        if self.quantity == Some(Quantity::Date) {
+    /// Whether a singleton's invalid line is a list of valid values.
+    fn is_several_values(&self, line: &[u8]) -> bool {
+        let is_valid = |value: &[u8]| !has_mistake(&Faults::of(value, self.check));
+        let mut values = members(line).map(|member| member.text());
+        match line.split_at_checked(DATE_LENGTH) {
             // A date has a comma of its own.
-            const LENGTH: usize = "Sun, 06 Nov 1994 08:49:37 GMT".len();
-            return line.get(LENGTH) == Some(&b',') && is_valid(&line[..LENGTH]);
+            Some((date, [b',', ..])) if HttpDate::parse(date).is_some() => is_valid(date),
+            _ => values.clone().nth(1).is_some() && values.all(is_valid),
         }
-        let values = members(line).map(|member| member.text());
-        memchr::memchr(b',', line).is_some()
-            && values.clone().nth(1).is_some()
-            && !is_valid(line)
-            && values.into_iter().all(is_valid)
     }
 
     /// Whether the header has any parts.
@@ -236,6 +243,12 @@ impl Header {
             Quantity::Date => Some(HttpDate::parse_in_any_case(value)?.seconds),
         }
     }
+}
+
+fn has_mistake(faults: &[Fault]) -> bool {
+    faults
+        .iter()
+        .any(|fault| fault.finding.severity == Severity::Mistake)
 }
 
 /// Gives `read` the lines as one value, which is a copy only if there are several.

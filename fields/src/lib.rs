@@ -17,6 +17,8 @@
 mod finding;
 #[macro_use]
 mod header;
+#[macro_use]
+pub mod syntax;
 
 mod catalogue;
 mod fault;
@@ -24,7 +26,6 @@ pub mod headers;
 mod part;
 mod rule;
 pub mod rules;
-pub mod syntax;
 #[cfg(test)]
 mod testing;
 
@@ -39,6 +40,7 @@ pub use sfv;
 
 /// What the file of a header or a rule needs.
 mod prelude {
+    pub use crate::Value::{Absent, Number, Text};
     pub use crate::syntax::*;
     #[cfg(test)]
     pub(crate) use crate::testing::*;

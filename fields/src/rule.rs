@@ -1,5 +1,6 @@
 //! Faults that take several fields to see.
 
+use crate::syntax::{HttpDate, digits};
 use crate::{Fault, Faults, Finding, LONGEST_JUDGED};
 
 /// A check that is a function of the fields that it declares, and of nothing else. It therefore
@@ -55,9 +56,19 @@ pub enum Reading {
 }
 
 impl Input {
-    pub(crate) const STATUS: Self = Self::number(":status", |status| {
-        crate::syntax::digits(status)?.try_into().ok()
-    });
+    pub(crate) const STATUS: Self = Self::integer(":status");
+
+    /// The field as a whole number that is not negative.
+    pub const fn integer(field: &'static str) -> Self {
+        Self::number(field, |value| digits(value)?.try_into().ok())
+    }
+
+    /// The field's HTTP date as a Unix time.
+    pub const fn date(field: &'static str) -> Self {
+        Self::number(field, |value| {
+            Some(HttpDate::parse_in_any_case(value)?.seconds)
+        })
+    }
 
     /// Whether the field is there.
     pub const fn presence(field: &'static str) -> Self {

@@ -2,6 +2,21 @@
 
 use crate::{Fault, Finding, Header, Role, Rule};
 
+/// Makes a property test the same on every run.
+pub fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: 2000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// The finding with this id, for those that have no constant.
+pub fn named(id: &str) -> &'static Finding {
+    Finding::named(id).unwrap()
+}
+
 type Cases<'a> = &'a [(&'a str, &'a [&'static Finding])];
 
 fn lines(value: &str) -> impl Iterator<Item = &[u8]> {
@@ -28,7 +43,8 @@ fn run(cases: Cases<'_>, findings: &[&'static Finding], check: impl Fn(&str) -> 
 
 /// Checks values, in which a newline separates lines.
 pub fn assert_cases(header: &Header, cases: Cases<'_>) {
-    run(cases, header.findings, |value| header.check(lines(value)));
+    let of_values = &header.findings[usize::from(header.retired.is_some())..];
+    run(cases, of_values, |value| header.check(lines(value)));
 }
 
 /// Checks messages such as `":status: 301\nlocation: /"`.

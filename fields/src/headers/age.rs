@@ -29,7 +29,6 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    let named = |id| Finding::named(id).unwrap();
     assert_cases(
         &HEADER,
         &[

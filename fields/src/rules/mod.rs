@@ -1,10 +1,26 @@
 //! The rules that span a message, by subject.
 
-use crate::Rule;
+use crate::{Finding, Rule};
 
-pub mod status;
+macro_rules! rules {
+    ($($module:ident)*) => {
+        $(pub mod $module;)*
+        const RULES: &[&[Rule]] = &[$($module::RULES),*];
+        pub(crate) const FINDINGS: &[&[&Finding]] = &[$($module::FINDINGS),*];
+    };
+}
+
+rules! {
+    cors
+    dates
+    framing
+    negotiation
+    ranges
+    secure_context
+    status
+}
 
 /// Every rule.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    [status::RULES].into_iter().flatten()
+    RULES.iter().copied().flatten()
 }

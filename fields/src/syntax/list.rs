@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use headcount_store::is_token;
 
-use super::{digits, lower};
-use crate::Parts;
+use super::{digits, every, lower};
+use crate::{Faults, Finding, Parts};
 
 /// One member of a comma-separated list, such as `Max-Age="60"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,20 +57,7 @@ impl<'a> Member<'a> {
 
     /// The text after `=`. A quoted string is given without its quotes and escapes.
     pub fn value(self) -> Option<Cow<'a, [u8]>> {
-        let raw = self.raw_value()?;
-        if !self.is_quoted() {
-            return Some(raw.into());
-        }
-        let inner = &raw[1..raw.len() - 1];
-        if !inner.contains(&b'\\') {
-            return Some(inner.into());
-        }
-        let mut bytes = inner.iter().copied();
-        let unescaped = std::iter::from_fn(|| match bytes.next()? {
-            b'\\' => bytes.next(),
-            byte => Some(byte),
-        });
-        Some(unescaped.collect())
+        self.raw_value().map(unquoted)
     }
 
     /// The value as a non-negative integer, quoted or not. One that is too large is `u64::MAX`.
@@ -80,12 +67,7 @@ impl<'a> Member<'a> {
 
     /// Whether the value is a quoted string (RFC 9110 §5.6.4).
     pub fn is_quoted(self) -> bool {
-        let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\t';
-        self.raw_value().is_some_and(|value| {
-            value.starts_with(b"\"")
-                && quoted_length(value) == Some(value.len())
-                && !value.iter().any(is_control)
-        })
+        self.raw_value().is_some_and(is_quoted)
     }
 
     /// Whether the member is anything but `token [ "=" ( token / quoted-string ) ]`.
@@ -93,6 +75,30 @@ impl<'a> Member<'a> {
         let is_bad_value = |value| !is_token(value) && !self.is_quoted();
         !is_token(&self.text[..self.equals]) || self.raw_value().is_some_and(is_bad_value)
     }
+}
+
+/// Whether the text is one quoted string (RFC 9110 §5.6.4).
+pub fn is_quoted(text: &[u8]) -> bool {
+    text.starts_with(b"\"")
+        && quoted_length(text) == Some(text.len())
+        && every(text, |byte| !byte.is_ascii_control() || byte == b'\t')
+}
+
+/// A quoted string without its quotes and escapes. Other text is left as it is.
+pub fn unquoted(text: &[u8]) -> Cow<'_, [u8]> {
+    if !is_quoted(text) {
+        return text.into();
+    }
+    let inner = &text[1..text.len() - 1];
+    if !inner.contains(&b'\\') {
+        return inner.into();
+    }
+    let mut bytes = inner.iter().copied();
+    let unescaped = std::iter::from_fn(|| match bytes.next()? {
+        b'\\' => bytes.next(),
+        byte => Some(byte),
+    });
+    unescaped.collect()
 }
 
 /// The length of the quoted string that `text` begins with, if it is closed.
@@ -122,15 +128,43 @@ pub fn parameterised(text: &[u8]) -> (Member<'_>, impl Iterator<Item = Member<'_
     (first, pieces.filter(|piece| !piece.text.is_empty()))
 }
 
+/// Raises `invalid` at the first member of a list that does not pass.
+#[inline]
+pub fn check_members(
+    value: &[u8],
+    passes: impl Fn(&[u8]) -> bool,
+    invalid: &'static Finding,
+    faults: &mut Faults,
+) {
+    if let Some(member) = members(value).find(|member| !passes(member.text)) {
+        faults.raise(invalid, member.text);
+    }
+}
+
+/// Whether a list has a member with this name, in any case.
+pub fn has_member(value: &[u8], name: &str) -> bool {
+    members(value).any(|member| member.is(name))
+}
+
 /// The parts of a list whose members are `name[=value]`, each with any parameters.
 pub fn list_parts(value: &[u8], parts: &mut Parts<'_>) {
-    for member in members(value) {
-        let (first, parameters) = parameterised(member.text);
-        parts.member(first.raw_name(), &first.value().unwrap_or_default());
-        for parameter in parameters {
-            parts.parameter(parameter.raw_name(), &parameter.value().unwrap_or_default());
-        }
+    members(value).for_each(|member| member_parts(member.text, parts));
+}
+
+/// The parts of one `name[=value]` and its parameters.
+pub fn member_parts(text: &[u8], parts: &mut Parts<'_>) {
+    let (first, parameters) = parameterised(text);
+    let (name, value) = first.spaced();
+    parts.member(name, &unquoted(value.unwrap_or_default()));
+    for (name, value) in parameters.map(Member::spaced) {
+        parts.parameter(name, &unquoted(value.unwrap_or_default()));
     }
+}
+
+/// The parts of a value whose members are `name[=value]`, separated by semicolons.
+pub fn directive_parts(value: &[u8], parts: &mut Parts<'_>) {
+    let directives = Members::new(value, b';').filter(|member| !member.text.is_empty());
+    directives.for_each(|directive| member_parts(directive.text, parts));
 }
 
 /// Splits text at a separator outside quoted strings, and keeps empty members.
@@ -151,6 +185,11 @@ impl<'a> Members<'a> {
             rest: Some(value),
             quotes_close: true,
         }
+    }
+
+    /// The text after the members that have been taken.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest.unwrap_or_default()
     }
 }
 

@@ -1,14 +1,37 @@
 //! The syntax that headers share.
 
+mod authentication;
+mod comment;
 mod date;
+#[macro_use]
+mod date_findings;
+mod json;
 mod list;
+mod parameter;
 mod spelling;
 mod structured;
+mod structured_value;
 mod text;
+mod url;
 
+pub use authentication::{challenge_parts, fault_in_challenges};
+pub use comment::{after_comment, is_protocol};
 pub use date::{DateFormat, HttpDate, MONTHS, days_since_1970};
+pub(crate) use date_findings::{DATE_LENGTH, DateFault, date_fault};
 pub use headcount_store::is_token;
-pub use list::{Member, Members, list_parts, members, parameterised};
+pub use json::{Json, json_parts};
+pub use list::{
+    Member, Members, check_members, directive_parts, has_member, is_quoted, list_parts,
+    member_parts, members, parameterised, unquoted,
+};
+pub use parameter::{
+    first_repeat, is_extended_value, is_language_tag, is_media_type, is_parameterised_media_type,
+};
 pub use spelling::{MOST_WORDS_CHECKED, meant};
 pub use structured::StructuredType;
+pub use structured_value::{
+    bare, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,
+    structured_list_parts,
+};
 pub use text::{digits, every, is_negative, is_one_of, lower, split_once};
+pub use url::{is_insecure, is_origin, is_percent_encoded, is_url, scheme, unescaped};

@@ -1,0 +1,154 @@
+//! JSON in a field, as NEL and Report-To have it: the members of an array, without its brackets.
+
+use std::borrow::Cow;
+
+use serde::de::IgnoredAny;
+
+use crate::Parts;
+
+/// The text of one valid JSON value. It is a slice of the field, so a fault can point at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Json<'a>(&'a [u8]);
+
+impl<'a> Json<'a> {
+    /// The comma-separated values of a field, or the text from where it stops being such a list.
+    pub fn list(value: &'a [u8]) -> Result<Vec<Self>, &'a [u8]> {
+        let (mut values, mut rest) = (Vec::new(), value);
+        while !value.is_empty() {
+            let (json, after) = Self::first(rest).ok_or(rest)?;
+            values.push(json);
+            match after {
+                [] => break,
+                [b',', after @ ..] => rest = after,
+                _ => return Err(after),
+            }
+        }
+        Ok(values)
+    }
+
+    /// The value that `text` starts with, and what follows it.
+    fn first(text: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let mut stream = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+        stream.next()?.ok()?;
+        let (json, rest) = text.split_at(stream.byte_offset());
+        Some((Self(json.trim_ascii()), rest.trim_ascii_start()))
+    }
+
+    /// The values in an array, or the names and values in an object.
+    fn inside(self, opening: u8) -> Option<impl Iterator<Item = Self>> {
+        let mut rest = self.0.strip_prefix(&[opening])?;
+        Some(std::iter::from_fn(move || {
+            if let [] | [b']' | b'}', ..] = rest.trim_ascii_start() {
+                return None;
+            }
+            let (json, after) = Self::first(rest)?;
+            rest = after.get(1..)?;
+            Some(json)
+        }))
+    }
+
+    /// The value as it was sent.
+    pub fn text(self) -> &'a [u8] {
+        self.0
+    }
+
+    /// The elements, if this is an array.
+    pub fn array(self) -> Option<impl Iterator<Item = Self>> {
+        self.inside(b'[')
+    }
+
+    /// The names and values, if this is an object.
+    pub fn object(self) -> Option<impl Iterator<Item = (Cow<'a, [u8]>, Self)>> {
+        let mut inside = self.inside(b'{')?;
+        Some(std::iter::from_fn(move || {
+            Some((inside.next()?.string().unwrap_or_default(), inside.next()?))
+        }))
+    }
+
+    /// The value of each of `names`, if this is an object. Of a repeated name, the last counts.
+    pub fn get<const N: usize>(self, names: [&str; N]) -> Option<[Option<Self>; N]> {
+        let mut values = [None; N];
+        for (name, value) in self.object()? {
+            if let Some(at) = names.iter().position(|known| known.as_bytes() == &*name) {
+                values[at] = Some(value);
+            }
+        }
+        Some(values)
+    }
+
+    /// The text without quotes and escapes, if this is a string.
+    pub fn string(self) -> Option<Cow<'a, [u8]>> {
+        let inner = self.0.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
+        if memchr::memchr(b'\\', inner).is_none() {
+            return Some(inner.into());
+        }
+        let unescaped: String = serde_json::from_slice(self.0).ok()?;
+        Some(unescaped.into_bytes().into())
+    }
+
+    /// The value, if this is a number.
+    pub fn number(self) -> Option<f64> {
+        serde_json::from_slice(self.0).ok()
+    }
+
+    /// Whether this is a whole number that is not negative.
+    pub fn is_count(self) -> bool {
+        self.number()
+            .is_some_and(|number| number >= 0.0 && number.fract() == 0.0)
+    }
+
+    /// Whether this is `true` or `false`.
+    pub fn is_boolean(self) -> bool {
+        matches!(self.0, b"true" | b"false")
+    }
+}
+
+/// The parts of a list of JSON objects. Their keys are members. The keys of objects in an array,
+/// such as an endpoint's `url`, are parameters.
+pub fn json_parts(value: &[u8], parts: &mut Parts<'_>) {
+    fn plain(json: Json<'_>) -> Cow<'_, [u8]> {
+        json.string().unwrap_or(json.0.into())
+    }
+    let objects = Json::list(value).into_iter().flatten();
+    for (name, value) in objects.filter_map(Json::object).flatten() {
+        parts.member(&name, &plain(value));
+        let elements = value.array().into_iter().flatten();
+        for (name, value) in elements.filter_map(Json::object).flatten() {
+            parts.parameter(&name, &plain(value));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_what_parses_between_brackets() {
+        for text in [
+            "",
+            "1",
+            "1,2",
+            "1 2",
+            "1,",
+            ",1",
+            "{},{}",
+            "{}{}",
+            "{'a':1}",
+            r#"{"a":[1,{}]} , "b""#,
+            r#"{\"a\":1}"#,
+            "true,null",
+            "{a:1}",
+            r#"{"a":1,}"#,
+            "01",
+        ] {
+            let expected = serde_json::from_str::<Vec<serde_json::Value>>(&format!("[{text}]"));
+            let found = Json::list(text.as_bytes()).map(|values| values.len());
+            assert_eq!(
+                found.ok(),
+                expected.ok().map(|values| values.len()),
+                "{text}"
+            );
+        }
+    }
+}
