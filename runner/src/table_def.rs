@@ -154,6 +154,16 @@ impl TableDef {
     }
 }
 
+impl Table {
+    /// The row `key` has this finding. It is for rows that are not known until the program runs.
+    pub fn with_finding(mut self, key: &str, finding: &'static Finding) -> Self {
+        let mut note = RowDef::finding(finding).note();
+        note.key = key.into();
+        self.rows.push(note);
+        self
+    }
+}
+
 impl AsRef<str> for TableDef {
     #[inline]
     fn as_ref(&self) -> &str {
