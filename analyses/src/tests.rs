@@ -1,9 +1,10 @@
 //! What holds across analyses.
 
-use headcount_runner::try_out;
+use headcount_runner::report::Severity;
+use headcount_runner::{Finding, Table, try_out};
 
 use crate::testing::rows;
-use crate::{ALL, Delivery, Freshness, Security, WeirdValues};
+use crate::{ALL, Delivery, Freshness, Security};
 
 #[test]
 fn every_denominator_reads_well_after_one_response() {
@@ -76,15 +77,29 @@ fn keys_that_are_masked_alike_add_up() {
 }
 
 #[test]
-fn an_unquoted_tag_is_equally_grave_everywhere() {
-    let severity = |analysis, table| {
-        let row = rows(analysis, table, &[("etag", "abc")]).remove(0);
-        row.finding.unwrap().severity
-    };
-    assert_eq!(
-        severity(&Freshness, "validators"),
-        severity(&WeirdValues, "etag")
-    );
+fn each_fault_has_one_id_title_and_severity_wherever_it_is_shown() {
+    let tables = Vec::from_iter(ALL[..4].iter().flat_map(|analysis| analysis.tables()));
+    let mut by_id = std::collections::HashMap::new();
+    for listed in tables.iter().flat_map(Table::findings) {
+        let finding = listed.finding;
+        if finding.id.is_empty() {
+            assert_eq!(finding.severity, Severity::Info, "{finding:?}");
+            continue;
+        }
+        assert!(
+            finding.id.contains('/') && !finding.title.is_empty(),
+            "{finding:?}"
+        );
+        assert!(
+            listed.key.is_none() || !listed.headers.is_empty(),
+            "{finding:?}"
+        );
+        assert_eq!(*by_id.entry(&finding.id).or_insert(finding), finding);
+        if let Some(known) = Finding::named(&finding.id) {
+            let own = (&*finding.title, &*finding.sentence, finding.severity);
+            assert_eq!(own, (known.title, known.sentence, known.severity));
+        }
+    }
 }
 
 #[test]

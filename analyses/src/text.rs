@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use headcount_fields::LONGEST_JUDGED;
-pub use headcount_fields::syntax::{MOST_WORDS_CHECKED, meant};
+use headcount_fields::headers::cache_control::Directives;
 use headcount_runner::Field;
 
 /// The value to judge: none if the field is absent, was cut short or is absurdly long.
@@ -11,6 +11,12 @@ pub fn whole(field: Field<'_>) -> Option<&[u8]> {
     field
         .raw()
         .filter(|value| value.len() <= LONGEST_JUDGED && !field.is_truncated())
+}
+
+/// The directives of a Cache-Control field, for [`Field::cached`]. One that was cut short has none.
+pub fn cache_directives(field: Field<'_>) -> Directives {
+    let value = field.raw().filter(|_| !field.is_truncated());
+    value.map(Directives::parse).unwrap_or_default()
 }
 
 /// A Content-Type's `type/subtype` in lower case, without parameters. Of several, the first.
@@ -21,10 +27,4 @@ pub fn media_type(value: &[u8]) -> Cow<'_, [u8]> {
         true => essence.to_ascii_lowercase().into(),
         false => essence.into(),
     }
-}
-
-/// The keys whose condition holds.
-pub fn applying<const N: usize>(keys: [(&str, bool); N]) -> impl Iterator<Item = &str> {
-    keys.into_iter()
-        .filter_map(|(key, applies)| applies.then_some(key))
 }

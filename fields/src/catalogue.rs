@@ -32,6 +32,8 @@ pub fn findings() -> &'static [&'static Finding] {
         let of_rules = rules::FINDINGS.iter().copied().flatten().copied();
         let mut all = Vec::from_iter(of_headers.chain(of_rules));
         all.sort_by_key(|finding| finding.id);
+        // A report-only header shares the findings of its twin.
+        all.dedup_by_key(|finding| (finding.id, finding.title));
         all
     });
     &ALL

@@ -89,3 +89,15 @@ macro_rules! findings {
         pub(crate) const FINDINGS: &[&$crate::Finding] = &[$($name),*];
     };
 }
+
+/// Two lists of findings as one, for a header that declares them in two files. `N` is their total.
+pub(crate) const fn joined<const N: usize>(
+    first: &[&'static Finding],
+    second: &[&'static Finding],
+) -> [&'static Finding; N] {
+    let mut all = [first[0]; N];
+    let (start, end) = all.split_at_mut(first.len());
+    start.copy_from_slice(first);
+    end.copy_from_slice(second);
+    all
+}

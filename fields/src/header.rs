@@ -193,8 +193,13 @@ impl Header {
         }
         let before = faults.raised.len();
         (self.check)(line, faults);
-        if let Form::Singleton { several_values, .. } = self.form
+        // A header with one finding for any repeat has a grammar that judges commas itself.
+        if let Form::Singleton {
+            repeated,
+            several_values,
+        } = self.form
             && has_mistake(&faults.raised[before..])
+            && repeated != several_values
             && self.is_several_values(line)
         {
             faults.raised.truncate(before);

@@ -22,7 +22,9 @@ pub mod syntax;
 
 mod catalogue;
 mod fault;
+pub mod freshness;
 pub mod headers;
+pub mod origin;
 mod part;
 mod rule;
 pub mod rules;
@@ -41,6 +43,7 @@ pub use sfv;
 /// What the file of a header or a rule needs.
 mod prelude {
     pub use crate::Value::{Absent, Number, Text};
+    pub(crate) use crate::finding::joined;
     pub use crate::syntax::*;
     #[cfg(test)]
     pub(crate) use crate::testing::*;

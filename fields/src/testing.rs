@@ -51,22 +51,18 @@ pub fn assert_cases(header: &Header, cases: Cases<'_>) {
 pub fn assert_rules(rules: &[Rule], cases: Cases<'_>) {
     let findings = Vec::from_iter(rules.iter().flat_map(|rule| rule.findings).copied());
     run(cases, &findings, |message| {
+        // Lines are joined as those of Set-Cookie are.
         let value = |field: &str| {
-            let mut lines = message.lines();
-            lines.find_map(|line| {
-                Some(
-                    line.strip_prefix(field)?
-                        .strip_prefix(':')?
-                        .trim()
-                        .as_bytes(),
-                )
-            })
+            let lines = message.lines();
+            let lines = lines.filter_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
+            lines
+                .map(|line| line.trim().to_owned())
+                .reduce(|all, line| all + "\n" + &line)
         };
         let check = |rule: &Rule| {
-            let values = rule
-                .inputs
-                .iter()
-                .map(|input| input.read(value(input.field)));
+            let texts = Vec::from_iter(rule.inputs.iter().map(|input| value(input.field)));
+            let inputs = rule.inputs.iter().zip(&texts);
+            let values = inputs.map(|(input, text)| input.read(text.as_deref().map(str::as_bytes)));
             rule.check(&Vec::from_iter(values))
         };
         rules.iter().flat_map(check).collect()

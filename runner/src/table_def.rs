@@ -164,6 +164,13 @@ impl Table {
     }
 }
 
+/// Within an analysis, a table is known by its id.
+impl PartialEq for TableDef {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl AsRef<str> for TableDef {
     #[inline]
     fn as_ref(&self) -> &str {

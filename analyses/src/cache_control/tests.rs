@@ -151,6 +151,11 @@ fn conflicts() {
             ("max-age=1, no-store", &["lifetime with no-store"]),
             (r#"s-maxage="1", No-Cache"#, &["lifetime with no-cache"]),
             ("max-age=0, no-store", &[]),
+            ("max-age=3600, must-understand, no-store", &[]),
+            (
+                "s-maxage=60, stale-while-revalidate=600",
+                &["s-maxage with stale-while-revalidate"],
+            ),
             ("max-age=-1, no-store", &[]),
             (
                 "public, private, no-store",

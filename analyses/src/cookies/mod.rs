@@ -2,21 +2,19 @@
 //!
 //! No row holds any text of a cookie: names and stray attributes can be secrets too.
 
-mod case;
-mod cookie;
-mod date;
 mod tables;
 #[cfg(test)]
-#[rustfmt::skip]
 mod tests;
+mod verdict;
 
-use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
+use headcount_fields::Faults;
+use headcount_fields::freshness::first_date;
+use headcount_fields::headers::set_cookie::Cookie;
+use headcount_fields::rules::cookies::check_sender;
+use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
 
-use self::case::Case;
-use self::cookie::Cookie;
-use self::tables::{ALL, FIRST_PARTY, LIFETIMES, Scope, THIRD_PARTY};
-use crate::security::host;
-use headcount_fields::syntax::HttpDate;
+use self::tables::{ALL, LIFETIME_PERCENTILES, OUTCOME, SENDERS, SIZES};
+use self::verdict::{Verdict, fault_rows, scopes};
 
 const FIELD: &str = "set-cookie";
 
@@ -37,25 +35,22 @@ impl Analyse for Cookies {
         let party = response.field(":party");
         tally.per_case(party, field.lines().count(), count_sender);
         if field.is_truncated() {
-            tally.count("outcome", "truncated").sum(1);
+            tally.count(OUTCOME, "truncated").sum(1);
             return;
         }
-        let host = response.raw(":host").unwrap_or_default();
-        let (is_trustworthy, now) = (host::is_trustworthy(response), now(response));
         for line in field.lines() {
-            let Some(cookie) = Cookie::parse(line) else {
-                tally.count("outcome", "comma-joined").sum(1);
-                continue;
-            };
-            for key in &cookie.mistakes {
-                tally.count("mistakes", key).sum(1);
+            let mut faults = Faults::default();
+            if let Some(judged) = judge(line, response, &mut faults) {
+                tally.per_case(party, judged.verdict, count_verdict);
+                tally.per_case(party, judged.size, count_size);
+                if let Some(seconds @ 1..) = judged.lifetime {
+                    tally.per_case(party, seconds, count_seconds);
+                }
             }
-            let (lifetime, seconds) = lifetime(&cookie, now);
-            let case = Case::new(&cookie, lifetime, host, is_trustworthy);
-            tally.per_case(party, case, count_case);
-            tally.per_case(party, cookie.size, count_size);
-            if let Some(seconds) = seconds {
-                tally.per_case(party, seconds, count_seconds);
+            for finding in faults.findings() {
+                fault_rows(finding, party, |table, key| {
+                    _ = tally.count(table, key).sum(1)
+                });
             }
         }
     }
@@ -76,76 +71,82 @@ impl Analyse for Cookies {
         tables::all()
     }
 
-    fn evidence(&self, _: &str, _: &[u8]) -> Vec<String> {
-        vec![FIELD.into()]
+    fn is_evidence(&self, table: &str, key: &[u8], response: &Response, line: &[u8]) -> bool {
+        if table == SENDERS.id() || response.field(FIELD).is_truncated() {
+            return true;
+        }
+        let (party, mut faults) = (response.field(":party"), Faults::default());
+        let judged = judge(line, response, &mut faults);
+        let mut is_in_row = judged.as_ref().is_some_and(|judged| {
+            table == SIZES.id() || table == LIFETIME_PERCENTILES.id() && judged.lifetime > Some(0)
+        });
+        let mut row = |own: &TableDef, own_key: &str| {
+            is_in_row |= own.id() == table && own_key.as_bytes() == key
+        };
+        if let Some(judged) = judged {
+            judged.verdict.rows(party, &mut row);
+        }
+        faults
+            .findings()
+            .for_each(|finding| fault_rows(finding, party, &mut row));
+        is_in_row
     }
+}
+
+struct Judged {
+    verdict: Verdict,
+    size: usize,
+    lifetime: Option<i64>,
+}
+
+/// `None` if the line seems to hold several cookies.
+#[inline]
+fn judge(line: &[u8], response: &Response, faults: &mut Faults) -> Option<Judged> {
+    let cookie = Cookie::parse(line, faults)?;
+    let [scheme, host] =
+        [response.raw(":scheme"), response.raw(":host")].map(Option::unwrap_or_default);
+    check_sender(&cookie, scheme, host, faults);
+    let is_rejected = faults
+        .findings()
+        .any(|finding| ALL.rejected.key_of(finding).is_some());
+    let needs_clock = cookie.max_age.is_none() && cookie.expires.is_some();
+    let lifetime = cookie.lifetime(needs_clock.then(|| now(response)).flatten());
+    Some(Judged {
+        verdict: Verdict::new(&cookie, lifetime, is_rejected),
+        size: cookie.size,
+        lifetime,
+    })
 }
 
 /// When the response was sent. The server's own clock gives the lifetime that it meant.
 fn now(response: &Response) -> Option<i64> {
-    let date = response.field("date").lines().next();
-    let date = date.and_then(HttpDate::parse_in_any_case);
-    date.map(|date| date.seconds)
-        .or_else(|| response.field(":time").number())
-}
-
-/// The key in the table `lifetimes`, and the seconds of a persistent cookie.
-fn lifetime(cookie: &Cookie<'_>, now: Option<i64>) -> (&'static str, Option<i64>) {
-    let until_expiry = cookie.expires.zip(now);
-    let until_expiry = until_expiry.map(|(expires, now)| expires.saturating_sub(now));
-    match cookie.max_age.or(until_expiry) {
-        None if cookie.expires.is_some() => ("unknown", None),
-        None => ("session", None),
-        Some(..=0) => ("expired", None),
-        Some(seconds) => {
-            let bin = LIFETIMES.partition_point(|&(_, most)| most < seconds);
-            (LIFETIMES[bin].0, Some(seconds))
-        }
-    }
-}
-
-/// All responses, and those of this party if it is known.
-fn scopes(party: Field<'_>) -> impl Iterator<Item = &'static Scope> {
-    std::iter::once(&ALL).chain(match party.raw() {
-        Some(b"first") => Some(&FIRST_PARTY),
-        Some(b"third") => Some(&THIRD_PARTY),
-        _ => None,
-    })
+    let date = response
+        .field("date")
+        .cached(|date| first_date(date.raw()?));
+    date.or_else(|| response.field(":time").number())
 }
 
 fn count_sender(party: Field<'_>, cookies: usize, tally: &mut Tally) {
     for scope in scopes(party) {
         tally.among(scope.population);
-        tally.count("senders", scope.name).sum(cookies as u64);
+        tally.count(SENDERS, scope.name).sum(cookies as u64);
     }
 }
 
-fn count_case(party: Field<'_>, case: Case, tally: &mut Tally) {
-    for scope in scopes(party) {
-        for key in case.attributes() {
-            tally.count(scope.attributes, key).sum(1);
-        }
-        for key in case.rejections() {
-            tally.count(scope.rejected, key).sum(1);
-        }
-        tally.count(scope.lifetimes, case.lifetime).sum(1);
-    }
-    tally.count("outcome", case.outcome()).sum(1);
-    if case.outcome() == "accepted" && party.raw() == Some(b"third") {
-        tally.count("cross-site", case.cross_site()).sum(1);
-    }
+fn count_verdict(party: Field<'_>, verdict: Verdict, tally: &mut Tally) {
+    verdict.rows(party, |table, key| _ = tally.count(table, key).sum(1));
 }
 
 fn count_size(party: Field<'_>, size: usize, tally: &mut Tally) {
     for scope in scopes(party) {
-        tally.count("sizes", scope.name).observe(size as i64);
+        tally.count(SIZES, scope.name).observe(size as i64);
     }
 }
 
 fn count_seconds(party: Field<'_>, seconds: i64, tally: &mut Tally) {
     for scope in scopes(party) {
         tally
-            .count("lifetime-percentiles", scope.name)
+            .count(LIFETIME_PERCENTILES, scope.name)
             .observe(seconds);
     }
 }

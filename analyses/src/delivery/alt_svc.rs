@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use headcount_fields::headers::cache_control::LARGEST_LIFETIME;
 use headcount_runner::{Field, Member, Tally, is_token};
 
 use super::tables::{self, WITH_ALT_SVC};
-use crate::cache_control::directives::LARGEST_LIFETIME;
 use crate::text::whole;
 
 /// Without `ma`, an alternative is fresh for a day (§3.1).

@@ -58,7 +58,7 @@ pub(super) fn all() -> Vec<Table> {
         X_CACHE,
         CF_CACHE_STATUS,
     ];
-    let table = |def: &TableDef| match def.id() == CDNS_BY_HEADERS.id() {
+    let table = |def: &TableDef| match def == CDNS_BY_HEADERS {
         true => def.table().needs(BY_PRESENCE.map(|(name, _)| name)),
         false => def.table(),
     };

@@ -1,12 +1,11 @@
 //! The fields beside Cache-Control that speak to caches.
 
+use headcount_fields::headers::cache_control::{Directive, Directives};
+use headcount_fields::headers::{cdn_cache_control, pragma, vary};
 use headcount_runner::sfv::{BareItem, ListEntry};
 use headcount_runner::{Field, Member, Parsed, Tally, is_token};
 
-use super::tables::{
-    STORED_WITH_VARY, WITH_CDN_CACHE_CONTROL, WITH_PRAGMA, WITH_SURROGATE_CONTROL, WITH_VARY,
-};
-use crate::cache_control::directives::{Directive, Directives};
+use super::tables::*;
 use crate::text::whole;
 
 /// Members of Vary under which few requests match a stored response.
@@ -19,8 +18,8 @@ pub fn count_vary(field: Field<'_>, tally: &mut Tally) {
     tally.among(WITH_VARY);
     for member in field.members().map(Member::text) {
         match is_token(member) {
-            true => tally.count("vary", member.to_ascii_lowercase()),
-            false => tally.count("vary", "(invalid)"),
+            true => tally.count(VARY, member.to_ascii_lowercase()),
+            false => tally.count_finding(VARY, vary::INVALID),
         };
     }
 }
@@ -33,12 +32,12 @@ pub fn count_vary_of_stored(field: Field<'_>, tally: &mut Tally) {
     tally.among(STORED_WITH_VARY);
     for name in DEFEATING {
         if lists(field, name) {
-            tally.count("vary-defeats", name);
+            tally.count(VARY_DEFEATS, name);
         }
     }
 }
 
-fn lists(field: Field<'_>, name: &str) -> bool {
+pub fn lists(field: Field<'_>, name: &str) -> bool {
     let mut members = field.members();
     members.any(|member| member.text().eq_ignore_ascii_case(name.as_bytes()))
 }
@@ -49,26 +48,23 @@ pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally
         return;
     };
     let forbids_reuse = directives.has(Directive::NoCache) || directives.has(Directive::NoStore);
-    let key = match directives.max_age() {
-        _ if !says_no_cache => "other",
-        _ if forbids_reuse => "no-cache repeated",
-        Some(None | Some(0)) => "no-cache repeated",
-        Some(Some(_)) => "no-cache against max-age",
-        None => "no-cache alone",
-    };
     tally.among(WITH_PRAGMA);
-    tally.count("pragma", key);
+    match directives.max_age() {
+        _ if !says_no_cache => tally.count_finding(PRAGMA, pragma::UNKNOWN),
+        Some(Some(1..)) if !forbids_reuse => tally.count_finding(PRAGMA, PRAGMA_AGAINST_MAX_AGE),
+        None if !forbids_reuse => tally.count(PRAGMA, "no-cache alone"),
+        _ => tally.count(PRAGMA, "no-cache repeated"),
+    };
 }
 
 /// Unlike Cache-Control, this must be read as a Structured Field (RFC 9213 §2.1).
 pub fn count_cdn_cache_control(field: Field<'_>, tally: &mut Tally) {
-    const TABLE: &str = "cdn-cache-control";
     if whole(field).is_none() {
         return;
     }
     tally.among(WITH_CDN_CACHE_CONTROL);
     let Parsed::Dictionary(directives) = field.parsed() else {
-        tally.count(TABLE, "ignored");
+        tally.count_finding(CDN_CACHE_CONTROL, cdn_cache_control::INVALID);
         return;
     };
     let value = |name: &str| match directives.get(name)? {
@@ -81,11 +77,13 @@ pub fn count_cdn_cache_control(field: Field<'_>, tally: &mut Tally) {
         .find(|&name| directives.contains_key(name));
     let seconds = lifetime.and_then(|name| value(name)?.as_integer());
     match seconds.map(i64::from) {
-        _ if has("no-store") || has("private") => tally.count(TABLE, "not stored"),
-        _ if has("no-cache") => tally.count(TABLE, "no-cache"),
-        Some(seconds @ 0..) => tally.count(TABLE, "lifetime").observe(seconds),
-        _ if lifetime.is_some() => tally.count(TABLE, "invalid lifetime"),
-        _ => tally.count(TABLE, "no lifetime"),
+        _ if has("no-store") || has("private") => tally.count(CDN_CACHE_CONTROL, "not stored"),
+        _ if has("no-cache") => tally.count(CDN_CACHE_CONTROL, "no-cache"),
+        Some(seconds @ 0..) => tally.count(CDN_CACHE_CONTROL, "lifetime").observe(seconds),
+        _ if lifetime.is_some() => {
+            tally.count_finding(CDN_CACHE_CONTROL, cdn_cache_control::BAD_ARGUMENT)
+        }
+        _ => tally.count(CDN_CACHE_CONTROL, "no lifetime"),
     };
 }
 
@@ -98,6 +96,6 @@ pub fn count_surrogate_control(field: Field<'_>, tally: &mut Tally) {
         // A semicolon begins the name of the surrogate that the directive is for.
         let directive = member.text().split(|&byte| byte == b';').next();
         let name = directive.and_then(|text| Member::new(text).name());
-        tally.count("surrogate-control", name.as_deref().unwrap_or(b"(invalid)"));
+        tally.count(SURROGATE_CONTROL, name.as_deref().unwrap_or(b"(invalid)"));
     }
 }

@@ -1,17 +1,17 @@
 //! What a cache does with each response, by RFC 9111.
 
+mod bins;
 mod fields;
-mod lifetime;
-mod policy;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
+use headcount_fields::freshness::is_judged;
 use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
 
 use self::verdict::Verdict;
-use crate::cache_control::directives::Directives;
+use crate::text::cache_directives;
 
 /// The `freshness` report.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +37,10 @@ impl Analyse for Freshness {
         let status = *response.field(":status").cached(|field| field.number());
         let cache_control = response.field("cache-control");
         if let Some(reason) = why_left_out(response, status, cache_control) {
-            tally.count("left-out", reason);
+            tally.count(tables::LEFT_OUT, reason);
             return;
         }
-        let directives = cache_control.cached(Directives::read);
+        let directives = cache_control.cached(cache_directives);
         let mut count_vary: fn(Field<'_>, &mut Tally) = fields::count_vary;
         if let Some(status) = status {
             let verdict = Verdict::of(status, directives, response);
@@ -49,7 +49,7 @@ impl Analyse for Freshness {
                 count_vary = fields::count_vary_of_stored;
             }
         } else {
-            tally.count("left-out", "no status");
+            tally.count(tables::LEFT_OUT, "no status");
         }
         tally.per_value(response.field("vary"), count_vary);
         fields::count_pragma(response.field("pragma"), directives, tally);
@@ -74,23 +74,6 @@ impl Analyse for Freshness {
     fn tables(&self) -> Vec<Table> {
         tables::all()
     }
-
-    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
-        let fields: &[&str] = match (table, key) {
-            ("left-out", b"method") => &[":method"],
-            ("left-out", b"304" | b"no status") => &[":status"],
-            ("validators", _) => &["etag", "last-modified"],
-            ("set-cookie", _) => &["set-cookie", "cache-control"],
-            ("vary" | "vary-defeats", _) => &["vary"],
-            ("pragma", _) => &["pragma", "cache-control"],
-            ("cdn-cache-control" | "surrogate-control", _) => &[table, "cache-control"],
-            ("heuristic-histogram", _) | (_, b"heuristic") => &["last-modified", "cache-control"],
-            ("stale-on-arrival", b"age") => &["age", "cache-control", "expires"],
-            (_, b"expires" | b"invalid expires" | b"expires before date") => &["expires", "date"],
-            _ => &["cache-control", "expires", ":status"],
-        };
-        fields.iter().map(|&name| name.into()).collect()
-    }
 }
 
 fn why_left_out(
@@ -98,9 +81,10 @@ fn why_left_out(
     status: Option<i64>,
     cache_control: Field<'_>,
 ) -> Option<&'static str> {
-    if !matches!(response.raw(":method"), None | Some(b"GET" | b"HEAD")) {
+    let method = response.raw(":method");
+    if !is_judged(method, 200) {
         Some("method")
-    } else if status == Some(304) {
+    } else if status.is_some_and(|status| !is_judged(method, status)) {
         Some("304")
     } else {
         cache_control.is_truncated().then_some("truncated")

@@ -1,6 +1,15 @@
 //! Who may read or embed any response: CORS and Cross-Origin-Resource-Policy (Fetch).
 
-use headcount_runner::{Field, Response, Spec, Table, Tally};
+use headcount_fields::headers::{
+    access_control_allow_credentials as allow_credentials,
+    access_control_allow_origin as allow_origin, cross_origin_resource_policy as corp,
+};
+use headcount_fields::rules::cors::CREDENTIALS_WITH_STAR;
+use headcount_fields::syntax::is_origin;
+use headcount_runner::{Field, Reference, Response, RowDef, TableDef, Tally, findings, spec};
+
+use super::shared::count_reading;
+use crate::text::whole;
 
 pub(super) const ALLOW_ORIGIN: &str = "access-control-allow-origin";
 pub(super) const ALLOW_CREDENTIALS: &str = "access-control-allow-credentials";
@@ -9,6 +18,75 @@ pub(super) const FIELDS: [&str; 3] = [ALLOW_ORIGIN, ALLOW_CREDENTIALS, RESOURCE_
 
 const WITH_CORS: &str = "responses with Access-Control-Allow-Origin or -Credentials";
 const WITH_CORP: &str = "responses with Cross-Origin-Resource-Policy";
+
+const CORS_CHECK: Reference = spec(
+    "Fetch, CORS check",
+    "https://fetch.spec.whatwg.org/#cors-check",
+);
+
+findings! {
+    Warning NULL_WITH_CREDENTIALS = "access-control-allow-origin/null-with-credentials", CORS_CHECK,
+        "Access-Control-Allow-Origin: null with credentials",
+        "Any site can read the response to a request with credentials, from a sandboxed frame.";
+    Warning CREDENTIALS_WITHOUT_ORIGIN = "access-control-allow-credentials/without-origin", CORS_CHECK,
+        "Access-Control-Allow-Credentials without an allowed origin",
+        "No origin is allowed, so allowing credentials does nothing.";
+}
+
+pub(super) const TABLES: &[&TableDef] = &[CROSS_ORIGIN, CORP, CORS];
+
+const CROSS_ORIGIN: &TableDef =
+    &TableDef::new("cross-origin", "Cross-origin headers on all responses").keys_name_fields();
+
+const CORP: &TableDef = &TableDef::new("corp", "Cross-Origin-Resource-Policy")
+    .of(WITH_CORP)
+    .evidence(&[RESOURCE_POLICY])
+    .rows(&[
+        RowDef::info(
+            "same-origin",
+            "Other origins may not embed the response without CORS.",
+            corp::DEFINITION,
+        ),
+        RowDef::info(
+            "same-site",
+            "Other sites may not embed the response without CORS.",
+            corp::DEFINITION,
+        ),
+        RowDef::info(
+            "cross-origin",
+            "Any document may embed the response, even one with an embedder policy.",
+            corp::DEFINITION,
+        ),
+        RowDef::finding(corp::REPEATED),
+        RowDef::finding(corp::INVALID),
+    ]);
+
+const CORS: &TableDef = &TableDef::new("cors", "CORS")
+    .of(WITH_CORS)
+    .evidence(&[ALLOW_ORIGIN, ALLOW_CREDENTIALS])
+    .top_origins()
+    .rows(&[
+        RowDef::info(
+            "wildcard",
+            "Any origin may read the response to a request without credentials.",
+            CORS_CHECK,
+        ),
+        RowDef::info("origin", "One origin may read the response.", CORS_CHECK),
+        RowDef::info(
+            "origin-with-credentials",
+            "One origin may read the response to a request with credentials.",
+            CORS_CHECK,
+        ),
+        RowDef::keyed("null", allow_origin::NULL),
+        RowDef::keyed("empty", allow_origin::EMPTY),
+        RowDef::keyed("several-origins", allow_origin::INVALID),
+        RowDef::keyed("not-an-origin", allow_origin::INVALID),
+        RowDef::keyed("wildcard-with-credentials", CREDENTIALS_WITH_STAR),
+        RowDef::keyed("null-with-credentials", NULL_WITH_CREDENTIALS),
+        RowDef::keyed("credentials-without-origin", CREDENTIALS_WITHOUT_ORIGIN),
+        RowDef::keyed("credentials-false", allow_credentials::FALSE),
+        RowDef::keyed("credentials-invalid", allow_credentials::INVALID),
+    ]);
 
 pub(super) fn count(response: &Response, tally: &mut Tally) {
     let [origin, credentials, policy] = FIELDS.map(|name| response.field(name));
@@ -24,27 +102,23 @@ pub(super) fn count(response: &Response, tally: &mut Tally) {
 }
 
 fn count_resource_policy(field: Field<'_>, tally: &mut Tally) {
-    tally.count("cross-origin", RESOURCE_POLICY);
-    let key = match field.text() {
-        _ if field.is_truncated() => return,
-        Some(policy @ ("same-origin" | "same-site" | "cross-origin")) => policy,
-        _ if field.members().nth(1).is_some() => "repeated",
-        _ => "invalid",
-    };
-    tally.among(WITH_CORP);
-    tally.count("corp", key);
+    tally.count(CROSS_ORIGIN, RESOURCE_POLICY);
+    if let Some(value) = whole(field) {
+        tally.among(WITH_CORP);
+        let _ = count_reading(CORP, corp::parse(value), tally);
+    }
 }
 
 fn count_origin(field: Field<'_>, tally: &mut Tally) {
-    tally.count("cross-origin", ALLOW_ORIGIN);
+    tally.count(CROSS_ORIGIN, ALLOW_ORIGIN);
     if !field.is_truncated() {
         tally.among(WITH_CORS);
-        tally.count("cors", field.cached(allowed_origin));
+        tally.count(CORS, field.cached(allowed_origin));
     }
 }
 
 fn count_credentials(field: Field<'_>, origin: Field<'_>, tally: &mut Tally) {
-    tally.count("cross-origin", ALLOW_CREDENTIALS);
+    tally.count(CROSS_ORIGIN, ALLOW_CREDENTIALS);
     if field.is_truncated() || origin.is_truncated() {
         return;
     }
@@ -58,7 +132,7 @@ fn count_credentials(field: Field<'_>, origin: Field<'_>, tally: &mut Tally) {
         (Some("false"), _) => "credentials-false",
         _ => "credentials-invalid",
     };
-    tally.count("cors", key);
+    tally.count(CORS, key);
 }
 
 fn allowed_origin(field: Field<'_>) -> Option<&'static str> {
@@ -67,66 +141,7 @@ fn allowed_origin(field: Field<'_>) -> Option<&'static str> {
         b"null" => "null",
         b"" => "empty",
         value if value.iter().any(|byte| b", ".contains(byte)) => "several-origins",
-        _ if field.text().is_some_and(is_serialized_origin) => "origin",
+        value if is_origin(value) => "origin",
         _ => "not-an-origin",
     })
-}
-
-/// Whether a browser could send this as `Origin`, with which it is compared byte for byte.
-fn is_serialized_origin(value: &str) -> bool {
-    let Some((scheme, authority)) = value.split_once("://") else {
-        return false;
-    };
-    let is_made_of = |text: &str, marks: &str| {
-        let fits = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || marks.contains(c);
-        !text.is_empty() && text.chars().all(fits)
-    };
-    let (host, port) = match authority.rsplit_once(':') {
-        Some((host, port)) if !authority.ends_with(']') => (host, Some(port)),
-        _ => (authority, None),
-    };
-    let is_port = |port: &str| {
-        !matches!((scheme, port), ("http", "80") | ("https", "443"))
-            && !port.starts_with(['0', '+'])
-            && port.parse::<u16>().is_ok()
-    };
-    let is_host = match host
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
-        Some(address) => is_made_of(address, ":"),
-        None => is_made_of(host, "-._"),
-    };
-    is_made_of(scheme, "+-.") && is_host && port.is_none_or(is_port)
-}
-
-#[rustfmt::skip]
-pub(super) fn tables() -> Vec<Table> {
-    let cors = || Spec::new("Fetch, CORS check", "https://fetch.spec.whatwg.org/#cors-check");
-    let corp = || Spec::new("Fetch, Cross-Origin-Resource-Policy", "https://fetch.spec.whatwg.org/#cross-origin-resource-policy-header");
-    vec![
-        Table::new("cross-origin", "Cross-origin headers on all responses"),
-        Table::new("corp", "Cross-Origin-Resource-Policy")
-            .of(WITH_CORP)
-            .info("same-origin", "Other origins may not embed the response without CORS.", corp())
-            .info("same-site", "Other sites may not embed the response without CORS.", corp())
-            .info("cross-origin", "Any document may embed the response, even one with an embedder policy.", corp())
-            .mistake("repeated", "Several values match no policy even if they agree, so a browser ignores the field.", corp())
-            .mistake("invalid", "The value is not a known policy in lower case, so a browser ignores the field.", corp()),
-        Table::new("cors", "CORS")
-            .of(WITH_CORS)
-            .top_origins()
-            .info("wildcard", "Any origin may read the response to a request without credentials.", cors())
-            .info("origin", "One origin may read the response.", cors())
-            .warning("null", "Any site can read the response, from a sandboxed frame.", cors())
-            .warning("empty", "An empty value matches no origin, so none may read the response.", cors())
-            .mistake("several-origins", "A list matches no origin even if its values agree, so none may read the response.", cors())
-            .mistake("not-an-origin", "A path, a pattern, a capital, a default port or a missing scheme matches no origin, so none may read the response.", cors())
-            .info("origin-with-credentials", "One origin may read the response to a request with credentials.", cors())
-            .mistake("wildcard-with-credentials", "* does not cover requests with credentials, so those fail.", cors())
-            .mistake("null-with-credentials", "Any site can read the response to a request with credentials, from a sandboxed frame.", cors())
-            .warning("credentials-without-origin", "No origin is allowed, so allowing credentials does nothing.", cors())
-            .warning("credentials-false", "false is the same as no field.", cors())
-            .mistake("credentials-invalid", "Only a single true in lower case allows credentials, so requests with them fail.", cors()),
-    ]
 }

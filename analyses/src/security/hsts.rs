@@ -1,148 +1,127 @@
 //! Strict-Transport-Security (RFC 6797).
 
-use std::collections::HashSet;
+use headcount_fields::Faults;
+use headcount_fields::headers::strict_transport_security::*;
+use headcount_fields::origin::is_ip_address;
+use headcount_fields::rules::security::{HSTS_FROM_ADDRESS, HSTS_OVER_HTTP};
+use headcount_runner::{Field, Finding, Response, RowDef, TableDef, Tally, rfc};
 
-use headcount_runner::{Field, Member, Response, Spec, Table, Tally};
-
-use super::{Effect, count_each, documents_with, host};
-use crate::text::meant;
+use super::shared::*;
 
 pub(super) const FIELD: &str = "strict-transport-security";
 const WITH_FIELD: &str = documents_with!("Strict-Transport-Security");
 const IN_FORCE: &str = documents_with!("Strict-Transport-Security in force");
 
 const DAY: u64 = 86_400;
-const YEAR: u64 = 365 * DAY;
-/// Each bin, and the lifetime at which the next begins.
-const LIFETIMES: [(&str, u64); 6] = [
-    ("under 1 day", DAY),
-    ("1 to 29 days", 30 * DAY),
-    ("30 to 179 days", 180 * DAY),
-    ("180 to 364 days", YEAR),
-    ("1 year to under 2", 2 * YEAR),
-    ("2 years or more", u64::MAX),
+/// The lifetime at which each bin but the first begins.
+const BIN_STARTS: [u64; 5] = [DAY, 30 * DAY, 180 * DAY, YEAR, 2 * YEAR];
+const BINS: [&str; 6] = [
+    "under 1 day",
+    "1 to 29 days",
+    "30 to 179 days",
+    "180 to 364 days",
+    "1 year to under 2",
+    "2 years or more",
 ];
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Policy {
-    lifetime: u64,
-    has_subdomains: bool,
-    has_preload: bool,
-    has_misspelling: bool,
-    has_unknown: bool,
-}
+pub(super) const TABLES: &[&TableDef] = &[HSTS, DIRECTIVES, LIFETIME, PERCENTILES];
+
+const HSTS: &TableDef = &table("hsts", "Strict-Transport-Security", WITH_FIELD, &[FIELD]).rows(&[
+    RowDef::info(
+        "in-force",
+        "A browser uses only HTTPS for this host until the lifetime ends.",
+        rfc(6797, "8.1"),
+    ),
+    RowDef::finding(MAX_AGE_ZERO),
+    RowDef::finding(HSTS_OVER_HTTP),
+    RowDef::finding(HSTS_FROM_ADDRESS),
+    RowDef::finding(NO_MAX_AGE),
+    RowDef::finding(INVALID_MAX_AGE),
+    RowDef::finding(REPEATED_DIRECTIVE),
+    RowDef::finding(COMMA),
+    RowDef::finding(MALFORMED),
+    RowDef::keyed("repeated-field", REPEATED),
+]);
+
+const DIRECTIVES: &TableDef = &table(
+    "hsts-directives",
+    "Strict-Transport-Security: directives",
+    IN_FORCE,
+    &[FIELD],
+)
+.rows(&[
+    RowDef::info(
+        "includesubdomains",
+        "The policy covers every subdomain too.",
+        rfc(6797, "6.1.2"),
+    ),
+    RowDef::info(
+        "preload",
+        "The host asks to be built into browsers.",
+        PRELOAD_LIST,
+    ),
+    RowDef::info(
+        "preload-ready",
+        "The field has all that the preload list asks of it.",
+        PRELOAD_LIST,
+    ),
+    RowDef::finding(PRELOAD_WITHOUT_INCLUDESUBDOMAINS),
+    RowDef::finding(PRELOAD_UNDER_A_YEAR),
+    RowDef::finding(MISSPELT_DIRECTIVE),
+    RowDef::finding(UNKNOWN_DIRECTIVE),
+]);
+
+const LIFETIME: &TableDef = &table(
+    "hsts-lifetime",
+    "Strict-Transport-Security: lifetimes",
+    IN_FORCE,
+    &[FIELD],
+)
+.histogram(&BINS);
+const PERCENTILES: &TableDef = &table(
+    "hsts-percentiles",
+    "Strict-Transport-Security: percentiles of the lifetime",
+    IN_FORCE,
+    &[FIELD],
+)
+.unit("seconds");
 
 pub(super) fn count(field: Field<'_>, response: &Response, tally: &mut Tally) -> Effect {
     tally.among(WITH_FIELD);
     if field.lines().nth(1).is_some() {
-        tally.count("hsts", "repeated-field");
+        tally.count_finding(HSTS, REPEATED);
     }
-    let policy = if !host::is_https(response) {
-        Err("over-http")
-    } else if response.raw(":host").is_some_and(host::is_ip_address) {
-        Err("ip-address")
+    let policy = if response.raw(":scheme") != Some(b"https") {
+        Err(HSTS_OVER_HTTP)
+    } else if response.raw(":host").is_some_and(is_ip_address) {
+        Err(HSTS_FROM_ADDRESS)
     } else {
-        *field.cached(read)
+        tally.per_value(field, count_policy);
+        field.cached(read).0
     };
-    tally.count("hsts", policy.err().unwrap_or("in-force"));
-    count_policy(policy?, tally);
-    Ok(())
-}
-
-fn count_policy(policy: Policy, tally: &mut Tally) {
-    tally.among(IN_FORCE);
-    let (preload, is_long) = (policy.has_preload, policy.lifetime >= YEAR);
-    let subdomains = policy.has_subdomains;
-    let findings = [
-        ("includesubdomains", subdomains),
-        ("preload", preload),
-        ("preload-ready", preload && subdomains && is_long),
-        ("preload-without-includesubdomains", preload && !subdomains),
-        ("preload-under-a-year", preload && !is_long),
-        ("misspelt-directive", policy.has_misspelling),
-        ("unknown-directive", policy.has_unknown),
-    ];
-    count_each("hsts-directives", findings, tally);
-    let seconds = i64::try_from(policy.lifetime).unwrap_or(i64::MAX);
-    let bin = LIFETIMES.iter().find(|(_, end)| (seconds as u64) < *end);
-    tally.count("hsts-lifetime", bin.map(|(name, _)| name));
-    tally.count("hsts-percentiles", "max-age").observe(seconds);
+    count_reading(HSTS, policy.and(Ok("in-force")), tally)
 }
 
 /// The policy of the first line, which is the only one that a browser reads (§8.1).
-fn read(field: Field<'_>) -> Result<Policy, &'static str> {
-    let line = field.lines().next().unwrap_or_default();
-    if split_unquoted(line, b',').nth(1).is_some() {
-        return Err("comma");
-    }
-    let (mut policy, mut lifetime, mut names) = (Policy::default(), None, HashSet::new());
-    for text in split_unquoted(line, b';').filter(|text| !text.trim_ascii().is_empty()) {
-        // The grammar is RFC 2616's, which allows whitespace around `=`.
-        let parts = text.splitn(2, |&byte| byte == b'=').map(<[u8]>::trim_ascii);
-        let text = Vec::from_iter(parts).join(&b'=');
-        let directive = Member::new(&text);
-        let name = directive.name().filter(|_| !directive.is_malformed());
-        let name = name.ok_or("malformed")?;
-        match &*name {
-            b"max-age" => lifetime = Some(directive.number().ok_or("invalid-max-age")?),
-            b"includesubdomains" if directive.raw_value().is_some() => return Err("malformed"),
-            b"includesubdomains" => policy.has_subdomains = true,
-            b"preload" => policy.has_preload = true,
-            name => match meant(name, ["max-age", "includesubdomains", "preload"]) {
-                Some(_) => policy.has_misspelling = true,
-                None => policy.has_unknown = true,
-            },
-        }
-        if !names.insert(name.into_owned()) {
-            return Err("repeated-directive");
-        }
-    }
-    match lifetime.ok_or("no-max-age")? {
-        0 => Err("max-age-zero"),
-        lifetime => Ok(Policy { lifetime, ..policy }),
-    }
+fn read(field: Field<'_>) -> (Result<Policy, &'static Finding>, Faults) {
+    with_faults(|faults| Policy::parse(field.lines().next().unwrap_or_default(), faults))
 }
 
-fn split_unquoted(line: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    line.split(move |&byte| {
-        is_quoted ^= byte == b'"' && !is_escaped;
-        is_escaped = is_quoted && !is_escaped && byte == b'\\';
-        byte == separator && !is_quoted
-    })
-}
-
-#[rustfmt::skip]
-pub(super) fn tables() -> Vec<Table> {
-    let rfc = |section| Spec::rfc(6797, section);
-    let list = || Spec::new("HSTS preload list", "https://hstspreload.org/#submission-requirements");
-    vec![
-        Table::new("hsts", "Strict-Transport-Security")
-            .of(WITH_FIELD)
-            .info("in-force", "A browser uses only HTTPS for this host until the lifetime ends.", rfc("8.1"))
-            .info("max-age-zero", "A browser forgets the host's policy.", rfc("6.1.1"))
-            .mistake("over-http", "A browser ignores the field unless it comes over HTTPS.", rfc("8.1"))
-            .mistake("ip-address", "A browser keeps no policy for an IP address.", rfc("8.1.1"))
-            .mistake("no-max-age", "max-age is required, so a browser ignores the field.", rfc("6.1.1"))
-            .mistake("invalid-max-age", "The lifetime is not a whole number, so a browser ignores the field.", rfc("6.1.1"))
-            .mistake("repeated-directive", "A directive may appear only once, so a browser ignores the field.", rfc("6.1"))
-            .mistake("comma", "Commas do not separate directives, so a browser ignores a line that has one.", rfc("6.1"))
-            .mistake("malformed", "The line breaks the grammar, so a browser ignores the field.", rfc("6.1"))
-            .warning("repeated-field", "A browser reads only the first line.", rfc("8.1")),
-        Table::new("hsts-directives", "Strict-Transport-Security: directives")
-            .of(IN_FORCE)
-            .info("includesubdomains", "The policy covers every subdomain too.", rfc("6.1.2"))
-            .info("preload", "The host asks to be built into browsers.", list())
-            .info("preload-ready", "The field has all that the preload list asks of it.", list())
-            .mistake("preload-without-includesubdomains", "The preload list takes no host without includeSubDomains.", list())
-            .mistake("preload-under-a-year", "The preload list takes no host with a lifetime under a year.", list())
-            .mistake("misspelt-directive", "A browser skips the directive, so the one meant has no effect.", rfc("6.1"))
-            .warning("unknown-directive", "A browser skips a directive that it does not know.", rfc("6.1")),
-        Table::new("hsts-lifetime", "Strict-Transport-Security: lifetimes")
-            .of(IN_FORCE)
-            .histogram(LIFETIMES.map(|(name, _)| name)),
-        Table::new("hsts-percentiles", "Strict-Transport-Security: percentiles of the lifetime")
-            .of(IN_FORCE)
-            .unit("seconds"),
-    ]
+fn count_policy(field: Field<'_>, tally: &mut Tally) {
+    let (Ok(policy), faults) = field.cached(read) else {
+        return;
+    };
+    tally.among(IN_FORCE);
+    let is_ready = policy.has_preload && policy.has_subdomains && policy.lifetime >= YEAR;
+    let keys = [
+        ("includesubdomains", policy.has_subdomains),
+        ("preload", policy.has_preload),
+        ("preload-ready", is_ready),
+    ];
+    count_each(DIRECTIVES, keys, tally);
+    count_listed(DIRECTIVES, faults.findings(), tally);
+    let bin = BIN_STARTS.partition_point(|&start| start <= policy.lifetime);
+    tally.count(LIFETIME, BINS[bin]);
+    let seconds = i64::try_from(policy.lifetime).unwrap_or(i64::MAX);
+    tally.count(PERCENTILES, "max-age").observe(seconds);
 }

@@ -3,43 +3,38 @@
 mod cross_origin;
 mod csp;
 mod framing;
-pub(crate) mod host;
 mod hsts;
 mod isolation;
 mod nosniff;
 mod permissions;
 mod referrer;
+mod shared;
 #[cfg(test)]
-#[rustfmt::skip]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Table, Tally};
+use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
 
-use crate::text::{applying, whole};
+use self::shared::{DOCUMENTS, Effect, table};
+use crate::text::whole;
 
-const DOCUMENTS: &str = "responses for a main document";
-const IN_A_WARC: &str = "In a WARC every response is a main document, even an image or a redirect. \
-    To count only pages, add --where :type=html --where :status=200.";
-
-/// The population of the main documents that have a field.
-macro_rules! documents_with {
-    ($what:literal) => {
-        concat!("responses for a main document with ", $what)
-    };
-}
-use documents_with;
-
-/// Whether a browser acts on a field, or else the key of the finding that says why not.
-type Effect = Result<(), &'static str>;
-
-/// The origins that are allowed something, from the loosest to the strictest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Audience {
-    Any,
-    Listed,
-    SameOrigin,
-    Nobody,
-}
+const PRESENT: &TableDef = &table("present", "Security headers sent", DOCUMENTS, &[])
+    .about("In a WARC every response is a main document, even an image or a redirect. To count only pages, add --where :type=html --where :status=200.")
+    .keys_name_fields();
+const EFFECTIVE: &TableDef = &table(
+    "effective",
+    "Security headers that have an effect",
+    DOCUMENTS,
+    &[],
+)
+.keys_name_fields();
+const INEFFECTIVE: &TableDef = &table(
+    "ineffective",
+    "Security headers that have no effect",
+    DOCUMENTS,
+    &[],
+)
+.about("Each row shows its commonest reasons, which the tables below explain.")
+.keys_name_fields();
 
 /// Counts a field that is present and whole.
 type Judge = fn(Field<'_>, &Response, &mut Tally) -> Effect;
@@ -72,7 +67,6 @@ impl Analyse for Security {
             .and([":main", ":scheme", ":host", csp::REPORT_ONLY])
             .and(PROTECTIONS.map(|(name, _)| name))
             .presence(REPORT_ONLY)
-            .typed(permissions::FIELD, StructuredType::Dictionary)
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
@@ -95,45 +89,17 @@ impl Analyse for Security {
     }
 
     fn tables(&self) -> Vec<Table> {
-        let adoption = vec![
-            Table::new("present", "Security headers sent")
-                .about(IN_A_WARC)
-                .of(DOCUMENTS),
-            Table::new("effective", "Security headers that have an effect").of(DOCUMENTS),
-            Table::new("ineffective", "Security headers that have no effect")
-                .about("Each row shows its commonest reasons, which the tables below explain.")
-                .of(DOCUMENTS),
+        let tables = [
+            &[PRESENT, EFFECTIVE, INEFFECTIVE],
+            hsts::TABLES,
+            csp::TABLES,
+            framing::TABLES,
+            &[nosniff::TABLE, referrer::TABLE],
+            permissions::TABLES,
+            isolation::TABLES,
+            cross_origin::TABLES,
         ];
-        let of_documents = [
-            adoption,
-            hsts::tables(),
-            csp::tables(),
-            framing::tables(),
-            vec![nosniff::table(), referrer::table()],
-            permissions::tables(),
-            isolation::tables(),
-        ];
-        let of_documents = of_documents.into_iter().flatten();
-        let of_documents = of_documents.map(|table| table.needs([":main"]));
-        of_documents.chain(cross_origin::tables()).collect()
-    }
-
-    fn evidence(&self, table: &str, key: &[u8]) -> Vec<String> {
-        let fields: &[&str] = match table {
-            "hsts" | "hsts-directives" | "hsts-lifetime" | "hsts-percentiles" => &[hsts::FIELD],
-            "csp-directives" | "csp-inline" | "csp-sources" => &[csp::FIELD],
-            "csp-mistakes" | "csp-misspelt" => &[csp::FIELD, csp::REPORT_ONLY],
-            "csp-report-only" | "csp-report-only-directives" => &[csp::REPORT_ONLY],
-            "framing" | framing::FIELD => &[framing::FIELD, csp::FIELD],
-            "permissions-policy-features" => &[permissions::FIELD],
-            "coop" => &[isolation::OPENER],
-            "coep" => &[isolation::EMBEDDER],
-            "corp" => &[cross_origin::RESOURCE_POLICY],
-            "cors" => &[cross_origin::ALLOW_ORIGIN, cross_origin::ALLOW_CREDENTIALS],
-            nosniff::FIELD | referrer::FIELD | permissions::FIELD => &[table],
-            _ => &[str::from_utf8(key).unwrap_or_default()],
-        };
-        fields.iter().map(|&name| name.into()).collect()
+        tables.concat().into_iter().map(TableDef::table).collect()
     }
 }
 
@@ -144,41 +110,17 @@ fn count_document(response: &Response, tally: &mut Tally) {
         if !field.is_present() {
             continue;
         }
-        tally.count("present", name);
+        tally.count(PRESENT, name);
         if whole(field).is_some() {
             match judge(field, response, tally) {
-                Ok(()) => tally.count("effective", name),
-                Err(reason) => tally.count("ineffective", name).sample(reason),
+                Ok(()) => tally.count(EFFECTIVE, name),
+                Err(reason) => tally.count(INEFFECTIVE, name).sample(reason),
             };
         }
     }
     for name in REPORT_ONLY.into_iter().filter(|name| response.has(name)) {
-        tally.count("present", name);
+        tally.count(PRESENT, name);
     }
     csp::count_report_only(response, tally);
     framing::count_protection(response, tally);
-}
-
-/// Counts the value that a browser takes from a field, or the reason why it takes none.
-fn count_reading(
-    table: &str,
-    reading: Result<&'static str, &'static str>,
-    tally: &mut Tally,
-) -> Effect {
-    let (Ok(key) | Err(key)) = reading;
-    tally.count(table, key);
-    reading.map(drop)
-}
-
-/// The one of `words` that `text` is, in any case.
-fn word_in(words: &[&'static str], text: &[u8]) -> Option<&'static str> {
-    let is_text = |word: &&str| text.eq_ignore_ascii_case(word.as_bytes());
-    words.iter().copied().find(is_text)
-}
-
-/// Counts each key that applies.
-fn count_each<const N: usize>(table: &str, keys: [(&str, bool); N], tally: &mut Tally) {
-    for key in applying(keys) {
-        tally.count(table, key);
-    }
 }

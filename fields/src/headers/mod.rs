@@ -30,6 +30,7 @@ headers! {
     alt_svc
     alternate_protocol
     authentication_info
+    cache_control
     cache_group_invalidation
     cache_groups
     cache_status
@@ -44,15 +45,23 @@ headers! {
     content_location
     content_md5
     content_range
+    content_security_policy
+    content_security_policy_report_only
     content_transfer_encoding
     content_type
     critical_ch
+    cross_origin_embedder_policy
+    cross_origin_embedder_policy_report_only
+    cross_origin_opener_policy
+    cross_origin_opener_policy_report_only
+    cross_origin_resource_policy
     date
     deprecation
     document_policy
     etag
     expect_ct
     expires
+    feature_policy
     keep_alive
     last_modified
     link
@@ -64,6 +73,7 @@ headers! {
     no_vary_search
     origin_agent_cluster
     p3p
+    permissions_policy
     pragma
     preference_applied
     priority
@@ -72,6 +82,7 @@ headers! {
     proxy_status
     public_key_pins
     public_key_pins_report_only
+    referrer_policy
     refresh
     report_to
     reporting_endpoints
@@ -80,9 +91,11 @@ headers! {
     sec_websocket_accept
     server
     server_timing
+    set_cookie
     signature
     signature_input
     speculation_rules
+    strict_transport_security
     sunset
     surrogate_control
     tcn
@@ -97,8 +110,10 @@ headers! {
     www_authenticate
     x_cache
     x_content_security_policy
+    x_content_type_options
     x_dns_prefetch_control
     x_download_options
+    x_frame_options
     x_permitted_cross_domain_policies
     x_powered_by
     x_robots_tag

@@ -11,12 +11,15 @@ macro_rules! rules {
 }
 
 rules! {
+    cookies
     cors
     dates
     framing
     negotiation
     ranges
+    revalidation
     secure_context
+    security
     status
 }
 

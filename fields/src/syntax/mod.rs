@@ -12,6 +12,7 @@ mod spelling;
 mod structured;
 mod structured_value;
 mod text;
+mod token_item;
 mod url;
 
 pub use authentication::{challenge_parts, fault_in_challenges};
@@ -33,5 +34,8 @@ pub use structured_value::{
     bare, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,
     structured_list_parts,
 };
-pub use text::{digits, every, is_negative, is_one_of, lower, split_once};
+pub use text::{
+    after_prefix, digits, every, is_negative, is_one_of, look_up, lower, split, split_once,
+};
+pub use token_item::{NotToken, token_item};
 pub use url::{is_insecure, is_origin, is_percent_encoded, is_url, scheme, unescaped};

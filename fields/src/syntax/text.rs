@@ -45,3 +45,31 @@ pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
     let at = text.iter().position(|&byte| byte == separator)?;
     Some((&text[..at], &text[at + 1..]))
 }
+
+/// The pieces between separators. This is quicker than [`slice::split`] unless they are very short.
+#[inline]
+pub fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = memchr::memchr(separator, text).unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        Some(&text[..end])
+    })
+}
+
+/// What follows `prefix`, if the text begins with it in any case.
+#[inline]
+pub fn after_prefix<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start
+        .eq_ignore_ascii_case(prefix.as_bytes())
+        .then_some(rest)
+}
+
+/// What `table` has for the text, in any case.
+#[inline]
+pub fn look_up<T: Copy>(text: &[u8], table: &[(&str, T)]) -> Option<T> {
+    let is_text = |entry: &&(&str, T)| text.eq_ignore_ascii_case(entry.0.as_bytes());
+    table.iter().find(is_text).map(|entry| entry.1)
+}

@@ -1,9 +1,26 @@
 //! Cookie dates (RFC 6265 §5.1.1), which are read far more leniently than HTTP's.
 
-use headcount_fields::syntax::{MONTHS, days_since_1970};
+use crate::syntax::{HttpDate, MONTHS, days_since_1970};
 
 /// The seconds since 1970. A time zone is ignored, as the algorithm has it.
 pub(super) fn parse(text: &[u8]) -> Option<i64> {
+    parse_usual(text).or_else(|| parse_any(text))
+}
+
+/// Reads the two forms that nearly every server writes, in a fraction of the time:
+/// `Sun, 06 Nov 1994 08:49:37 GMT`, and the same with hyphens in the date.
+#[inline]
+pub(super) fn parse_usual(text: &[u8]) -> Option<i64> {
+    let mut date: [u8; 29] = text.try_into().ok()?;
+    if (date[7], date[11]) == (b'-', b'-') {
+        (date[7], date[11]) = (b' ', b' ');
+    }
+    // Unlike an HTTP date, a cookie's has no leap second, and a year below 100 is in this era.
+    let is_alike = date[23] != b'6' && date[12..16] >= b"1601"[..];
+    Some(HttpDate::parse(&date).filter(|_| is_alike)?.seconds)
+}
+
+fn parse_any(text: &[u8]) -> Option<i64> {
     let (mut time, mut day, mut month, mut year) = (None, None, None, None);
     for token in text.split(is_delimiter).filter(|token| !token.is_empty()) {
         let _ = fill(&mut time, || time_of(token))
@@ -86,6 +103,10 @@ mod tests {
             ("1 Jan 2000 00:00", None),
             ("1 Jan 2000 00:00:000", None),
             ("1994-11-06T08:49:37Z", None),
+            ("Sun, 06-Nov-1994 08:49:37 GMT", SUNDAY),
+            ("Thu, 01 Jan 0070 00:00:00 GMT", Some(0)),
+            ("Sat, 31 Dec 2016 23:59:60 GMT", None),
+            ("Sun, 31 Dec 1600 00:00:00 GMT", None),
             ("0", None),
             ("", None),
         ] {

@@ -1,13 +1,13 @@
 //! A Cache-Control value as a cache reads it.
 
-use headcount_runner::{Field, Member};
-
-use Directive::*;
+use self::Directive::*;
+use crate::syntax::{Member, members};
 
 /// A cache takes any larger lifetime as this one, or as the largest that it can hold (§1.2.2).
 pub const LARGEST_LIFETIME: u64 = 1 << 31;
 
 /// The registered cache directives, and two that Internet Explorer made up.
+#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Directive {
     MaxAge,
@@ -30,16 +30,19 @@ pub enum Directive {
     PostCheck,
 }
 
+/// Where a directive comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     /// Registered for responses.
     Defined,
     /// Registered for requests alone.
     Request,
+    /// Internet Explorer's own.
     Informal,
 }
 
 impl Directive {
+    /// Every directive.
     pub const ALL: [Self; 18] = [
         MaxAge,
         Public,
@@ -61,10 +64,12 @@ impl Directive {
         PostCheck,
     ];
 
+    /// The directive that a member names, in any case.
     pub fn of(member: Member<'_>) -> Option<Self> {
         Self::ALL.into_iter().find(|known| member.is(known.name()))
     }
 
+    /// The name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             MaxAge => "max-age",
@@ -88,6 +93,7 @@ impl Directive {
         }
     }
 
+    /// Where it comes from.
     pub fn class(self) -> Class {
         match self {
             MaxStale | MinFresh | OnlyIfCached => Class::Request,
@@ -101,7 +107,7 @@ impl Directive {
         matches!(self, MaxAge | SMaxage | StaleWhileRevalidate | StaleIfError)
     }
 
-    fn bit(self) -> u32 {
+    pub(super) fn bit(self) -> u32 {
         1 << self as u32
     }
 }
@@ -109,7 +115,6 @@ impl Directive {
 /// The known directives of one value.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Directives {
-    is_read: bool,
     plain: u32,
     /// `no-cache` and `private` with field names, which limit only those fields.
     qualified: u32,
@@ -120,13 +125,11 @@ pub struct Directives {
 }
 
 impl Directives {
-    pub fn read(field: Field<'_>) -> Self {
-        let mut all = Self {
-            is_read: field.raw().is_some_and(|value| !value.is_empty()) && !field.is_truncated(),
-            ..Self::default()
-        };
+    /// Reads the field's combined value.
+    pub fn parse(value: &[u8]) -> Self {
+        let mut all = Self::default();
         let mut first_members = [None; 2];
-        for member in field.members() {
+        for member in members(value) {
             let Some(directive) = Directive::of(member) else {
                 continue;
             };
@@ -150,11 +153,6 @@ impl Directives {
         all
     }
 
-    /// Whether the value is absent, empty or cut short, so that nothing is known of it.
-    pub fn is_unread(&self) -> bool {
-        !self.is_read
-    }
-
     /// Whether the directive applies to the whole response.
     pub fn has(&self, directive: Directive) -> bool {
         self.plain & directive.bit() != 0
@@ -165,6 +163,7 @@ impl Directives {
         each(self.plain | self.qualified)
     }
 
+    /// `no-cache` and `private`, where they name fields.
     pub fn qualified(&self) -> impl Iterator<Item = Directive> {
         each(self.qualified)
     }

@@ -1,0 +1,255 @@
+//! One policy and its source lists, as a browser parses them (CSP 3 §2.2.1, §2.3.1).
+
+use super::directives::{ANCESTORS, Class, DIRECTIVES, Directives, directive_named};
+use super::faults::*;
+use crate::prelude::*;
+
+const KEYWORDS: [&str; 15] = [
+    "'self'",
+    "'none'",
+    "'unsafe-inline'",
+    "'unsafe-eval'",
+    "'strict-dynamic'",
+    "'unsafe-hashes'",
+    "'report-sample'",
+    "'wasm-unsafe-eval'",
+    "'unsafe-allow-redirects'",
+    "'trusted-types-eval'",
+    "'inline-speculation-rules'",
+    "'report-sha256'",
+    "'report-sha384'",
+    "'report-sha512'",
+    "'unsafe-webtransport-hashes'",
+];
+const NONCE: [&str; 1] = ["nonce-"];
+const HASHES: [&str; 3] = ["sha256-", "sha384-", "sha512-"];
+
+/// No misspelling of a directive or keyword is longer.
+const LONGEST_WORD: usize = 32;
+
+/// What one source list has.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sources {
+    pub has_self: bool,
+    pub has_unsafe_inline: bool,
+    pub has_unsafe_eval: bool,
+    pub has_strict_dynamic: bool,
+    pub has_nonce: bool,
+    pub has_hash: bool,
+    /// A host or a scheme.
+    pub has_location: bool,
+    /// A source that a server on any host can match.
+    pub has_any_host: bool,
+    /// The scheme `data:`, which `*` does not cover.
+    pub has_data: bool,
+}
+
+impl Sources {
+    /// Whether any inline style may apply (§6.7.3.2).
+    pub fn allows_inline_style(self) -> bool {
+        self.has_unsafe_inline && !self.has_nonce && !self.has_hash
+    }
+
+    /// Whether any inline script may run (§6.7.3.2).
+    pub fn allows_inline_script(self) -> bool {
+        self.allows_inline_style() && !self.has_strict_dynamic
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Policy {
+    pub directives: Directives,
+    /// Whether `sandbox` stops all scripts.
+    pub forbids_scripts: bool,
+    /// By their places in [`DIRECTIVES`].
+    lists: [Option<Sources>; ANCESTORS + 1],
+}
+
+impl Policy {
+    /// The list that governs: that of the first of `fallbacks` that the policy has (§6.8.3).
+    pub fn list(&self, fallbacks: &[usize]) -> Option<Sources> {
+        fallbacks.iter().find_map(|&at| self.lists[at])
+    }
+}
+
+/// Reads the policies of one field.
+pub(super) struct Parser<'a, 'f> {
+    faults: &'f mut Faults,
+    /// Each misspelt word, and what was meant.
+    pub misspelt: Vec<(&'a [u8], &'static str)>,
+    unknown_words: usize,
+}
+
+impl<'a, 'f> Parser<'a, 'f> {
+    pub fn new(faults: &'f mut Faults) -> Self {
+        Self { faults, misspelt: Vec::new(), unknown_words: 0 }
+    }
+
+    pub fn policy(&mut self, text: &'a [u8]) -> Policy {
+        let (mut policy, is_ascii) = (Policy::default(), text.is_ascii());
+        for directive in split(text, b';') {
+            if is_ascii || directive.is_ascii() {
+                self.directive(directive, &mut policy);
+            } else {
+                self.faults.raise(NOT_ASCII, directive.trim_ascii());
+            }
+        }
+        policy
+    }
+
+    fn directive(&mut self, text: &'a [u8], policy: &mut Policy) {
+        let mut words = words(text);
+        let Some(name) = words.next() else { return };
+        let Some(at) = directive_named(name) else {
+            let is_source = name.starts_with(b"'") || name.iter().any(|byte| b".*/".contains(byte));
+            let finding = if is_source { SOURCE_AS_DIRECTIVE } else { UNKNOWN_DIRECTIVE };
+            return self.unknown(name, DIRECTIVES.iter().map(|(name, _)| *name), finding);
+        };
+        if policy.directives.0 >> at & 1 == 1 {
+            return self.faults.raise(REPEATED_DIRECTIVE, name);
+        }
+        policy.directives.0 |= 1 << at;
+        match DIRECTIVES[at] {
+            (_, Class::SourceList) => {
+                let sources = self.sources(words);
+                if let Some(list) = policy.lists.get_mut(at) {
+                    *list = Some(sources);
+                }
+            }
+            ("sandbox", _) => policy.forbids_scripts = !words.any(|word| is_one_of(word, &["allow-scripts"])),
+            (_, Class::Obsolete) => self.faults.raise(OBSOLETE_DIRECTIVE, name),
+            _ => {}
+        }
+    }
+
+    fn sources(&mut self, words: impl Iterator<Item = &'a [u8]>) -> Sources {
+        let (mut sources, mut none, mut has_others) = (Sources::default(), None, false);
+        for word in words {
+            match word {
+                [b'\'', ..] if is_one_of(word, &["'none'"]) => {
+                    none = Some(word);
+                    continue;
+                }
+                [b'\'', ..] | [.., b'\''] => self.quoted(word, &mut sources),
+                _ => self.location(word, &mut sources),
+            }
+            has_others = true;
+        }
+        if let Some(none) = none.filter(|_| has_others) {
+            self.faults.raise(NONE_WITH_OTHER_SOURCES, none);
+        }
+        sources
+    }
+
+    fn quoted(&mut self, word: &'a [u8], sources: &mut Sources) {
+        let inner = word.strip_prefix(b"'").and_then(|rest| rest.strip_suffix(b"'"));
+        let has_base64_after = |prefixes| inner.and_then(|inner| after(prefixes, inner)).is_some_and(is_base64);
+        let keyword = KEYWORDS.into_iter().find(|&keyword| is_one_of(word, &[keyword]));
+        match keyword {
+            Some("'self'") => sources.has_self = true,
+            Some("'unsafe-inline'") => sources.has_unsafe_inline = true,
+            Some("'unsafe-eval'") => sources.has_unsafe_eval = true,
+            Some("'strict-dynamic'") => sources.has_strict_dynamic = true,
+            Some(_) => {}
+            None if has_base64_after(&NONCE) => sources.has_nonce = true,
+            None if has_base64_after(&HASHES) => sources.has_hash = true,
+            None => self.unknown(word, KEYWORDS.into_iter(), INVALID_SOURCE),
+        }
+    }
+
+    #[inline]
+    fn location(&mut self, word: &[u8], sources: &mut Sources) {
+        sources.has_location = true;
+        sources.has_any_host |= is_any_host(word);
+        // Most sources are host names, whose last dot is near the end.
+        if word.iter().rev().any(|&byte| byte == b'.') {
+            return;
+        }
+        if word.ends_with(b":") {
+            sources.has_data |= is_one_of(word, &["data:"]);
+            return;
+        }
+        let bare = word.strip_prefix(b"\"").unwrap_or(word);
+        let bare = bare.strip_suffix(b"\"").unwrap_or(bare);
+        let is_bare = |keyword: &&str| is_one_of(bare, &[&keyword[1..keyword.len() - 1]]);
+        if KEYWORDS.iter().any(is_bare) || after(&NONCE, bare).or(after(&HASHES, bare)).is_some() {
+            self.faults.raise(UNQUOTED_KEYWORD, word);
+        } else if directive_named(word).is_some() {
+            self.faults.raise(MISSING_SEMICOLON, word);
+        }
+    }
+
+    /// Raises a misspelling of a `known` word, or else `finding`.
+    #[cold]
+    fn unknown(&mut self, word: &'a [u8], known: impl Iterator<Item = &'static str>, finding: &'static Finding) {
+        self.unknown_words += 1;
+        let is_checked = word.len() <= LONGEST_WORD && self.unknown_words <= MOST_WORDS_CHECKED;
+        match is_checked.then(|| meant(&lower(word), known)).flatten() {
+            Some(meant) => {
+                self.misspelt.push((word, meant));
+                self.faults.raise(MISSPELT, word);
+            }
+            None => self.faults.raise(finding, word),
+        }
+    }
+}
+
+/// Whether the source names no host. A port or a path narrows nothing, since an attacker's own
+/// server can have any.
+#[inline]
+pub(super) fn is_any_host(source: &[u8]) -> bool {
+    let is_wildcard = |host: &[u8]| matches!(host, [b'*'] | [b'*', b':' | b'/', ..]);
+    match source {
+        [_, _, _, _, b':', rest @ ..] | [_, _, _, _, _, b':', rest @ ..] if source[0] != b'*' => {
+            (rest.is_empty() || rest.strip_prefix(b"//").is_some_and(is_wildcard))
+                && after(&["https:", "http:"], source).is_some()
+        }
+        _ => is_wildcard(source),
+    }
+}
+
+/// The words between spaces and control characters.
+#[inline]
+pub(super) fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        text = &text[text.iter().position(|&byte| byte > b' ')?..];
+        text.split_off(..word_length(text))
+    })
+}
+
+/// A policy is mostly host names, so this looks at eight bytes at a time.
+#[inline]
+fn word_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    let (chunks, rest) = text.as_chunks::<8>();
+    for (number, &chunk) in chunks.iter().enumerate() {
+        let chunk = u64::from_le_bytes(chunk);
+        // The subtraction sets the top bit of the first byte that is below `!`.
+        let ends = chunk.wrapping_sub(ONES * u64::from(b'!')) & !chunk & (ONES * 0x80);
+        if ends != 0 {
+            return number * 8 + ends.trailing_zeros() as usize / 8;
+        }
+    }
+    chunks.len() * 8 + rest.iter().take_while(|&&byte| byte > b' ').count()
+}
+
+/// What follows one of `prefixes`, in any case.
+fn after<'a>(prefixes: &[&str], word: &'a [u8]) -> Option<&'a [u8]> {
+    prefixes.iter().find_map(|prefix| after_prefix(word, prefix))
+}
+
+fn is_base64(text: &[u8]) -> bool {
+    let digits = text.strip_suffix(b"==").or(text.strip_suffix(b"="));
+    let digits = digits.unwrap_or(text);
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'+' | b'/' | b'-' | b'_');
+    !digits.is_empty() && every(digits, is_digit)
+}
+
+#[test]
+fn words_end_at_any_space_wherever_it_falls() {
+    for length in 1..20 {
+        let word = "é!".repeat(length);
+        let text = format!(" {word}\t{word}  {word}");
+        assert_eq!(Vec::from_iter(words(text.as_bytes())), [word.as_bytes(); 3]);
+    }
+}

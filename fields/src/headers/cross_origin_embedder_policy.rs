@@ -1,0 +1,57 @@
+//! Cross-Origin-Embedder-Policy (HTML).
+
+use crate::prelude::*;
+
+pub(super) static HEADER: Header = named("cross-origin-embedder-policy");
+
+/// A browser joins the lines and then parses one Item, so they are checked together.
+pub(super) const fn named(name: &'static str) -> Header {
+    Header::list(name).structured(StructuredType::Item).with_members(list_parts).checked_by(check, FINDINGS)
+}
+
+/// The header's definition.
+pub const DEFINITION: Reference = spec("HTML §7.1.4", "https://html.spec.whatwg.org/#coep");
+
+findings! {
+    Mistake UNKNOWN = "cross-origin-embedder-policy/unknown", DEFINITION,
+        "Cross-Origin-Embedder-Policy without a known policy",
+        "The value is not a known token, in lower case and without quotes, so a browser ignores it.";
+    Mistake REPEATED = "cross-origin-embedder-policy/repeated", DEFINITION,
+        "Cross-Origin-Embedder-Policy with several values",
+        "Several values are not an Item even if they agree, so a browser ignores the field.";
+    Mistake INVALID = "cross-origin-embedder-policy/invalid", DEFINITION,
+        "Cross-Origin-Embedder-Policy that does not parse",
+        "The field is not a Structured Field Item, so a browser ignores it.";
+    Info UNSAFE_NONE = "cross-origin-embedder-policy/unsafe-none", DEFINITION,
+        "Cross-Origin-Embedder-Policy: unsafe-none",
+        "This is the default, so the field changes nothing.";
+}
+
+/// The policy that the combined value sets, or why it sets none.
+pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
+    match token_item(value, &["require-corp", "credentialless", "unsafe-none"]) {
+        Ok("unsafe-none") => Err(UNSAFE_NONE),
+        Ok(policy) => Ok(policy),
+        Err(NotToken::Unknown) => Err(UNKNOWN),
+        Err(NotToken::Several) => Err(REPEATED),
+        Err(NotToken::Invalid) => Err(INVALID),
+    }
+}
+
+fn check(value: &[u8], faults: &mut Faults) {
+    if let Err(finding) = parse(value) {
+        faults.raise(finding, value);
+    }
+}
+
+#[test]
+fn cases() {
+    assert_cases(&HEADER, &[
+        (r#"require-corp; report-to="a,b""#, &[]),
+        ("unsafe-none", &[UNSAFE_NONE]),
+        ("same-origin", &[UNKNOWN]),
+        (r#""require-corp""#, &[UNKNOWN]),
+        ("require-corp\nrequire-corp", &[REPEATED]),
+        ("require-corp;", &[INVALID]),
+    ]);
+}

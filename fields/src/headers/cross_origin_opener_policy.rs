@@ -1,0 +1,57 @@
+//! Cross-Origin-Opener-Policy (HTML).
+
+use crate::prelude::*;
+
+pub(super) static HEADER: Header = named("cross-origin-opener-policy");
+
+/// A browser joins the lines and then parses one Item, so they are checked together.
+pub(super) const fn named(name: &'static str) -> Header {
+    Header::list(name).structured(StructuredType::Item).with_members(list_parts).checked_by(check, FINDINGS)
+}
+
+/// The header's definition.
+pub const DEFINITION: Reference = spec("HTML §7.1.3", "https://html.spec.whatwg.org/#cross-origin-opener-policies");
+
+findings! {
+    Mistake UNKNOWN = "cross-origin-opener-policy/unknown", DEFINITION,
+        "Cross-Origin-Opener-Policy without a known policy",
+        "The value is not a known token, in lower case and without quotes, so a browser ignores it.";
+    Mistake REPEATED = "cross-origin-opener-policy/repeated", DEFINITION,
+        "Cross-Origin-Opener-Policy with several values",
+        "Several values are not an Item even if they agree, so a browser ignores the field.";
+    Mistake INVALID = "cross-origin-opener-policy/invalid", DEFINITION,
+        "Cross-Origin-Opener-Policy that does not parse",
+        "The field is not a Structured Field Item, so a browser ignores it.";
+    Info UNSAFE_NONE = "cross-origin-opener-policy/unsafe-none", DEFINITION,
+        "Cross-Origin-Opener-Policy: unsafe-none",
+        "This is the default, so the field changes nothing.";
+}
+
+/// The policy that the combined value sets, or why it sets none.
+pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
+    match token_item(value, &["same-origin", "same-origin-allow-popups", "noopener-allow-popups", "unsafe-none"]) {
+        Ok("unsafe-none") => Err(UNSAFE_NONE),
+        Ok(policy) => Ok(policy),
+        Err(NotToken::Unknown) => Err(UNKNOWN),
+        Err(NotToken::Several) => Err(REPEATED),
+        Err(NotToken::Invalid) => Err(INVALID),
+    }
+}
+
+fn check(value: &[u8], faults: &mut Faults) {
+    if let Err(finding) = parse(value) {
+        faults.raise(finding, value);
+    }
+}
+
+#[test]
+fn cases() {
+    assert_cases(&HEADER, &[
+        (r#"same-origin; report-to="a,b""#, &[]),
+        ("unsafe-none", &[UNSAFE_NONE]),
+        ("require-corp", &[UNKNOWN]),
+        (r#""same-origin""#, &[UNKNOWN]),
+        ("same-origin\nsame-origin", &[REPEATED]),
+        ("same-origin;", &[INVALID]),
+    ]);
+}

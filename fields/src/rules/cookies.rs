@@ -1,0 +1,123 @@
+//! Cookies against their sender, its clock and each other.
+
+use crate::headers::set_cookie::Cookie;
+use crate::origin::{is_ip_address, is_trustworthy};
+use crate::prelude::*;
+
+/// A browser keeps no cookie for more seconds than these, which are 400 days.
+pub const LONGEST_LIFETIME: i64 = 400 * 86_400;
+
+findings! {
+    Mistake DOMAIN_MISMATCH = "set-cookie/domain-mismatch", rfc6265bis!("5.7"),
+        "Set-Cookie for another site's Domain",
+        "Domain is neither the host nor a parent of it, so a browser ignores the cookie.";
+    Mistake PUBLIC_SUFFIX = "set-cookie/public-suffix", rfc6265bis!("5.7"),
+        "Set-Cookie for a public suffix",
+        "Domain is a public suffix, so a browser ignores the cookie.";
+    Mistake SECURE_OVER_HTTP = "set-cookie/secure-over-http", rfc6265bis!("5.7"),
+        "Set-Cookie with Secure over HTTP",
+        "A browser ignores a Secure cookie that comes over HTTP.";
+    Warning LIFETIME_TOO_LONG = "set-cookie/lifetime-too-long", rfc6265bis!("5.5"),
+        "Set-Cookie for more than 400 days",
+        "A browser cuts the lifetime to 400 days.";
+    Warning SET_TWICE = "set-cookie/set-twice", rfc6265bis!("4.1.1"),
+        "Set-Cookie twice for one cookie",
+        "The lines have the same name, domain and path, so the last replaces the others.";
+}
+
+pub(super) const RULES: &[Rule] = &[Rule {
+    inputs: &[
+        Input::text("set-cookie"),
+        Input::text(":scheme"),
+        Input::text(":host"),
+        Input::number("date", crate::freshness::first_date),
+    ],
+    findings: FINDINGS,
+    check,
+}];
+
+/// Raises the reasons for which a browser refuses the cookie from this origin. `host` is in lower
+/// case.
+#[inline]
+pub fn check_sender(cookie: &Cookie<'_>, scheme: &[u8], host: &[u8], faults: &mut Faults) {
+    let is_exposed = cookie.secure && !is_trustworthy(scheme, host);
+    faults.raise_if(is_exposed, SECURE_OVER_HTTP, cookie.name);
+    let Some(domain) = cookie.domain else { return };
+    let split = host
+        .len()
+        .checked_sub(domain.len())
+        .map(|at| host.split_at(at));
+    match split.filter(|(_, end)| *end == domain || end.eq_ignore_ascii_case(domain)) {
+        Some(([], _)) => {}
+        Some(([.., b'.'], parent)) if !is_ip_address(host) => {
+            let suffix = psl::suffix(parent);
+            let is_public = suffix.is_some_and(|suffix| suffix.as_bytes().len() == parent.len());
+            faults.raise_if(is_public, PUBLIC_SUFFIX, domain);
+        }
+        _ => faults.raise(DOMAIN_MISMATCH, domain),
+    }
+}
+
+fn check(values: &[Value<'_>], faults: &mut Faults) {
+    let &[
+        Value::Text(lines),
+        Value::Text(scheme),
+        Value::Text(host),
+        date,
+    ] = values
+    else {
+        return;
+    };
+    let now = match date {
+        Value::Number(now) => Some(now),
+        _ => None,
+    };
+    let has_several = lines.contains(&b'\n');
+    let mut identities = foldhash::HashSet::default();
+    for line in split(lines, b'\n') {
+        let Some(cookie) = Cookie::parse(line, &mut Faults::default()) else {
+            continue;
+        };
+        check_sender(&cookie, scheme, host, faults);
+        let is_too_long = cookie.lifetime(now) > Some(LONGEST_LIFETIME);
+        faults.raise_if(is_too_long, LIFETIME_TOO_LONG, cookie.name);
+        let identity = (cookie.name, cookie.domain, cookie.path, cookie.partitioned);
+        faults.raise_if(
+            has_several && !identities.insert(identity),
+            SET_TWICE,
+            cookie.name,
+        );
+    }
+}
+
+#[test]
+fn cases() {
+    const DATE: &str = "date: Sat, 01 Jan 2000 00:00:00 GMT";
+    let from = |scheme: &str, cookie: &str| {
+        format!(":scheme: {scheme}\n:host: www.example.co.uk\n{DATE}\nset-cookie: {cookie}")
+    };
+    assert_rules(
+        RULES,
+        &[
+            (
+                &from(
+                    "https",
+                    "a=1; Secure; Domain=.Example.co.uk; Max-Age=34560000",
+                ),
+                &[],
+            ),
+            (
+                &from("https", "a=1; Domain=ample.co.uk"),
+                &[DOMAIN_MISMATCH],
+            ),
+            (&from("https", "a=1; Domain=co.uk"), &[PUBLIC_SUFFIX]),
+            (&from("http", "a=1; Secure"), &[SECURE_OVER_HTTP]),
+            (
+                &from("https", "a=1; Expires=4 Feb 2001 0:0:1"),
+                &[LIFETIME_TOO_LONG],
+            ),
+            (&from("https", "a=1\nset-cookie: a=2; Path=/b"), &[]),
+            (&from("https", "a=1\nset-cookie: a=2"), &[SET_TWICE]),
+        ],
+    );
+}
