@@ -51,6 +51,12 @@ impl From<io::Error> for Stop {
             _ if error.get_ref().is_some_and(|cause| cause.is::<OverLimit>()) => {
                 Self::Damaged(error.to_string())
             }
+            _ if error
+                .get_ref()
+                .is_some_and(|cause| cause.is::<Unreadable>()) =>
+            {
+                Self::Refused(error.to_string())
+            }
             _ if error.raw_os_error().is_some() => Self::Refused(error.to_string()),
             io::ErrorKind::UnexpectedEof => Self::Damaged("the file is cut short".into()),
             _ => Self::Damaged(format!(
@@ -79,5 +85,16 @@ pub(crate) struct OverLimit(&'static str, usize);
 impl OverLimit {
     pub fn error(what: &'static str, bytes: usize) -> io::Error {
         io::Error::other(Self(what, bytes))
+    }
+}
+
+/// A container may be sound, but is not read. The text gives the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Unreadable(String);
+
+impl Unreadable {
+    pub fn error(cause: impl Into<String>) -> io::Error {
+        io::Error::other(Self(cause.into()))
     }
 }

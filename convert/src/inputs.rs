@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 use crate::Error;
 
 const MAX_FILES: usize = 1_000_000;
+/// The path of a file in an archive is cut here, since it is only shown.
+const MAX_ENTRY_NAME_BYTES: usize = 1024;
 const STANDARD_INPUT: &str = "standard input";
 
 /// One file, standard input, or a file in an archive.
@@ -43,6 +45,23 @@ impl Input {
             Some(inner) => format!("{name}/{inner}"),
             None => name,
         }
+    }
+
+    /// The file with this path in the archive that this input is.
+    pub(crate) fn entry(&self, path: &str) -> Self {
+        let path = path.trim_start_matches("./");
+        let path = &path[..path.floor_char_boundary(MAX_ENTRY_NAME_BYTES)];
+        let outer = self.in_archive.as_ref();
+        Self {
+            path: self.path.clone(),
+            size: None,
+            in_archive: Some(outer.map_or(path.into(), |outer| format!("{outer}/{path}"))),
+            is_named: false,
+        }
+    }
+
+    pub(crate) fn size(&self) -> Option<u64> {
+        self.size
     }
 
     pub(crate) fn is_named(&self) -> bool {

@@ -12,16 +12,15 @@
 mod buffer_pool;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod containers;
 mod error;
 mod export;
 mod formats;
-mod gunzip;
 mod header_files;
 mod inputs;
 mod notes;
 mod options;
 mod output;
-mod parallel_gunzip;
 mod pipeline;
 mod recognise;
 mod stream;

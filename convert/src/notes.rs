@@ -58,6 +58,11 @@ fn caveat_note(caveat: Caveat, count: u64, metadata: &Metadata) -> Option<String
              line of a repeated header.",
             subject("response is", "responses are")
         ),
+        Caveat::UrlUnknown => format!(
+            "{} no URL, since curl does not save it; https://unknown-….invalid/ stands in, so what \
+             depends on the scheme or the host may be wrong.",
+            subject("response has", "responses have")
+        ),
         _ => return None,
     })
 }

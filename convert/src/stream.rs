@@ -1,75 +1,49 @@
-//! An input's bytes, unzipped, with a look at the first of them.
+//! A file's bytes, with a look at the first of them.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use headcount_store::{HeaderFile, NoProgress, Progress};
-use rayon::ThreadPool;
-
-use crate::gunzip::Gunzip;
-use crate::parallel_gunzip::{self, ParallelGunzip};
+use headcount_store::{NoProgress, Progress};
 
 /// How much of the start a format is recognised from.
 const START: u64 = 64 << 10;
-const READ_BUFFER: usize = 128 << 10;
-/// A gzipped file is sometimes gzipped again on its way.
-const MAX_GZIP_LAYERS: usize = 2;
+pub(crate) const READ_BUFFER: usize = 128 << 10;
 
-pub(crate) struct Stream {
+/// `'a` is the lifetime of the archive that the file is in, if any.
+pub(crate) struct Stream<'a> {
     start: Cursor<Vec<u8>>,
     /// An error met while looking at the start. It is due once those bytes are read.
     pending: Option<io::Error>,
-    rest: Box<dyn Read + Send>,
-    /// The file, if its bytes are these bytes.
-    file: Option<File>,
-    is_compressed: bool,
-    progress: Arc<dyn Progress>,
+    rest: Box<dyn Read + 'a>,
+    /// The regular file whose bytes these are, and the progress that reading it advances.
+    file: Option<(File, Arc<dyn Progress>)>,
+    /// Whether the file holds these bytes in compressed form.
+    pub was_compressed: bool,
 }
 
-impl Stream {
-    /// With a `pool`, a file of many gzip members is unzipped on it.
-    pub fn open(
-        path: Option<&Path>,
-        progress: &Arc<dyn Progress>,
-        pool: Option<&Arc<ThreadPool>>,
-    ) -> io::Result<Self> {
-        let file = path.map(File::open).transpose()?;
-        let inner: Box<dyn Read + Send> = match &file {
-            Some(file) => Box::new(file.try_clone()?),
-            None => Box::new(io::stdin()),
+impl<'a> Stream<'a> {
+    /// Opens the file at `path`, or standard input.
+    pub fn open(path: Option<&Path>, progress: Arc<dyn Progress>) -> io::Result<Self> {
+        let Some(path) = path else {
+            return Ok(Self::new(Reported(io::stdin(), progress)));
         };
-        let counted = Counted(inner, progress.clone());
-        let mut stream = Self::new(Box::new(counted), progress);
-        stream.file = file.filter(|file| file.metadata().is_ok_and(|file| file.is_file()));
-        for _ in 0..MAX_GZIP_LAYERS {
-            if stream.start().starts_with(b"\x1f\x8b") && !HeaderFile::begins(stream.start()) {
-                stream = Self::new(stream.unzipped(pool), progress);
-                stream.is_compressed = true;
-            }
-        }
+        let file = File::open(path)?;
+        let mut stream = Self::new(Reported(file.try_clone()?, Arc::clone(&progress)));
+        stream.file = file.metadata()?.is_file().then_some((file, progress));
         Ok(stream)
     }
 
-    fn unzipped(self, pool: Option<&Arc<ThreadPool>>) -> Box<dyn Read + Send> {
-        let is_long = self.start().len() == START as usize;
-        match pool.filter(|_| is_long && parallel_gunzip::has_small_members(self.start())) {
-            Some(pool) => Box::new(ParallelGunzip::new(self, Arc::clone(pool))),
-            None => Box::new(Gunzip::new(BufReader::with_capacity(READ_BUFFER, self))),
-        }
-    }
-
-    fn new(mut rest: Box<dyn Read + Send>, progress: &Arc<dyn Progress>) -> Self {
+    pub fn new(mut bytes: impl Read + 'a) -> Self {
         let mut start = Vec::with_capacity(START as usize);
-        let pending = rest.by_ref().take(START).read_to_end(&mut start).err();
+        let pending = bytes.by_ref().take(START).read_to_end(&mut start).err();
         Self {
             start: Cursor::new(start),
             pending,
-            rest,
+            rest: Box::new(bytes),
             file: None,
-            is_compressed: false,
-            progress: progress.clone(),
+            was_compressed: false,
         }
     }
 
@@ -81,11 +55,6 @@ impl Stream {
     /// Whether [`start`](Self::start) is all that there is.
     pub fn is_short(&self) -> bool {
         self.start().len() < START as usize
-    }
-
-    /// Whether the file holds these bytes in compressed form.
-    pub fn is_compressed(&self) -> bool {
-        self.is_compressed
     }
 
     /// The error, if any, that cut [`start`](Self::start) short.
@@ -101,12 +70,12 @@ impl Stream {
     /// Moves on by this many bytes without reading them, if that is possible. It may pass the end.
     pub fn skip(&mut self, bytes: u32) -> io::Result<bool> {
         let is_past_start = self.start.position() == START;
-        let Some(file) = self.file.as_mut().filter(|_| is_past_start) else {
+        let Some((file, progress)) = self.file.as_mut().filter(|_| is_past_start) else {
             return Ok(false);
         };
         // It shares its position with the handle that is read.
         file.seek_relative(bytes.into())?;
-        self.progress.advance(bytes.into());
+        progress.advance(bytes.into());
         Ok(true)
     }
 
@@ -114,7 +83,7 @@ impl Stream {
     /// progress to advance by the file's size, unless copying the bytes has done so.
     pub fn into_file(mut self) -> io::Result<(File, Arc<dyn Progress>)> {
         let (mut file, progress) = match self.file.take() {
-            Some(file) => (file, self.progress),
+            Some(file) => file,
             None => {
                 let mut copy = tempfile::tempfile()?;
                 io::copy(&mut BufReader::with_capacity(READ_BUFFER, self), &mut copy)?;
@@ -126,7 +95,7 @@ impl Stream {
     }
 }
 
-impl Read for Stream {
+impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.start.read(buffer)? {
             0 => self
@@ -143,9 +112,9 @@ pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
 }
 
 /// Reports the bytes that are read as progress.
-struct Counted(Box<dyn Read + Send>, Arc<dyn Progress>);
+struct Reported<R>(R, Arc<dyn Progress>);
 
-impl Read for Counted {
+impl<R: Read> Read for Reported<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.0.read(buffer)?;
         self.1.advance(read as u64);

@@ -14,14 +14,17 @@ pub enum Caveat {
     CodingUnknown,
     /// Counts responses of which only the last line of a repeated header was stored.
     RepeatsLost,
+    /// Counts responses whose URL is made up, because their source has none.
+    UrlUnknown,
 }
 
 impl Caveat {
-    const ALL: [Self; 4] = [
+    const ALL: [Self; 5] = [
         Self::NoMainDocument,
         Self::CookiesRemoved,
         Self::CodingUnknown,
         Self::RepeatsLost,
+        Self::UrlUnknown,
     ];
 
     /// Its name in JSON.
@@ -31,6 +34,7 @@ impl Caveat {
             Self::CookiesRemoved => "cookies-removed",
             Self::CodingUnknown => "coding-unknown",
             Self::RepeatsLost => "repeats-lost",
+            Self::UrlUnknown => "url-unknown",
         }
     }
 

@@ -24,6 +24,7 @@ mod coverage;
 mod dictionary;
 mod error;
 mod file;
+pub mod gzip;
 mod head;
 mod metadata;
 mod output;

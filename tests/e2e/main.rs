@@ -3,6 +3,7 @@
 mod any_field;
 mod captures;
 #[cfg(unix)]
+mod containers;
 mod cookbook;
 mod cookies;
 mod counting;

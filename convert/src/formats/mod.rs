@@ -2,6 +2,7 @@
 
 mod bigquery;
 mod browser;
+mod curl;
 mod dump;
 mod explorer;
 mod format;
@@ -24,13 +25,15 @@ use headcount_store::{HeaderFile, Metadata};
 pub(crate) use self::format::Format;
 
 /// In the order in which they are tried.
-const FORMATS: [&Format; 7] = [
+const FORMATS: [&Format; 9] = [
     &header_file::FORMAT,
     &parquet_file::FORMAT,
     &warc::FORMAT,
     &explorer::FORMAT,
     &har::FORMAT,
     &bigquery::JSON_LINES,
+    &bigquery::JSON_ARRAY,
+    &curl::FORMAT,
     &dump::FORMAT,
 ];
 
@@ -39,7 +42,12 @@ pub(crate) fn is_dump(format: &Format) -> bool {
 }
 
 pub(crate) fn is_json(format: &Format) -> bool {
-    [har::FORMAT.name, bigquery::JSON_LINES.name].contains(&format.name)
+    [
+        har::FORMAT.name,
+        bigquery::JSON_LINES.name,
+        bigquery::JSON_ARRAY.name,
+    ]
+    .contains(&format.name)
 }
 
 /// The format that a file with these first bytes seems to have.

@@ -14,6 +14,8 @@ use crate::formats::sink::{Captured, Job, Parsed, Sink};
 use crate::{Input, Options, Secrets};
 
 const BATCH_BYTES: usize = 1 << 20;
+/// What the messages about a file count towards the read-ahead limit, apart from its records.
+pub(super) const BYTES_PER_FILE: usize = 16 << 10;
 const JOBS_PER_WORKER: usize = 3;
 
 /// A reader sends `NoCapture`, or all from `Begin` to `End`, for each file of its input.
@@ -60,14 +62,20 @@ impl ChannelSink {
         self.messages.send(message).map_err(|_| Stop::Cancelled)
     }
 
+    pub(super) fn pass_over(&self, file: &Input) -> Result<(), Stop> {
+        self.shared.read_ahead.add(self.input, BYTES_PER_FILE)?;
+        self.send(Message::NoCapture(file.name()))
+    }
+
     /// Sends all the messages of one file, whose records `read` gives.
-    pub(super) fn read_file(
+    pub(super) fn send_file(
         &mut self,
         input: &Input,
         read: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.keep_secrets = self.shared.options.secrets == Secrets::Keep;
         (self.own, self.observing) = (self.new_part(), false);
+        self.shared.read_ahead.add(self.input, BYTES_PER_FILE)?;
         self.send(Message::Begin(input.clone()))?;
         let outcome = read(self);
         self.flush()?;

@@ -28,6 +28,7 @@ const MAX_WAITING_PARTS: usize = 16;
 type Push<'a> = &'a mut dyn FnMut(Batch) -> Result<(), Error>;
 
 pub(super) struct Collector<'a> {
+    inputs: &'a Inputs,
     options: &'a Options,
     summary: Summary,
     /// The sources so far. Their inputs are numbered as in `summary.inputs`.
@@ -41,8 +42,9 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(inputs: &Inputs, options: &'a Options) -> Self {
+    pub fn new(inputs: &'a Inputs, options: &'a Options) -> Self {
         Self {
+            inputs,
             options,
             summary: Summary::new(inputs),
             sources: SourceSet::default(),
@@ -101,7 +103,11 @@ impl<'a> Collector<'a> {
             inputs: match &inputs[..] {
                 [only] => only.input.to_string(),
                 [first, ..] => format!("{} and {} more", first.input, inputs.len() - 1),
-                [] => "the input".into(),
+                [] => self
+                    .inputs
+                    .files
+                    .first()
+                    .map_or("no input".into(), Input::to_string),
             },
             why: match self.format {
                 _ if !why.is_empty() => why,

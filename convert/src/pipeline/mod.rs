@@ -7,6 +7,7 @@
 mod channel_sink;
 mod collector;
 mod groups;
+mod input_reader;
 mod read_ahead;
 mod readers;
 mod shared;

@@ -87,6 +87,10 @@ impl ReadAhead {
         self.update(|state| state.closed = true);
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.lock().closed
+    }
+
     fn update(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.lock());
         self.changed.notify_all();

@@ -3,24 +3,18 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{io, thread, vec};
+use std::{thread, vec};
 
 use headcount_store::Batch;
 use rayon::ThreadPool;
 
-use super::channel_sink::{ChannelSink, Message};
+use super::channel_sink::{BYTES_PER_FILE, ChannelSink, Message};
 use super::groups::BLOCK_BYTES;
+use super::input_reader::read_input;
 use super::read_ahead::ReadAhead;
 use super::shared::Shared;
 use crate::buffer_pool::BufferPool;
-use crate::error::Stop;
-use crate::formats::sink::Sink;
-use crate::recognise::{Content, recognise};
-use crate::stream::Stream;
 use crate::{Error, Input, Options};
-
-/// What an open input counts towards the read-ahead limit before it has any record.
-const BYTES_PER_INPUT: usize = 16 << 10;
 
 /// The inputs that no reader has taken. A reader sends the channel of the one it takes to `begun`.
 struct Unread {
@@ -111,8 +105,10 @@ pub(super) struct Messages<'a> {
 impl Messages<'_> {
     pub fn next(&self) -> Message {
         let message = self.receiver.recv().expect("a reader ends with `Done`");
-        if let Message::Part { bytes, .. } = message {
-            self.read_ahead.remove(bytes);
+        match message {
+            Message::Part { bytes, .. } => self.read_ahead.remove(bytes),
+            Message::Begin(_) | Message::NoCapture(_) => self.read_ahead.remove(BYTES_PER_FILE),
+            _ => {}
         }
         message
     }
@@ -132,28 +128,8 @@ fn read_next(shared: &Arc<Shared>, unread: &Mutex<Unread>) -> Option<()> {
         unread.begun.send(receiver).ok()?;
         next
     };
-    shared.read_ahead.add(number, BYTES_PER_INPUT).ok()?;
     let mut sink = ChannelSink::new(Arc::clone(shared), number, sender);
-    let stream = Stream::open(input.path(), &shared.options.progress, Some(&shared.pool));
-    // An error here means that the rest of this input is not wanted.
-    let _ = read(&input, stream, &mut sink).and_then(|()| sink.send(Message::Done));
-    Some(())
-}
-
-fn read(input: &Input, stream: io::Result<Stream>, sink: &mut ChannelSink) -> Result<(), Stop> {
-    let recognised = stream
-        .map_err(Stop::from)
-        .and_then(|mut stream| Ok((recognise(input, &mut stream)?, stream)));
-    match recognised {
-        Ok((Content::NoCapture, _)) => sink.send(Message::NoCapture(input.name())),
-        Ok((Content::Empty, _)) => sink.read_file(input, |_| Ok(())),
-        Ok((Content::Capture(format), stream)) => sink.read_file(input, |sink| {
-            if let Some(check) = &sink.options().check {
-                check((format.most)()).map_err(Stop::Refused)?;
-            }
-            sink.send(Message::Format(format))?;
-            (format.read)(stream, sink)
-        }),
-        Err(stop) => sink.read_file(input, |_| Err(stop)),
-    }
+    // A reader is cancelled when its input is a duplicate, and also when the whole run is over.
+    let _ = read_input(&input, &mut sink);
+    (!shared.read_ahead.is_closed()).then_some(())
 }

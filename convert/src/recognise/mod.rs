@@ -4,12 +4,15 @@ mod other_files;
 mod unsupported;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use self::other_files::is_plainly_no_capture;
+use headcount_store::NoProgress;
+
+use self::other_files::{is_document, is_hidden, is_plainly_no_capture};
+use crate::containers::{self, Archive, Budget};
 use crate::error::Stop;
 use crate::formats::{self, Format};
 use crate::inputs::Input;
-use crate::options::Options;
 use crate::stream::{Stream, without_bom};
 
 /// A longer file of nothing but whitespace is not taken for an empty one.
@@ -17,6 +20,7 @@ const MAX_BLANK_BYTES: usize = 1024;
 
 pub(crate) enum Content {
     Capture(&'static Format),
+    Archive(Archive),
     Empty,
     /// Something else that lies in a folder or archive, such as a README.
     NoCapture,
@@ -39,12 +43,21 @@ pub(crate) fn may_be_capture(path: &Path) -> bool {
 }
 
 fn peek(path: &Path, name: &str) -> Result<Content, Stop> {
-    let mut stream = Stream::open(Some(path), &Options::default().progress, None)?;
+    let budget = Budget::new(None, Arc::new(NoProgress));
+    let stream = Stream::open(Some(path), budget.progress())?;
+    let mut stream = containers::unwrap(stream, &budget, false, None)?;
     classify(Some(name), &mut stream)
 }
 
 /// `found_as` is the name of a file that may be passed over.
 fn classify(found_as: Option<&str>, stream: &mut Stream) -> Result<Content, Stop> {
+    let archive = Archive::identify(stream.start());
+    if found_as.is_some_and(|name| is_hidden(name) || archive.is_some() && is_document(name)) {
+        return Ok(Content::NoCapture);
+    }
+    if let Some(archive) = archive {
+        return Ok(Content::Archive(archive));
+    }
     let format = formats::identify(stream.start());
     let unsupported = unsupported::identify(stream.start()).filter(|_| format.is_none());
     if format.is_none()

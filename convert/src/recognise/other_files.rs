@@ -26,6 +26,9 @@ const COMPRESSED: [&str; 4] = ["gz", "gzip", "zst", "zstd"];
 const CAPTURES: [&str; 12] = [
     "har", "warc", "wat", "arc", "wacz", "parquet", "zip", "tar", "tgz", "tzst", "xz", "bz2",
 ];
+const DOCUMENTS: [&str; 9] = [
+    "docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "jar", "whl",
+];
 const JSON: [&str; 3] = ["json", "jsonl", "ndjson"];
 /// Extensions that captures and other files both have.
 const AMBIGUOUS: [&str; 4] = ["", "csv", "tsv", "bin"];
@@ -58,6 +61,19 @@ const OTHER_MAGIC: [&[u8]; 11] = [
     b"SQLite format 3",
 ];
 
+/// Such as the `._a.har` that macOS puts in an archive beside `a.har`.
+pub(super) fn is_hidden(path: &str) -> bool {
+    path.rsplit('/')
+        .next()
+        .is_some_and(|name| name.starts_with('.'))
+}
+
+/// Whether this is the name of a document or package that happens to be a zip archive.
+pub(super) fn is_document(name: &str) -> bool {
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    DOCUMENTS.contains(&&*extension.to_ascii_lowercase())
+}
+
 /// `format` is the one that the file's first bytes suggest, if any.
 pub(super) fn is_plainly_no_capture(name: &str, stream: &Stream, format: Option<&Format>) -> bool {
     let start = stream.start();
@@ -82,13 +98,12 @@ pub(super) fn is_plainly_no_capture(name: &str, stream: &Stream, format: Option<
         false
     } else if !is_json && !AMBIGUOUS.contains(&extension) {
         true
-    } else if has_mark(start) || claims_compression && !stream.is_compressed() {
+    } else if has_mark(start) || claims_compression && !stream.was_compressed {
         false
     } else if is_stored_body(stem) {
         true
     } else if is_json {
-        // An empty shard is an empty capture.
-        begins_with_json(stream) && without_bom(start).trim_ascii() != b"[]"
+        begins_with_json(stream)
     } else if without_bom(start).trim_ascii_start().starts_with(b"{\"") {
         begins_with_json(stream)
     } else {

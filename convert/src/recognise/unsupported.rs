@@ -1,7 +1,6 @@
 //! Formats that may hold captures but are not read. Each is refused by name, with the remedy.
 
 use headcount_store::MAGIC;
-use memchr::memmem;
 
 use crate::stream::without_bom;
 
@@ -10,7 +9,7 @@ pub(super) const WHAT_IS_READ: &str = "headcount reads HAR, WARC, WAT, BigQuery 
      gzip or zstd, or in a zip or tar archive";
 
 /// A format's first bytes, and what to tell the user.
-const BY_MAGIC: [(&[u8], &str); 9] = [
+const BY_MAGIC: [(&[u8], &str); 11] = [
     (
         b"\xfd7zXZ\0",
         "xz is not supported; unpack the file with `xz -dk FILE`, or pipe `xz -dc FILE` into the input `-`",
@@ -39,10 +38,14 @@ const BY_MAGIC: [(&[u8], &str); 9] = [
         b"Obj\x01",
         "Avro is not supported; export the table from BigQuery as JSON or Parquet",
     ),
+    (b"*   Trying ", CURL_VERBOSE),
+    (b"* Host ", CURL_VERBOSE),
     (b"\x1f\x8b", TOO_MANY_LAYERS),
     (b"\x28\xb5\x2f\xfd", TOO_MANY_LAYERS),
 ];
 
+const CURL_VERBOSE: &str =
+    "the log of `curl -v` is not supported; save the heads with `curl -I` or `curl -D FILE`";
 const TOO_MANY_LAYERS: &str =
     "it is compressed more than twice, which is the limit; unpack it first";
 
@@ -50,6 +53,9 @@ const TOO_MANY_LAYERS: &str =
 pub(super) fn identify(start: &[u8]) -> Option<String> {
     if start.starts_with(MAGIC) {
         return Some(headcount_store::Error::NotAHeaderFile.to_string());
+    }
+    if let [b'{' | b'[', 0, _, 0, ..] | [0, b'{' | b'[', 0, ..] = start {
+        return Some("this is UTF-16 without a byte order mark; save it as UTF-8".into());
     }
     if is_bigquery_csv(start) {
         return Some(
@@ -65,13 +71,14 @@ pub(super) fn identify(start: &[u8]) -> Option<String> {
 /// Whether the first line is a header row with the columns of an export.
 fn is_bigquery_csv(start: &[u8]) -> bool {
     let first_line = without_bom(start).split(|&byte| byte == b'\n').next();
-    let cells = first_line
-        .unwrap_or_default()
-        .split(|byte| b",;\t\"".contains(byte));
-    let mut cells = cells.map(<[u8]>::trim_ascii);
-    let is_headers = |cell: &[u8]| memmem::find(cell, b"response_headers") == Some(0);
-    !start.trim_ascii_start().starts_with(b"{")
-        && !start.trim_ascii_start().starts_with(b"[")
-        && cells.clone().any(|cell| cell == b"url")
-        && cells.any(is_headers)
+    let first_line = first_line.unwrap_or_default().trim_ascii_end();
+    let cells = first_line.split(|byte| b",;\t\"".contains(byte));
+    let mut names = cells.filter(|cell| !cell.is_empty());
+    let is_name = |cell: &[u8]| {
+        cell.iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte))
+    };
+    names.clone().all(is_name)
+        && names.clone().any(|name| name == b"url")
+        && names.any(|name| name.starts_with(b"response_headers"))
 }

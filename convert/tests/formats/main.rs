@@ -2,9 +2,12 @@
 
 mod agreement;
 mod bigquery;
+mod containers;
+mod curl;
 mod damage;
 mod explorer;
 mod export;
+mod folders;
 mod har;
 mod limits;
 mod main_document;

@@ -32,17 +32,20 @@ const TELLING_COLUMNS: [&str; 6] = [
     "payload",
     "response_body",
 ];
-const REQUIRED: [&str; 2] = ["url", HEADERS];
+pub(super) const REQUIRED: [&str; 2] = ["url", HEADERS];
+
+/// Nulls are left out, so a column that this shard never shows may still be in the export.
+pub(super) fn captured() -> Captured {
+    Captured::AtLeast(coverage([false; _]).pooling(facts([true; _])))
+}
 
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
-    // Nulls are left out, so a column that this shard never shows may still be in the export.
-    let least = coverage([false; _]).pooling(facts([true; _]));
-    sink.captured(Captured::AtLeast(least))?;
+    sink.captured(captured())?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
     sink.read_rows(LongStringsCut::new(stream), Lines { start_has })
 }
 
-fn names(json: &[u8], column: &str) -> bool {
+pub(super) fn names(json: &[u8], column: &str) -> bool {
     memmem::find(json, format!("\"{column}\"").as_bytes()).is_some()
 }
 
@@ -88,8 +91,8 @@ impl RowFormat for Lines {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, expecting = "a row, as one object on one line")]
-struct Line<'a> {
+#[serde(default, expecting = "a row, as one object")]
+pub(super) struct Line<'a> {
     #[serde(borrow)]
     url: Text<'a>,
     #[serde(borrow)]
@@ -113,7 +116,7 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    fn note_columns(&self, has: &mut [bool; OPTIONAL.len()]) {
+    pub fn note_columns(&self, has: &mut [bool; OPTIONAL.len()]) {
         let own = [
             !matches!(self.summary, SummaryColumn::Absent),
             !self.status.is_null(),
@@ -125,7 +128,7 @@ impl Line<'_> {
         *has = std::array::from_fn(|column| has[column] || own[column]);
     }
 
-    fn add(&self, reader: &mut RowReader, parsed: &mut Parsed) -> Result<(), String> {
+    pub fn add(&self, reader: &mut RowReader, parsed: &mut Parsed) -> Result<(), String> {
         let text;
         let summary = match &self.summary {
             SummaryColumn::Absent => &Summary::default(),

@@ -1,5 +1,6 @@
 //! Exports of the HTTP Archive's BigQuery table `crawl.requests`.
 
+mod array;
 mod columns;
 mod lines;
 mod row;
@@ -7,6 +8,7 @@ mod summary;
 
 use headcount_store::{Coverage, Fact};
 
+pub(super) use self::array::FORMAT as JSON_ARRAY;
 pub(super) use self::columns::read as read_table;
 pub(super) use self::lines::FORMAT as JSON_LINES;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, NaiveDate};
+use chrono::NaiveDate;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::page::PageReader;
 use parquet::column::reader::{ColumnReader, get_column_reader};
@@ -190,5 +190,5 @@ impl Cells {
 }
 
 fn date(days: i64) -> Option<NaiveDate> {
-    DateTime::from_timestamp(days.checked_mul(86_400)?, 0).map(|time| time.date_naive())
+    NaiveDate::from_epoch_days(days.try_into().ok()?)
 }

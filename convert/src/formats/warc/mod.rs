@@ -79,8 +79,8 @@ impl From<std::io::Error> for Fault {
     }
 }
 
-struct Reader {
-    records: Records,
+struct Reader<'a> {
+    records: Records<'a>,
     header: Vec<u8>,
     /// As much of the block as is needed.
     block: Vec<u8>,
@@ -88,7 +88,7 @@ struct Reader {
     crawler: Crawler,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read_record(&mut self, part: &mut Parsed) -> Result<(), Fault> {
         self.records.header(&mut self.header)?;
         let header = Fields::of_head(&self.header);

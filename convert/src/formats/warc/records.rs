@@ -17,15 +17,15 @@ const MAX_INTERIM_HEADS: usize = 100;
 /// Enough for a version or status line.
 const FIRST_LINE_BYTES: usize = 64 << 10;
 
-pub(super) struct Records {
+pub(super) struct Records<'a> {
     /// The limit only counts the bytes that are read.
-    stream: io::Take<BufReader<Stream>>,
+    stream: io::Take<BufReader<Stream<'a>>>,
     /// The next record's first line, if it had to be read to find the record.
     first_line: Vec<u8>,
 }
 
-impl Records {
-    pub fn new(stream: Stream) -> Self {
+impl<'a> Records<'a> {
+    pub fn new(stream: Stream<'a>) -> Self {
         let buffer = match stream.is_seekable() {
             true => SEEKING_BUFFER_BYTES,
             false => BUFFER_BYTES,

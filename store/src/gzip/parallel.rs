@@ -14,6 +14,8 @@ use rayon::ThreadPool;
 use sirocco::Format::Gzip;
 use sirocco::inflate::{Decoder, Reader};
 
+use super::decoder::has_another_member;
+
 const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const CHUNK_BYTES: usize = 256 << 10;
 const MAX_UNZIPPED_BYTES: usize = 32 * CHUNK_BYTES;
@@ -22,19 +24,21 @@ const MAX_CHUNKS_AHEAD: usize = 8;
 const MAX_FALSE_STARTS: usize = 4;
 
 /// Whether a file that begins with these bytes seems to be made of small members.
-pub(crate) fn has_small_members(mut start: &[u8]) -> bool {
+pub fn has_small_members(mut start: &[u8]) -> bool {
     let mut first = Reader::new(Gzip, &mut start).take(CHUNK_BYTES as u64);
     io::copy(&mut first, &mut io::sink()).is_ok() && start.starts_with(MAGIC)
 }
 
-pub(crate) struct ParallelGunzip<R> {
+/// Gives the same bytes as a [`Decoder`](super::Decoder), faster if the members are small.
+pub struct ParallelDecoder<R> {
     /// It holds the chunks even while it is not in use.
     stream: Reader<Chunks<R>>,
     in_member: bool,
     unzipped: Cursor<Vec<u8>>,
 }
 
-impl<R: Read> ParallelGunzip<R> {
+impl<R: Read> ParallelDecoder<R> {
+    /// A decoder of the members in `zipped`, which has `pool` inflate them.
     pub fn new(zipped: R, pool: Arc<ThreadPool>) -> Self {
         Self {
             stream: Reader::new(Gzip, Chunks::new(Some((zipped, pool)))),
@@ -44,7 +48,7 @@ impl<R: Read> ParallelGunzip<R> {
     }
 }
 
-impl<R: Read> Read for ParallelGunzip<R> {
+impl<R: Read> Read for ParallelDecoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = match self.in_member {
@@ -56,7 +60,7 @@ impl<R: Read> Read for ParallelGunzip<R> {
             }
             self.in_member = false;
             let chunks = self.stream.get_mut();
-            if chunks.fill_buf()?.is_empty() {
+            if !has_another_member(chunks)? {
                 return Ok(0);
             } else if let Some(unzipped) = chunks.take_unzipped() {
                 self.unzipped = Cursor::new(unzipped);
@@ -225,11 +229,11 @@ mod tests {
             (member(b"cut", 6)[..12].to_vec(), false),
         ] {
             let file = [&small[..], &middle, &small].concat();
-            let expected = outcome(crate::gunzip::Gunzip::new(&file[..]));
+            let expected = outcome(crate::gzip::Decoder::new(&file[..]));
             assert_eq!(expected.is_some(), is_sound);
-            assert!(outcome(ParallelGunzip::new(&file[..], Arc::clone(&pool))) == expected);
+            assert!(outcome(ParallelDecoder::new(&file[..], Arc::clone(&pool))) == expected);
             let cut = &file[..file.len() - 1];
-            assert!(outcome(ParallelGunzip::new(cut, Arc::clone(&pool))).is_none());
+            assert!(outcome(ParallelDecoder::new(cut, Arc::clone(&pool))).is_none());
         }
     }
 }

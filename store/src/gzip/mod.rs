@@ -1,0 +1,7 @@
+//! gzip (RFC 1952). No other module knows which libraries do the work.
+
+mod decoder;
+mod parallel;
+
+pub use self::decoder::{Decoder, begins};
+pub use self::parallel::{ParallelDecoder, has_small_members};
