@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use headcount_console::{Failure, tell};
 use headcount_convert::{OutputKind, check_output};
 use headcount_hammer::fetch::{self, Config, Existing, List, Sample, Summary};
-use headcount_hammer::{Control, Error};
+use headcount_hammer::{Cause, Control, Error};
 
 use crate::live::{self, HttpArgs, counted};
 
 const EXAMPLES: &str = "\
 Examples:
+  headcount fetch https://example.com/ one.gz
   headcount fetch urls.txt live.gz
   headcount fetch tranco.csv live.gz --sample 1000 --seed 7 --resume
   headcount report cache-control live.gz";
@@ -21,7 +22,8 @@ Examples:
     mut_arg("retries", |arg| arg.default_value("1")),
 )]
 pub struct Args {
-    /// One URL or host per line, or CSV or JSON Lines with a field for it; - is standard input
+    /// A URL, or a file with one URL or host per line, or CSV or JSON with a field for it; - is
+    /// standard input
     urls: PathBuf,
     /// The header file to write
     output: PathBuf,
@@ -101,7 +103,7 @@ impl Args {
         }
         if summary.unreachable > 0 {
             tell(format_args!(
-                "left out {} that this machine has no route to",
+                "left out {} that this machine has no route to, or that its proxy forbids",
                 counted(summary.unreachable, "URL")
             ));
         }
@@ -135,17 +137,26 @@ fn contents(output: &Path, summary: &Summary) -> String {
     format!("{}: {responses} from {urls}{failures}", output.display())
 }
 
-fn advice(summary: &Summary) -> &'static str {
-    match summary
-        .errors
-        .iter()
-        .max_by_key(|&(_, count)| count)
-        .map(|(word, _)| word.as_str())
-    {
-        Some("private") => "; --allow-private permits private addresses",
-        Some("tls") => {
-            "; --ca-file trusts a certificate of your own, and plain HTTP needs http:// in the list"
-        }
-        _ => "; check the list and the network",
-    }
+/// What to do about the commonest cause of failure.
+fn advice(summary: &Summary) -> String {
+    let Some((name, _)) = summary.causes.iter().max_by_key(|&(_, count)| count) else {
+        return "; check the list and the network".into();
+    };
+    let advice = [
+        (Cause::PRIVATE_ADDRESS, "--allow-private permits it"),
+        (
+            Cause::UNKNOWN_ISSUER,
+            "--ca-file trusts a certificate of your own",
+        ),
+        (Cause::EXPIRED, "--insecure accepts any certificate"),
+        (Cause::WRONG_NAME, "--insecure accepts any certificate"),
+        (Cause::NOT_TLS, "plain HTTP needs http:// in the list"),
+        (
+            Cause::NO_COMMON_CIPHER,
+            "servers with only CBC or RSA key-exchange ciphers cannot be fetched",
+        ),
+    ];
+    let known = advice.iter().find(|(cause, _)| cause.name == name);
+    let advice = known.map_or("check the list and the network", |(_, advice)| advice);
+    format!(": {name}; {advice}")
 }

@@ -69,6 +69,12 @@ pub struct Args {
     /// Write the records that got no response here, in the input's form
     #[arg(long, value_name = "FILE")]
     failed: Option<PathBuf>,
+    /// Write bodies to CSV as they are, even those that a spreadsheet would take for a formula
+    #[arg(long)]
+    raw: bool,
+    /// Keep no cookies from one record to the next
+    #[arg(long)]
+    no_cookies: bool,
     /// Show no progress
     #[arg(short, long)]
     quiet: bool,
@@ -123,6 +129,8 @@ impl Args {
             repeat_request: !self.no_repeat_request,
             ignore_failures: self.ignore_exceptions,
             ordered: self.ordered,
+            keep_cookies: !self.no_cookies,
+            guard_formulas: !self.raw,
         };
         let (input, output) = (&self.input_file, &self.output_file);
         let failed = self.failed.as_deref();
@@ -134,6 +142,12 @@ impl Args {
             check_output(path, OutputKind::Other, std::slice::from_ref(input))?;
         }
         let summary = hammer::run_files(config, input, output, failed, control).await?;
+        if summary.guarded > 0 {
+            let cells = counted(summary.guarded, "cell");
+            tell(format_args!(
+                "guarded {cells} against spreadsheet formulas with an apostrophe; --raw leaves them as sent"
+            ));
+        }
         if let Some(first) = summary.first_failure {
             let records = counted(summary.dropped, "record");
             tell(format_args!("dropped {records}; the first was {first}"));

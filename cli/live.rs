@@ -68,9 +68,15 @@ pub struct HttpArgs {
     /// Accept any certificate
     #[arg(long)]
     insecure: bool,
-    /// Use HTTP/2 with https servers that have it
-    #[arg(long)]
+    /// How many redirects to follow
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    max_redirects: u32,
+    /// Offer HTTP/2 to https servers (the default)
+    #[arg(long, overrides_with = "http1")]
     http2: bool,
+    /// Offer only HTTP/1.1; fetch then records no :version
+    #[arg(long = "http1.1")]
+    http1: bool,
     /// Let redirects, and names in fetch's list, lead to private addresses
     #[arg(long)]
     allow_private: bool,
@@ -83,12 +89,15 @@ impl HttpArgs {
             .iter()
             .map(|line| line.parse())
             .collect::<Result<_, _>>()?;
-        config.timeout = self.timeout.unwrap_or(config.timeout);
+        if let Some(timeout) = self.timeout {
+            (config.timeout, config.connect_timeout) = (timeout, None);
+        }
         config.retries = self.retries.unwrap_or(config.retries);
         config.rate = self.rate;
         config.ca_file = self.ca_file;
         config.insecure = self.insecure;
-        config.http2 = self.http2;
+        config.http2 = !self.http1;
+        config.max_redirects = self.max_redirects;
         config.allow_private = self.allow_private;
         Ok(())
     }

@@ -19,7 +19,7 @@ Example:
 #[derive(clap::Args)]
 #[command(
     after_help = EXAMPLES,
-    mut_arg("timeout", |arg| arg.default_value("3s")),
+    mut_arg("timeout", |arg| arg.help("The time allowed for one request [default: 5m, of which 3s to connect]")),
     mut_arg("retries", |arg| arg.help("Give up after this many further failures in a row [default: never]")),
 )]
 pub struct Args {

@@ -90,11 +90,6 @@ impl Control {
         }
     }
 
-    /// A handle that shares only the progress.
-    pub(crate) fn detached(&self) -> Self {
-        Self::with_progress(self.progress.clone())
-    }
-
     /// The result of `work`, unless the run is stopped first.
     pub(crate) async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         self.token.run_until_cancelled(work).await

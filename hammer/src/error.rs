@@ -56,8 +56,16 @@ pub enum Error {
         /// What went wrong.
         source: RequestError,
     },
+    /// `poll` sent a request and got no whole reply, though the queue may have given up results.
+    #[error("{place}: gave up on a reply, so any results in it are lost: {source}")]
+    ReplyLost {
+        /// The queue's URL without its query.
+        place: String,
+        /// What went wrong.
+        source: RequestError,
+    },
     /// `fetch` failed part of the way, and can be resumed.
-    #[error("{source}; what was fetched is in {}, and --resume carries on", journal.display())]
+    #[error("{source}; the work so far is in {}, and --resume carries on", journal.display())]
     Unfinished {
         /// The journal.
         journal: PathBuf,

@@ -29,7 +29,7 @@ mod task;
 pub use control::Control;
 pub use engine::{Header, HttpConfig, Resolve, Resolving};
 pub use error::Error;
-pub use failure::{Failure, RequestError};
+pub use failure::{Cause, Failure, RequestError};
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

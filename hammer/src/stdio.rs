@@ -57,3 +57,30 @@ pub(crate) fn is_pipe(file: &File) -> bool {
     file.metadata()
         .is_ok_and(|metadata| is_pipe(metadata.file_type()))
 }
+
+/// How many bytes wait in the pipe that `file` writes to. It is 0 for any other file, and on
+/// systems that do not tell a pipe's writer.
+pub(crate) fn unread_bytes(file: &File) -> usize {
+    #[cfg(unix)]
+    if let Ok(metadata) = file.metadata()
+        && std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())
+    {
+        return rustix::io::ioctl_fionread(file).unwrap_or(0) as usize;
+    }
+    0
+}
+
+/// Whether the pipe that `file` writes to has been closed at its other end.
+pub(crate) fn is_reader_gone(file: &File) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let mut polled = [PollFd::new(file, PollFlags::OUT)];
+        poll(&mut polled, Some(&Timespec::default())).is_ok()
+            && polled[0]
+                .revents()
+                .intersects(PollFlags::ERR | PollFlags::HUP)
+    }
+    #[cfg(not(unix))]
+    false
+}

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use serde_json::json;
 
-use crate::live_support::{Server, assert_fetched, fails, ok, response, run};
+use crate::live_support::{Server, assert_fetched, fails, ok, redirect, response, run};
 use crate::support::{Folder, counts, row, table};
 
 #[test]
@@ -163,6 +163,75 @@ fn a_fetched_file_is_read_by_the_analyses() {
         "no URL gave a response",
     );
     assert_eq!(folder.records(&["live.gz"])[0]["error"], "protocol");
+    let report = folder.report(&["top", ":cause", "live.gz"]);
+    let cause = row(
+        table(&report, ":cause"),
+        "closed before the response was whole",
+    );
+    assert_eq!(counts(cause), [1, 1, 1]);
+}
+
+#[test]
+fn fetch_takes_a_url_for_its_list() {
+    let (folder, server) = (Folder::new(), Server::echo());
+    let url = server.url("/a,1");
+    assert_eq!(
+        run(&folder, &format!("headcount fetch {url} live.gz --http1.1")).0,
+        0
+    );
+    assert_fetched(&folder, &url);
+    fails(&folder, "headcount top :version live.gz", 1, ":version");
+}
+
+#[test]
+fn max_redirects_is_obeyed() {
+    let (folder, server) = (Folder::new(), Server::new(|_| redirect("/again")));
+    let script = format!(
+        "echo {} | headcount hammer --max-redirects 2",
+        server.url("/")
+    );
+    fails(&folder, &script, 1, "more than 2 redirects");
+    assert_eq!(server.count(), 3);
+}
+
+#[test]
+fn a_body_is_no_formula_unless_it_is_asked_for_raw() {
+    let bodies = ["=1+1", "\t@SUM(A1)", "a=1", "-1"];
+    let server = Server::new(move |request| ok(bodies[request.number % 4]));
+    let folder = Folder::new();
+    folder.write("in", server.numbered(4));
+    let command = "headcount hammer -i in --no-repeat-request";
+    let (_, output, message) = run(&folder, command);
+    assert_eq!(output, "'=1+1\n'\t@SUM(A1)\na=1\n-1\n");
+    assert!(message.starts_with("guarded 2 cells"), "{message}");
+    assert_eq!(
+        run(&folder, &format!("{command} --raw")),
+        (0, bodies.join("\n") + "\n", String::new())
+    );
+}
+
+#[test]
+fn a_refused_proxy_login_is_recorded_against_no_site() {
+    let site = Server::echo();
+    for (status, header) in [(407, ""), (401, ""), (403, "Proxy-Authenticate: Basic\r\n")] {
+        for scheme in ["http", "https"] {
+            let (folder, proxy) = (
+                Folder::new(),
+                Server::new(move |_| response(status, header, "")),
+            );
+            let script = format!(
+                "ALL_PROXY=http://me:secret@{} headcount fetch {scheme}://{}/ live.gz",
+                proxy.address, site.address
+            );
+            fails(
+                &folder,
+                &script,
+                1,
+                "the proxy refused the user name and password",
+            );
+            assert!(folder.names().is_empty());
+        }
+    }
 }
 
 #[test]
@@ -217,6 +286,14 @@ fn the_proxy_variables_are_used() {
     for (variables, body) in [
         (&variable, "proxied\n"),
         (&format!("{variable} NO_PROXY=127.0.0.1"), "direct\n"),
+        (
+            &format!("{variable} no_proxy='::1, {}'", site.address),
+            "direct\n",
+        ),
+        (
+            &format!("{variable} NO_PROXY={}", proxy.address),
+            "proxied\n",
+        ),
     ] {
         assert_eq!(
             run(

@@ -9,7 +9,7 @@ const FETCH: &str = "headcount fetch in live.gz --address-rate 100000 --timeout 
 
 #[test]
 fn the_first_signal_finishes_what_is_in_flight() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         for command in [
             "headcount hammer -n 3 -i in",
             "headcount poll --concurrency 3 --timeout 1m --host $",
@@ -63,7 +63,7 @@ fn fetch_resumes_after_one_signal_two_or_a_kill() {
 }
 
 #[test]
-fn fetch_drains_its_pipe_after_a_signal() {
+fn fetch_journals_what_its_pipe_brings_after_a_signal() {
     let (folder, server) = (Folder::new(), Server::echo());
     let list = server.numbered(5);
     let (first, rest) = list.split_at(list.len() / 5);
@@ -80,8 +80,20 @@ fn fetch_drains_its_pipe_after_a_signal() {
     running.stop("TERM");
     pipe.write_all(rest.as_bytes()).unwrap();
     drop(pipe);
-    assert_eq!(running.wait(), Some(130));
+    assert_eq!((running.wait(), server.count()), (Some(130), 1));
+    assert_eq!(run(&folder, "headcount fetch - live.gz --resume").0, 0);
     assert_fetched(&folder, &list);
+}
+
+#[test]
+fn a_run_under_nohup_outlasts_a_hangup() {
+    let (folder, (server, gate)) = (Folder::new(), gated(0));
+    folder.write("in", server.numbered(5));
+    let mut running = Running::start(&folder, &format!("nohup {FETCH}"));
+    wait_until(|| server.count() == 2);
+    running.signal("HUP");
+    gate.open();
+    assert_eq!((running.wait(), server.count()), (Some(0), 5));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Child, Command, Stdio};
 
-pub use self::server::{Gate, Server, ok, response, wait_until};
+pub use self::server::{Gate, Server, ok, redirect, response, wait_until};
 use crate::support::{BINARY, Folder};
 
 #[path = "../../hammer/tests/live/server.rs"]
@@ -61,6 +61,21 @@ impl<'a> Running<'a> {
                 .unwrap(),
             folder,
         }
+    }
+
+    /// Two commands, with the output of the first piped into the second.
+    pub fn pipeline(folder: &'a Folder, first: &str, second: &str) -> (Self, Self) {
+        let mut first = shell(folder, &format!("exec {first} 2>first-stderr"));
+        let mut child = first.stdout(Stdio::piped()).spawn().unwrap();
+        let mut second = shell(folder, &format!("exec {second} 2>stderr"));
+        let second = second.stdin(child.stdout.take().unwrap()).spawn().unwrap();
+        (
+            Self { child, folder },
+            Self {
+                child: second,
+                folder,
+            },
+        )
     }
 
     pub fn signal(&self, name: &str) {

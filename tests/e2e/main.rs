@@ -16,6 +16,7 @@ mod export;
 mod freshness;
 mod live;
 mod live_faults;
+mod live_queue;
 mod live_support;
 mod merge;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Url};
 
-use crate::failure::Failure;
+use crate::failure::Cause;
 use crate::failure::RequestError;
 
 /// Where a server is, as seen from this machine.
@@ -69,9 +69,8 @@ impl Reach {
     pub fn filter(self, mut addresses: Vec<IpAddr>) -> Result<Vec<IpAddr>, RequestError> {
         addresses.retain(|&address| self.allows(Scope::of(address)));
         if addresses.is_empty() {
-            return Err(
-                Failure::Private.because("the address is private; --allow-private permits it")
-            );
+            return Err(Cause::PRIVATE_ADDRESS
+                .because("the address is private; --allow-private permits it"));
         }
         Ok(addresses)
     }

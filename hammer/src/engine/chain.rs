@@ -1,32 +1,41 @@
 //! A request's way along its redirects.
 
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, percent_encode};
 use url::Url;
 
 use super::address::{Reach, Scope};
+use super::cookies::CookieJar;
 use super::head::Head;
-use super::request::{is_http, login, same_origin};
-use crate::failure::{Failure, RequestError};
+use super::request::{can_request, login, same_origin};
+use crate::failure::{Cause, RequestError};
 
-const REDIRECT_LIMIT: usize = 10;
+/// The highest limit on redirects that may be set. `fetch` holds all heads of a chain in memory.
+pub(super) const MOST_REDIRECTS: u32 = 100;
 
 pub(crate) struct Chain {
     /// The URL to ask for next.
     pub url: Url,
     pub reach: Reach,
     /// Whether every hop so far was to the first origin, which the user's headers are meant for.
-    pub(super) at_home: bool,
+    pub(super) on_first_origin: bool,
     pub(super) login: Option<String>,
-    redirects: usize,
+    pub(super) cookies: CookieJar,
+    redirects: u32,
+    max_redirects: u32,
 }
 
 impl Chain {
-    pub fn new(url: Url) -> Self {
+    pub(super) fn new(url: Url, reach: Reach, max_redirects: u32) -> Self {
         Self {
             login: login(&url),
             url,
-            reach: Reach::Anywhere,
-            at_home: true,
+            reach,
+            on_first_origin: true,
+            cookies: CookieJar::default(),
             redirects: 0,
+            max_redirects,
         }
     }
 
@@ -35,30 +44,36 @@ impl Chain {
         let Some(location) = location(head) else {
             return Ok(false);
         };
-        let next = self
-            .url
-            .join(&String::from_utf8_lossy(location))
-            .ok()
-            .filter(is_http);
+        // Browsers percent-encode the bytes beyond ASCII as they are, in whatever encoding.
+        const BEYOND_ASCII: &AsciiSet = &AsciiSet::EMPTY;
+        let location = Cow::from(percent_encode(location, BEYOND_ASCII));
+        let next = self.url.join(&location).ok().filter(can_request);
         let next = next.ok_or_else(|| {
-            Failure::Redirects.because("a redirect leads to no http or https URL")
+            Cause::BAD_LOCATION.because("a redirect leads to no http or https URL within 64 KiB")
         })?;
-        self.at_home &= same_origin(&self.url, &next);
         self.reach = Reach::after_redirect(scope, self.url.host() == next.host());
-        self.url = next;
+        self.move_to(next);
         self.redirects += 1;
-        if self.redirects > REDIRECT_LIMIT {
-            return Err(Failure::Redirects.because(format!("more than {REDIRECT_LIMIT} redirects")));
+        if self.redirects > self.max_redirects {
+            return Err(Cause::TOO_MANY_REDIRECTS.because(format!(
+                "more than {} redirects; --max-redirects raises the limit",
+                self.max_redirects
+            )));
         }
         Ok(true)
+    }
+
+    /// Makes `url` the next to ask for. The user's headers stay behind with the first origin.
+    pub fn move_to(&mut self, url: Url) {
+        self.on_first_origin &= same_origin(&self.url, &url);
+        self.url = url;
     }
 }
 
 /// Where a redirect leads.
 pub(super) fn location(head: &Head) -> Option<&[u8]> {
     matches!(head.status, 301..=303 | 307 | 308)
-        .then(|| head.first("location"))?
-        .filter(|to| !to.is_empty())
+        .then(|| head.values("location").find(|to| !to.is_empty()))?
 }
 
 #[cfg(test)]
@@ -67,19 +82,20 @@ mod tests {
 
     #[test]
     fn a_redirect_sets_what_the_next_hop_may_do() {
-        for (location, next, at_home) in [
+        for (location, next, on_first_origin) in [
             ("c?d", "https://a.example/b/c?d", true),
             ("https://A.example:443/", "https://a.example/", true),
             ("http://a.example/", "http://a.example/", false),
             ("//a.example:444", "https://a.example:444/", false),
+            ("//bü.example/é", "https://xn--b-eha.example/%C3%A9", false),
             ("//www.a.example", "https://www.a.example/", false),
         ] {
-            let mut chain = Chain::new("https://a.example/b/".parse().unwrap());
+            let mut chain = Chain::new("https://a.example/b/".parse().unwrap(), Reach::Anywhere, 1);
             let head = Head::parse(format!("HTTP/1.1 302\nLocation: {location}\n\n").as_bytes());
             assert!(chain.follow(&head.unwrap(), Scope::Public).unwrap());
             assert_eq!(
-                (chain.url.as_str(), chain.at_home, chain.reach),
-                (next, at_home, Reach::PublicOnly)
+                (chain.url.as_str(), chain.on_first_origin, chain.reach),
+                (next, on_first_origin, Reach::PublicOnly)
             );
         }
     }

@@ -20,6 +20,10 @@ pub struct HttpConfig {
     pub headers: Vec<Header>,
     /// The time allowed for one request, from looking up the host to the last byte.
     pub timeout: Duration,
+    /// The part of that time which the lookup, the connection and the TLS handshake may take.
+    pub connect_timeout: Option<Duration>,
+    /// How many redirects are followed, up to 100. One more is a failure.
+    pub max_redirects: u32,
     /// How many more tries a request gets after a transport error, 408, 429, 500 or 502 to 504.
     pub retries: u32,
     /// The most requests per second, over all hosts.
@@ -45,12 +49,14 @@ impl Default for HttpConfig {
         Self {
             headers: Vec::new(),
             timeout: Duration::from_secs(60),
+            connect_timeout: None,
+            max_redirects: 20,
             retries: 0,
             rate: None,
             max_body: 32 << 20,
             ca_file: None,
             insecure: false,
-            http2: false,
+            http2: true,
             allow_private: false,
             proxy_from_env: true,
             resolver: None,

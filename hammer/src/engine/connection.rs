@@ -1,30 +1,36 @@
 //! An open connection, in either version of HTTP.
 
+use url::Url;
+
 use super::address::Scope;
 use super::head::Head;
 use super::http1;
 use super::http2::Session;
-use super::proxy::{Proxy, check_login};
+use super::proxy::Proxy;
 use super::request::Request;
 use super::wire::{Stream, Wire};
 use crate::failure::RequestError;
 
 pub(super) struct Connection {
+    /// The URL that it was opened for, of which only the origin matters.
+    pub origin: Url,
     pub wire: Wire,
     pub scope: Scope,
     http2: Option<Session>,
     /// The proxy at the other end, if it forwards requests and is not a tunnel.
-    forwarder: Option<Proxy>,
+    pub forwarder: Option<Proxy>,
 }
 
 impl Connection {
     pub fn new(
+        origin: &Url,
         stream: Box<dyn Stream>,
         is_h2: bool,
         scope: Scope,
         forwarder: Option<Proxy>,
     ) -> Self {
         Self {
+            origin: origin.clone(),
             wire: Wire::new(stream),
             scope,
             http2: is_h2.then(Session::new),
@@ -39,14 +45,21 @@ impl Connection {
             self.wire.send(&session.encode(request)).await?;
             return session.read_head(&mut self.wire).await;
         }
-        self.wire
-            .send(&http1::encode(request, self.forwarder.as_ref()))
-            .await?;
-        let head = http1::read_head(&mut self.wire).await?;
-        if self.forwarder.is_some() {
-            check_login(head.status)?;
+        let proxy = self.forwarder.as_ref();
+        let bytes = http1::encode(request, proxy.is_some(), proxy.and_then(Proxy::login));
+        self.wire.send(&bytes).await?;
+        let head = http1::read_head(&mut self.wire, self.origin.scheme() == "https").await?;
+        if let Some(proxy) = proxy {
+            proxy.check_login(&head)?;
         }
         Ok(head)
+    }
+
+    /// Whether a request that an HTTP/2 server has refused can be sent here again.
+    pub fn takes_another_stream(&self) -> bool {
+        self.http2
+            .as_ref()
+            .is_some_and(Session::takes_another_stream)
     }
 
     /// Reads the body after `head`, and tells whether the connection can take another request.
@@ -56,7 +69,7 @@ impl Connection {
         limit: usize,
     ) -> Result<(Vec<u8>, bool), RequestError> {
         match &mut self.http2 {
-            Some(session) => session.read_body(&mut self.wire, limit).await,
+            Some(session) => session.read_body(&mut self.wire, head, limit).await,
             None => http1::read_body(&mut self.wire, head, limit).await,
         }
     }

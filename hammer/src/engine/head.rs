@@ -1,17 +1,25 @@
 //! A response head, exactly as the server sent it.
 
-use memchr::memchr;
+use headcount_store::{StatusLine, field_lines, trim_blanks};
 
-use crate::failure::{Failure, RequestError};
+use crate::failure::{Cause, RequestError};
 
 /// The most bytes of a response's heads, interim ones included.
 pub(super) const HEAD_LIMIT: usize = 256 << 10;
 
 pub(super) fn head_too_long() -> RequestError {
-    Failure::Protocol.because(format!(
+    Cause::HEAD_TOO_LONG.because(format!(
         "the response head is longer than {} KiB",
         HEAD_LIMIT >> 10
     ))
+}
+
+pub(super) fn no_status() -> RequestError {
+    Cause::NO_STATUS.because("the reply is not HTTP: its first line has no valid status")
+}
+
+pub(super) fn not_http() -> RequestError {
+    Cause::NOT_HTTP.because("the reply is not HTTP")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +27,17 @@ pub(crate) enum Version {
     Http10,
     Http11,
     H2,
+}
+
+impl Version {
+    /// The value of `:version`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Http10 => "http/1.0",
+            Self::Http11 => "http/1.1",
+            Self::H2 => "h2",
+        }
+    }
 }
 
 /// A status and its header lines, in order, with repeats and invalid names.
@@ -44,44 +63,31 @@ impl Head {
 
     /// Reads an HTTP/1 head. Only the status line has to be right: all else is a finding.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, RequestError> {
-        let mut start = 0;
-        let mut lines = memchr::memchr_iter(b'\n', bytes).map(|end| {
-            let line = &bytes[start..end];
-            start = end + 1;
-            line.trim_ascii_end()
-        });
-        let (version, status) = lines
-            .next()
-            .and_then(status_line)
-            .ok_or_else(|| Failure::Protocol.because("the reply has no HTTP/1 status line"))?;
-        let mut head = Self::new(status, version, bytes.len());
-        for line in lines.filter(|line| !line.is_empty()) {
-            if matches!(line[0], b' ' | b'\t') && !head.ends.is_empty() {
-                head.unfold(line.trim_ascii());
-            } else {
-                // A colon in front is part of the name, as in a pseudo-header.
-                let colon = memchr(b':', &line[1..]).map_or(line.len(), |at| at + 1);
-                head.push(&line[..colon], line.get(colon + 1..).unwrap_or_default());
-            }
-        }
+        let line = StatusLine::parse(bytes).ok_or_else(not_http)?;
+        // As in Chromium, a version that is missing or below 1.1 means 1.0.
+        let version = match line.version.get("HTTP/".len()..) {
+            Some([b'1', b'.', b'1'..=b'9', ..] | [b'2'..=b'9', ..]) => Version::Http11,
+            _ => Version::Http10,
+        };
+        let mut head = Self::new(line.status.ok_or_else(no_status)?, version, bytes.len());
+        field_lines(bytes).for_each(|(name, value)| head.push(name, &value));
+        head.blank_out_line_breaks();
         Ok(head)
     }
 
     pub(super) fn push(&mut self, name: &[u8], value: &[u8]) {
         self.text.extend_from_slice(name);
         let name_end = self.text.len();
-        self.text.extend_from_slice(value.trim_ascii());
+        self.text.extend_from_slice(trim_blanks(value));
         self.ends.push((name_end, self.text.len()));
     }
 
-    /// Joins a continuation to the last value with one space (RFC 9112, section 5.2).
-    fn unfold(&mut self, continuation: &[u8]) {
-        if let Some((name_end, value_end)) = self.ends.last_mut() {
-            if value_end > name_end {
-                self.text.push(b' ');
-            }
-            self.text.extend_from_slice(continuation);
-            *value_end = self.text.len();
+    /// Replaces each NUL, CR and LF with a space (RFC 9110, section 5.5), so that nothing that
+    /// stores or repeats a field can take it for several.
+    pub(super) fn blank_out_line_breaks(&mut self) {
+        for byte in &mut self.text {
+            let is_break = matches!(byte, 0 | b'\r' | b'\n');
+            *byte = if is_break { b' ' } else { *byte };
         }
     }
 
@@ -116,76 +122,37 @@ impl Head {
             .map(<[u8]>::trim_ascii)
             .filter(|member| !member.is_empty())
     }
-}
 
-fn status_line(line: &[u8]) -> Option<(Version, u16)> {
-    let mut words = line
-        .split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty());
-    let (protocol, number) = words.next()?.split_at_checked(5)?;
-    let version = if number == b"1.0" {
-        Version::Http10
-    } else {
-        Version::Http11
-    };
-    let is_http = protocol.eq_ignore_ascii_case(b"HTTP/") && number.first()?.is_ascii_digit();
-    Some((version, status_code(words.next()?)?)).filter(|_| is_http)
-}
-
-pub(super) fn status_code(digits: &[u8]) -> Option<u16> {
-    matches!(digits, [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9']).then(|| {
-        digits
-            .iter()
-            .fold(0, |code, digit| code * 10 + u16::from(digit - b'0'))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn status_lines() {
-        for (line, expected) in [
-            ("HTTP/1.1 200 OK", Some((Version::Http11, 200))),
-            ("HTTP/1.0 404", Some((Version::Http10, 404))),
-            (
-                "http/1.1  999  Request denied",
-                Some((Version::Http11, 999)),
-            ),
-            ("HTTP/1.1 099 Low", None),
-            ("HTTP/1.1 2000 OK", None),
-            ("HTTP/1.1", None),
-            ("HTTP/ 200", None),
-            ("RTSP/1.0 200 OK", None),
-        ] {
-            assert_eq!(status_line(line.as_bytes()), expected, "{line}");
-        }
+    /// The transfer codings. Only HTTP/1.1 has them, so browsers ignore the header elsewhere.
+    pub(super) fn transfer_codings(&self) -> impl Iterator<Item = &[u8]> {
+        self.members("transfer-encoding")
+            .filter(|_| self.version == Version::Http11)
     }
 
-    #[test]
-    fn lines_are_kept_as_sent() {
-        for (text, expected) in [
-            (
-                "A: 1\r\nB:2\r\na:  3 \r\n",
-                &[("A", "1"), ("B", "2"), ("a", "3")][..],
-            ),
-            ("A: 1\nB: 2\n", &[("A", "1"), ("B", "2")]),
-            (
-                "A: 1 \r\n \t 2\r\n\t3\r\nB: 4\r\n",
-                &[("A", "1 2 3"), ("B", "4")],
-            ),
-            ("A:\r\n folded\r\n", &[("A", "folded")]),
-            (
-                "A:\r\nBad Name : x:y\r\nno colon\r\n",
-                &[("A", ""), ("Bad Name ", "x:y"), ("no colon", "")],
-            ),
-        ] {
-            let head = Head::parse(format!("HTTP/1.1 200 OK\r\n{text}\r\n").as_bytes()).unwrap();
-            let expected = expected
-                .iter()
-                .map(|(name, value)| (name.as_bytes(), value.as_bytes()));
-            assert!(head.lines().eq(expected), "{text:?}");
-        }
+    /// Whether the status says that no body follows, whatever the headers say.
+    pub(super) fn has_no_body(&self) -> bool {
+        matches!(self.status, 101 | 204 | 304)
     }
+
+    /// The length of the body. As in browsers, a value that is no number is ignored, and two
+    /// values that differ are an error.
+    pub(super) fn content_length(&self) -> Result<Option<usize>, RequestError> {
+        let as_number = |value| parse_number(value, 10).ok_or(value);
+        let mut lengths = self.members("content-length").map(as_number);
+        let first = lengths.next();
+        if lengths.any(|other| Some(other) != first) {
+            return Err(
+                Cause::BAD_FRAMING.because("the response has two different Content-Lengths")
+            );
+        }
+        Ok(first.and_then(Result::ok))
+    }
+}
+
+/// Digits alone, with no sign.
+pub(super) fn parse_number(digits: &[u8], radix: u32) -> Option<usize> {
+    let digits = str::from_utf8(digits).ok()?;
+    usize::from_str_radix(digits, radix)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))
 }

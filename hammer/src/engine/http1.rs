@@ -2,20 +2,29 @@
 //! headcount is there to count, so heads are taken from the bytes.
 
 use bytes::Buf;
+use headcount_store::{StatusLine, head_length};
 use memchr::memchr;
 
-use super::body::check_size;
-use super::head::{HEAD_LIMIT, Head, Version, head_too_long};
-use super::proxy::Proxy;
+use super::body::{check_size, is_compression};
+use super::head::{HEAD_LIMIT, Head, Version, head_too_long, no_status, not_http, parse_number};
 use super::request::{Request, authority};
-use super::wire::Wire;
-use crate::failure::{Failure, RequestError};
+use super::wire::{Wire, closed_early};
+use crate::failure::{Cause, RequestError};
 
-/// The request's bytes. A proxy that forwards it needs the whole URL.
-pub(super) fn encode(request: &Request, forwarder: Option<&Proxy>) -> Vec<u8> {
+/// After this many bytes it is clear whether a reply begins with a status line.
+const STATUS_LINE_START: usize = 8;
+/// How much of an unfinished head is searched for the end of its status line.
+const STATUS_LINE_CHECKED: usize = 256;
+
+/// The request's bytes. A proxy that forwards it needs the whole URL, and perhaps a login.
+pub(super) fn encode(
+    request: &Request,
+    is_forwarded: bool,
+    proxy_login: Option<(&str, &[u8])>,
+) -> Vec<u8> {
     let mut out = Vec::with_capacity(512);
     out.extend_from_slice(b"GET ");
-    if forwarder.is_some() {
+    if is_forwarded {
         out.extend_from_slice(b"http://");
         out.extend_from_slice(authority(request.url).as_bytes());
     }
@@ -23,7 +32,7 @@ pub(super) fn encode(request: &Request, forwarder: Option<&Proxy>) -> Vec<u8> {
     finish_head(
         &mut out,
         request.authority(),
-        request.lines().chain(forwarder.and_then(Proxy::login)),
+        request.lines().chain(proxy_login),
     );
     out
 }
@@ -45,26 +54,45 @@ pub(super) fn finish_head<'a>(
     out.extend_from_slice(b"\r\n\r\n");
 }
 
-/// Reads the final head, passing over interim ones.
-pub(super) async fn read_head(wire: &mut Wire) -> Result<Head, RequestError> {
-    let mut room = HEAD_LIMIT;
+/// Reads the final head, passing over interim ones. Browsers let the end of the connection end a
+/// head, except over TLS, where cutting a head short would be an attack.
+pub(super) async fn read_head(wire: &mut Wire, is_secure: bool) -> Result<Head, RequestError> {
     wire.fill_to(1).await?;
     wire.answered = true;
+    let (mut room, mut searched) = (HEAD_LIMIT, 0);
     loop {
-        // Another protocol's greeting is refused now, and not at the timeout.
-        wire.fill_to(1).await?;
-        if !matches!(wire.buffer[0], b'H' | b'h' | b' ' | b'\r' | b'\n') {
-            return Err(Failure::Protocol.because("the reply is not HTTP"));
+        // Empty lines may be left over from the response before.
+        let is_line_end = |byte: &&u8| matches!(byte, b'\r' | b'\n');
+        let empty_lines = wire.buffer.iter().take_while(is_line_end).count();
+        wire.buffer.advance(empty_lines);
+        room = room.checked_sub(empty_lines).ok_or_else(head_too_long)?;
+
+        let bytes = &wire.buffer[..wire.buffer.len().min(room)];
+        if let Some(length) = head_length(bytes, searched) {
+            let head = Head::parse(&bytes[..length])?;
+            wire.buffer.advance(length);
+            if !head.is_interim() {
+                return Ok(head);
+            }
+            (room, searched) = (room - length, 0);
+            continue;
         }
-        let length = section_length(wire, room).await?;
-        room -= length;
-        let is_blank = is_blank(&wire.buffer[..length]);
-        let head = (!is_blank)
-            .then(|| Head::parse(&wire.buffer[..length]))
-            .transpose()?;
-        wire.buffer.advance(length);
-        if let Some(head) = head.filter(|head| !head.is_interim()) {
-            return Ok(head);
+        if bytes.len() == room {
+            return Err(head_too_long());
+        }
+        // Another protocol's greeting is refused now, and not at the timeout.
+        if bytes.len() >= STATUS_LINE_START {
+            let start = &bytes[..bytes.len().min(STATUS_LINE_CHECKED)];
+            let line = StatusLine::parse(start).ok_or_else(not_http)?;
+            if line.status.is_none() && start[STATUS_LINE_START - 1..].contains(&b'\n') {
+                return Err(no_status());
+            }
+            searched = bytes.len();
+        }
+        if !wire.try_fill().await? {
+            let head = Head::parse(&wire.buffer.split()).ok();
+            let head = head.filter(|head| !is_secure && !head.is_interim());
+            return head.ok_or_else(closed_early);
         }
     }
 }
@@ -108,33 +136,17 @@ enum Framing {
 
 /// How the body ends (RFC 9112, section 6.3).
 fn framing(head: &Head) -> Result<Framing, RequestError> {
-    if matches!(head.status, 101 | 204 | 304) {
-        return Ok(Framing::Length(0));
-    }
-    if let Some(coding) = head.members("transfer-encoding").last() {
-        let chunked = coding.eq_ignore_ascii_case(b"chunked");
-        return Ok(if chunked {
-            Framing::Chunked
-        } else {
-            Framing::UntilClose
-        });
-    }
-    let mut lengths = head
-        .members("content-length")
-        .map(|digits| number(digits, 10));
-    match lengths.next() {
-        None => Ok(Framing::UntilClose),
-        Some(Some(length)) if lengths.all(|other| other == Some(length)) => {
-            Ok(Framing::Length(length))
-        }
-        Some(_) => {
-            Err(Failure::Protocol.because("the response's Content-Length is not one number"))
-        }
-    }
-}
-
-fn number(digits: &[u8], radix: u32) -> Option<usize> {
-    usize::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
+    let is_chunked = |coding: &[u8]| coding.eq_ignore_ascii_case(b"chunked");
+    Ok(if head.has_no_body() {
+        Framing::Length(0)
+    } else if head.transfer_codings().any(is_chunked) {
+        Framing::Chunked
+    } else if head.transfer_codings().any(is_compression) {
+        Framing::UntilClose
+    } else {
+        head.content_length()?
+            .map_or(Framing::UntilClose, Framing::Length)
+    })
 }
 
 /// Reads the body after `head`, and tells whether the connection can take another request.
@@ -171,11 +183,11 @@ async fn read_chunks(
     body: &mut Vec<u8>,
     limit: usize,
 ) -> Result<(), RequestError> {
-    let malformed = || Failure::Protocol.because("the response has a malformed chunk");
+    let malformed = || Cause::BAD_FRAMING.because("the response has a malformed chunk");
     loop {
         let end = line_end(wire, 0, HEAD_LIMIT).await?;
         let digits = &wire.buffer[..memchr(b';', &wire.buffer[..end]).unwrap_or(end)];
-        let size = number(digits.trim_ascii(), 16).ok_or_else(malformed)?;
+        let size = parse_number(digits.trim_ascii(), 16).ok_or_else(malformed)?;
         wire.buffer.advance(end);
         if size == 0 {
             let trailers = section_length(wire, HEAD_LIMIT).await?;

@@ -2,20 +2,20 @@
 //! which loses their order, and refuse fields that HTTP/2 forbids, which are findings here.
 
 use bytes::{Buf, BytesMut};
-use loona_hpack::encoder::encode_integer;
+use headcount_store::status_code;
 
 use super::body::check_size;
-use super::head::{HEAD_LIMIT, Head, Version, head_too_long, status_code};
+use super::head::{HEAD_LIMIT, Head, Version, head_too_long};
+use super::hpack;
 use super::request::Request;
 use super::wire::Wire;
-use crate::failure::{Failure, RequestError};
+use crate::failure::{Cause, RequestError};
 
 const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 /// SETTINGS_ENABLE_PUSH is 0, and SETTINGS_INITIAL_WINDOW_SIZE is `WINDOW`.
 const OUR_SETTINGS: &[u8] = &[0, 2, 0, 0, 0, 0, 0, 4, 1, 0, 0, 0];
 const WINDOW: u32 = 1 << 24;
 const FRAME_LIMIT: usize = 1 << 14;
-const TABLE_SIZE: usize = 4096;
 /// An HPACK instruction: our requests use no dynamic table, whatever size the server allows.
 const NO_TABLE: u8 = 0x20;
 const LAST_STREAM: u32 = (1 << 31) - 1;
@@ -36,6 +36,10 @@ const END_HEADERS: u8 = 0x4;
 const PADDED: u8 = 0x8;
 const PRIORITY: u8 = 0x20;
 
+const NO_ERROR: u32 = 0x0;
+const REFUSED_STREAM: u32 = 0x7;
+const HTTP_1_1_REQUIRED: u32 = 0xd;
+
 struct Frame {
     kind: u8,
     flags: u8,
@@ -45,7 +49,7 @@ struct Frame {
 
 /// The state of one HTTP/2 connection.
 pub(super) struct Session {
-    decoder: loona_hpack::Decoder<'static>,
+    decoder: hpack::Decoder,
     /// The current stream, or 0 before the first.
     stream: u32,
     stream_ended: bool,
@@ -58,10 +62,8 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new() -> Self {
-        let mut decoder = loona_hpack::Decoder::new();
-        decoder.set_max_allowed_table_size(TABLE_SIZE);
         Self {
-            decoder,
+            decoder: hpack::Decoder::new(),
             stream: 0,
             stream_ended: false,
             room: 0,
@@ -119,6 +121,7 @@ impl Session {
     pub async fn read_body(
         &mut self,
         wire: &mut Wire,
+        head: &Head,
         limit: usize,
     ) -> Result<(Vec<u8>, bool), RequestError> {
         let mut body = Vec::new();
@@ -133,7 +136,19 @@ impl Session {
             check_size(body.len(), limit)?;
             self.acknowledge(wire, frame.payload.len() as u32).await?;
         }
-        Ok((body, !self.going_away && self.stream < LAST_STREAM))
+        // RFC 9113, section 8.1.1.
+        if !head.has_no_body()
+            && head
+                .content_length()?
+                .is_some_and(|length| length != body.len())
+        {
+            return Err(Cause::BAD_FRAMING.because("the body's length is not its Content-Length"));
+        }
+        Ok((body, self.takes_another_stream()))
+    }
+
+    pub fn takes_another_stream(&self) -> bool {
+        !self.going_away && self.stream < LAST_STREAM
     }
 
     async fn acknowledge(&mut self, wire: &mut Wire, length: u32) -> Result<(), RequestError> {
@@ -163,17 +178,18 @@ impl Session {
                     return Err(broken("a frame out of place"));
                 }
                 RST_STREAM if frame.stream == self.stream => {
-                    return Err(broken("a reset of the stream"));
+                    return Err(reset(frame.number(0)?));
                 }
                 GOAWAY => {
-                    let last = frame
-                        .payload
-                        .first_chunk()
-                        .map(|id| u32::from_be_bytes(*id));
-                    if last.is_none_or(|last| last < self.stream) {
-                        return Err(broken("GOAWAY before the response"));
-                    }
                     self.going_away = true;
+                    let is_unprocessed = frame.number(0)? & LAST_STREAM < self.stream;
+                    match frame.number(4)? {
+                        NO_ERROR if is_unprocessed => return Err(reset(REFUSED_STREAM)),
+                        code if is_unprocessed || code == HTTP_1_1_REQUIRED => {
+                            return Err(reset(code));
+                        }
+                        _ => {}
+                    }
                 }
                 SETTINGS | PING if frame.flags & ACK == 0 => {
                     let echo = if frame.kind == PING {
@@ -211,22 +227,30 @@ impl Session {
         let mut head = Head::new(0, Version::H2, 512);
         let mut size = 0;
         let room = self.room;
-        let decoded = self.decoder.decode_with_cb(&block, |name, value| {
+        let decoded = self.decoder.decode(&block, |name, value| {
             // One byte can stand for a long field, so the limit holds for what is decoded.
             size += name.len() + value.len() + ": \r\n".len();
-            if *name == *b":status" && head.status == 0 {
-                head.status = status_code(&value).unwrap_or(0);
+            if name == b":status" && head.status == 0 {
+                head.status = status_code(value).unwrap_or(0);
             } else if size <= room {
-                head.push(&name, &value);
+                head.push(name, value);
             }
         });
-        decoded.map_err(|_| broken("a head that cannot be decoded"))?;
+        decoded.ok_or_else(|| broken("a head that cannot be decoded"))?;
+        head.blank_out_line_breaks();
         self.room = room.checked_sub(size).ok_or_else(head_too_long)?;
         Ok(head)
     }
 }
 
 impl Frame {
+    /// The 32-bit number at this offset of the payload.
+    fn number(&self, offset: usize) -> Result<u32, RequestError> {
+        let bytes = self.payload.get(offset..).and_then(<[u8]>::first_chunk);
+        let bytes = bytes.ok_or_else(|| broken("a frame that is too short"))?;
+        Ok(u32::from_be_bytes(*bytes))
+    }
+
     /// The payload of DATA or HEADERS, without padding and priority.
     fn content(&self) -> Result<&[u8], RequestError> {
         let padded = self.flags & PADDED != 0;
@@ -270,7 +294,6 @@ fn put_frame(out: &mut Vec<u8>, kind: u8, flags: u8, stream: u32, payload: &[u8]
     out.extend_from_slice(payload);
 }
 
-/// The request as literal fields without indexing (RFC 7541, section 6.2.2).
 fn header_block(request: &Request) -> Vec<u8> {
     let pseudo = [
         (":method", &b"GET"[..]),
@@ -287,15 +310,20 @@ fn header_block(request: &Request) -> Vec<u8> {
     });
     let mut block = vec![NO_TABLE];
     for (name, value) in pseudo.into_iter().chain(lines) {
-        block.push(0);
-        block.extend(encode_integer(name.len(), 7));
-        block.extend(name.bytes().map(|byte| byte.to_ascii_lowercase()));
-        block.extend(encode_integer(value.len(), 7));
-        block.extend_from_slice(value);
+        hpack::write_field(&mut block, name, value);
     }
     block
 }
 
+/// The error for a stream that the server ended with this code (RFC 9113, section 7).
+fn reset(code: u32) -> RequestError {
+    match code {
+        REFUSED_STREAM => Cause::STREAM_REFUSED.because("the HTTP/2 server refused the request"),
+        HTTP_1_1_REQUIRED => Cause::HTTP1_REQUIRED.because("the server requires HTTP/1.1"),
+        _ => broken(&format!("error code {code} in place of the response")),
+    }
+}
+
 fn broken(what: &str) -> RequestError {
-    Failure::Protocol.because(format!("the HTTP/2 server sent {what}"))
+    Cause::HTTP2_ERROR.because(format!("the HTTP/2 server sent {what}"))
 }

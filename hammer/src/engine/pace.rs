@@ -77,18 +77,18 @@ pub(crate) fn backoff(failures: u32) -> Duration {
 
 /// The wait that the server asks for (RFC 9110, section 10.2.3), or zero.
 pub(crate) fn retry_after(head: &Head) -> Duration {
-    let value = str::from_utf8(head.first("retry-after").unwrap_or_default()).unwrap_or_default();
-    let until = || {
-        httpdate::parse_http_date(value)
-            .ok()?
-            .duration_since(SystemTime::now())
-            .ok()
-    };
-    value
-        .parse()
-        .ok()
-        .map(Duration::from_secs)
-        .or_else(until)
+    let text = |name| str::from_utf8(head.first(name)?).ok();
+    let date = |name| httpdate::parse_http_date(text(name)?).ok();
+    let seconds = text("retry-after")
+        .filter(|text| text.starts_with(|first: char| first.is_ascii_digit()))
+        .and_then(|text| text.parse().ok());
+    if let Some(seconds) = seconds {
+        return Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    }
+    // The server's clock may differ from ours, so its Date is the present.
+    let now = date("date").unwrap_or_else(SystemTime::now);
+    date("retry-after")
+        .and_then(|then| then.duration_since(now).ok())
         .unwrap_or_default()
 }
 
@@ -131,6 +131,12 @@ mod tests {
             (&soon, 900..=1000),
             ("Sun, 06 Nov 1994 08:49:37 GMT", 0..=0),
             ("-1", 0..=0),
+            ("99999999999999999999999999", u64::MAX..=u64::MAX),
+            (
+                "Sun, 06 Nov 1994 08:49:37 GMT\nDate: Sun, 06 Nov 1994 08:49:07 GMT",
+                30..=30,
+            ),
+            (&format!("{soon}\nDate: {soon}"), 0..=0),
         ] {
             let head = Head::parse(format!("HTTP/1.1 503\nRetry-After: {value}\n\n").as_bytes());
             assert!(

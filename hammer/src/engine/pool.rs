@@ -14,15 +14,9 @@ use crate::task::lock;
 /// Middleboxes forget older connections without telling either end.
 const IDLE_LIMIT: Duration = Duration::from_secs(15);
 
-/// A connection, with the URL that it was opened for.
-pub(super) struct Pooled {
-    pub origin: Url,
-    pub connection: Connection,
-}
-
 pub(super) struct Pool {
     /// Oldest first.
-    idle: Mutex<VecDeque<(Instant, Box<Pooled>)>>,
+    idle: Mutex<VecDeque<(Instant, Box<Connection>)>>,
     capacity: usize,
 }
 
@@ -34,23 +28,23 @@ impl Pool {
         }
     }
 
-    pub fn take(&self, url: &Url, reach: Reach) -> Option<Box<Pooled>> {
+    pub fn take(&self, url: &Url, reach: Reach) -> Option<Box<Connection>> {
         loop {
             let mut idle = lock(&self.idle);
-            let index = idle.iter().rposition(|(_, pooled)| {
-                same_origin(&pooled.origin, url) && reach.allows(pooled.connection.scope)
+            let index = idle.iter().rposition(|(_, connection)| {
+                same_origin(&connection.origin, url) && reach.allows(connection.scope)
             })?;
-            let (since, mut pooled) = idle.remove(index)?;
+            let (since, mut connection) = idle.remove(index)?;
             drop(idle);
-            if since.elapsed() < IDLE_LIMIT && pooled.connection.wire.is_silent() {
-                return Some(pooled);
+            if since.elapsed() < IDLE_LIMIT && connection.wire.is_silent() {
+                return Some(connection);
             }
         }
     }
 
-    pub fn put(&self, pooled: Box<Pooled>) {
+    pub fn put(&self, connection: Box<Connection>) {
         let mut idle = lock(&self.idle);
-        idle.push_back((Instant::now(), pooled));
+        idle.push_back((Instant::now(), connection));
         if idle.len() > self.capacity {
             idle.pop_front();
         }

@@ -1,16 +1,26 @@
 //! Proxies from the environment.
 
-use http::HeaderValue;
+use std::env;
+
+use http::{HeaderValue, Uri};
 use hyper_util::client::proxy::matcher::Matcher;
 use url::Url;
 
+use super::head::Head;
 use super::http1;
-use super::request::{authority, parse_url};
+use super::request::{authority, parse_url, port};
 use super::wire::{Stream, Wire};
-use crate::failure::{Failure, RequestError};
+use crate::failure::{Cause, RequestError};
 
-pub(super) struct Proxies(Option<Matcher>);
+#[derive(Default)]
+pub(super) struct Proxies {
+    matcher: Option<Matcher>,
+    /// The `host:port` entries of `NO_PROXY`, which `Matcher` does not understand. Each port has a
+    /// matcher that finds no proxy for the entry's host.
+    exempt_ports: Vec<(u16, Matcher)>,
+}
 
+#[derive(Clone)]
 pub(super) struct Proxy {
     pub url: Url,
     login: Option<HeaderValue>,
@@ -18,23 +28,44 @@ pub(super) struct Proxy {
 
 impl Proxies {
     pub fn new(from_env: bool) -> Self {
-        Self(from_env.then(Matcher::from_env))
+        if !from_env {
+            return Self::default();
+        }
+        let no_proxy = env::var("NO_PROXY").or_else(|_| env::var("no_proxy"));
+        let exempt_port = |entry: &str| {
+            let (host, port) = entry.trim().rsplit_once(':')?;
+            let is_bare_ipv6 = host.contains(':') && !host.starts_with('[');
+            let port = port.parse().ok().filter(|_| !is_bare_ipv6)?;
+            let builder = Matcher::builder().all("http://proxy.invalid");
+            Some((
+                port,
+                builder.no(host.trim_matches(['[', ']'])).build_lossy(),
+            ))
+        };
+        let no_proxy = no_proxy.unwrap_or_default();
+        Self {
+            matcher: Some(Matcher::from_env()),
+            exempt_ports: no_proxy.split(',').filter_map(exempt_port).collect(),
+        }
     }
 
     /// The proxy that requests for `url` go through.
     pub fn find(&self, url: &Url) -> Result<Option<Proxy>, RequestError> {
-        let Some(matcher) = &self.0 else {
+        let Some(matcher) = &self.matcher else {
             return Ok(None);
         };
-        let origin = format!("{}://{}", url.scheme(), authority(url));
-        let origin = origin
+        let origin: Uri = format!("{}://{}", url.scheme(), authority(url))
             .parse()
-            .map_err(|_| Failure::Dns.because("the host name is not valid"))?;
-        let Some(found) = matcher.intercept(&origin) else {
+            .map_err(|_| Cause::LOOKUP_FAILED.because("the host name is not valid"))?;
+        let is_exempt = self
+            .exempt_ports
+            .iter()
+            .any(|(exempt, matcher)| *exempt == port(url) && matcher.intercept(&origin).is_none());
+        let Some(found) = matcher.intercept(&origin).filter(|_| !is_exempt) else {
             return Ok(None);
         };
         let url = parse_url(&found.uri().to_string()).ok_or_else(|| {
-            Failure::Local.because("the proxy variables must name an http or https proxy")
+            Cause::PROXY_UNUSABLE.because("the proxy variables must name an http or https proxy")
         })?;
         Ok(Some(Proxy {
             url,
@@ -59,21 +90,30 @@ impl Proxy {
         http1::finish_head(&mut request, target.as_bytes(), self.login().into_iter());
         let mut wire = Wire::new(stream);
         wire.send(&request).await?;
-        match check_login(http1::read_head(&mut wire).await?.status)? {
+        let head = http1::read_head(&mut wire, true).await?;
+        self.check_login(&head)?;
+        match head.status {
             200..300 => Ok(wire.stream),
-            status => Err(Failure::Connect.because(format!("the proxy answered {status}"))),
+            401 => Err(self.login_refused()),
+            403 => Err(Cause::PROXY_FORBIDS.because("the proxy forbids the host (403)")),
+            status => Err(Cause::TUNNEL_FAILED.because(format!("the proxy answered {status}"))),
         }
     }
-}
 
-/// A 407 is the proxy's word about us, and not a site's response.
-pub(super) fn check_login(status: u16) -> Result<u16, RequestError> {
-    if status == 407 {
-        return Err(Failure::Local.because("the proxy wants a user name and password in its URL"));
+    /// Fails if `head` is the proxy's own demand for a login, and not a site's response.
+    pub fn check_login(&self, head: &Head) -> Result<(), RequestError> {
+        let challenges = head.first("proxy-authenticate").is_some();
+        match head.status {
+            407 => Err(self.login_refused()),
+            401 | 403 if challenges => Err(self.login_refused()),
+            _ => Ok(()),
+        }
     }
-    Ok(status)
-}
 
-pub(super) fn port(url: &Url) -> u16 {
-    url.port_or_known_default().unwrap_or(80)
+    fn login_refused(&self) -> RequestError {
+        Cause::PROXY_LOGIN.because(match self.login {
+            Some(_) => "the proxy refused the user name and password in its URL",
+            None => "the proxy wants a user name and password in its URL",
+        })
+    }
 }

@@ -1,6 +1,7 @@
 //! One GET request, apart from its encoding.
 
 use base64::Engine as _;
+use http::header::{COOKIE, HOST};
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
@@ -9,34 +10,21 @@ use super::config::Header;
 const USER_AGENT: &str = concat!("headcount/", env!("CARGO_PKG_VERSION"));
 const URL_LIMIT: usize = 64 << 10;
 
-/// What a user of the engine asks servers for, unless the user's headers say otherwise.
-#[derive(Clone, Copy)]
-pub(crate) struct Accept {
-    pub types: &'static str,
-    pub encodings: &'static str,
-}
-
-impl Accept {
-    /// Anything, in the codings that the engine can undo.
-    pub const ANY: Self = Self {
-        types: "*/*",
-        encodings: "gzip, deflate, br",
-    };
-
-    /// What browsers send for a page (Fetch Standard, "document Accept header value").
-    pub const PAGE: Self = Self {
-        types: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
-        encodings: "gzip, deflate, br, zstd",
-    };
-}
+/// The Accept value of a request for anything.
+pub(crate) const ACCEPT_ANY: &str = "*/*";
+/// What browsers accept for a page (Fetch Standard, "document Accept header value").
+pub(crate) const ACCEPT_PAGE: &str =
+    "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 
 pub(super) struct Request<'a> {
     pub url: &'a Url,
-    pub accept: Accept,
+    pub accept: &'static str,
     /// The user's headers. Empty once a redirect has left the first origin.
     pub headers: &'a [Header],
     /// The Authorization value that the URL's user name and password make.
     pub login: Option<&'a str>,
+    /// The Cookie value, which includes the user's own. Empty if there is none.
+    pub cookie: Vec<u8>,
 }
 
 impl Request<'_> {
@@ -59,27 +47,39 @@ impl Request<'_> {
 
     /// Every header but Host.
     pub fn lines(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        // Browsers offer the newer codings only over TLS, where no middlebox can mangle them.
+        let encodings = match self.url.scheme() {
+            "https" => "gzip, deflate, br, zstd",
+            _ => "gzip, deflate",
+        };
         let defaults = [
             ("User-Agent", USER_AGENT),
-            ("Accept", self.accept.types),
-            ("Accept-Encoding", self.accept.encodings),
+            ("Accept", self.accept),
+            ("Accept-Encoding", encodings),
+            ("Accept-Language", "en-US,en;q=0.9"),
         ];
         let user = self
             .headers
             .iter()
-            .filter(|header| header.name != http::header::HOST);
+            .filter(|header| header.name != HOST && header.name != COOKIE);
+        let cookie = (!self.cookie.is_empty()).then_some(("Cookie", &self.cookie[..]));
         defaults
             .into_iter()
             .chain(self.login.map(|login| ("Authorization", login)))
             .filter(|(name, _)| self.user_value(name).is_none())
             .map(|(name, value)| (name, value.as_bytes()))
             .chain(user.map(|header| (header.name.as_str(), header.value.as_bytes())))
+            .chain(cookie)
     }
 }
 
 /// The host, with the port unless that is the scheme's own.
 pub(super) fn authority(url: &Url) -> &str {
     &url[Position::BeforeHost..Position::AfterPort]
+}
+
+pub(super) fn port(url: &Url) -> u16 {
+    url.port_or_known_default().unwrap_or(80)
 }
 
 pub(crate) fn same_origin(one: &Url, other: &Url) -> bool {
@@ -109,12 +109,9 @@ pub(super) fn login(url: &Url) -> Option<String> {
 pub(crate) fn parse_url(text: &str) -> Option<Url> {
     let text = text.trim();
     let url = Url::parse(text).ok()?;
-    (is_http(&url)
-        && url.as_str().len() <= URL_LIMIT
-        && !text.bytes().any(|byte| byte.is_ascii_control()))
-    .then_some(url)
+    (can_request(&url) && !text.bytes().any(|byte| byte.is_ascii_control())).then_some(url)
 }
 
-pub(super) fn is_http(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
+pub(super) fn can_request(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https") && url.as_str().len() <= URL_LIMIT
 }

@@ -1,5 +1,6 @@
 //! TLS, and whom to trust.
 
+use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -13,8 +14,8 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{
-    CertificateError, CipherSuite, ClientConfig, DigitallySignedStruct, RootCertStore,
-    SignatureScheme,
+    AlertDescription, CertificateError, CipherSuite, ClientConfig, DigitallySignedStruct,
+    PeerIncompatible, RootCertStore, SignatureScheme,
 };
 use tokio_rustls::TlsConnector;
 use url::Url;
@@ -23,7 +24,7 @@ use super::address::literal;
 use super::config::HttpConfig;
 use super::wire::Stream;
 use crate::error::Error;
-use crate::failure::{Failure, RequestError};
+use crate::failure::{Cause, RequestError};
 
 const H2: &[u8] = b"h2";
 
@@ -80,24 +81,59 @@ impl Tls {
         let name = match literal(url) {
             Some(address) => ServerName::from(address),
             None => ServerName::try_from(url.host_str().unwrap_or_default().to_owned())
-                .map_err(|_| Failure::Tls.because("no certificate can hold this host name"))?,
+                .map_err(|_| Cause::WRONG_NAME.because("no certificate can hold this host name"))?,
         };
         let protocols = http2.then_some(H2).into_iter().chain([&b"http/1.1"[..]]);
         let connector = self.connector.with_alpn(protocols.map(Vec::from).collect());
-        let stream = connector.connect(name, stream).await.map_err(|error| {
-            match error.get_ref().and_then(|inner| inner.downcast_ref()) {
-                Some(rustls::Error::General(no_roots)) if no_roots == NO_ROOTS => {
-                    Failure::Local.because(NO_ROOTS)
-                }
-                Some(rustls::Error::InvalidCertificate(cause)) => Failure::Tls.because(format!(
-                    "the certificate is not trusted ({cause}); see --ca-file and --insecure"
-                )),
-                _ => Failure::Tls.io("the TLS handshake failed", &error),
-            }
-        })?;
+        let stream = connector.connect(name, stream).await;
+        let stream = stream.map_err(|error| handshake_error(&error))?;
         let is_h2 = stream.get_ref().1.alpn_protocol() == Some(H2);
         Ok((Box::new(stream), is_h2))
     }
+}
+
+fn handshake_error(error: &io::Error) -> RequestError {
+    use rustls::Error as Tls;
+
+    let cause = match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(Tls::General(no_roots)) if no_roots == NO_ROOTS => {
+            return Cause::NO_ROOTS.because(NO_ROOTS);
+        }
+        Some(Tls::InvalidCertificate(fault)) => return certificate_error(fault),
+        // TLS has no alert of its own for this (RFC 5246, section 7.4.1.3).
+        Some(Tls::AlertReceived(
+            AlertDescription::HandshakeFailure | AlertDescription::InsufficientSecurity,
+        )) => {
+            return Cause::NO_COMMON_CIPHER.because(
+                "no cipher in common with the server; CBC and RSA key exchange are not supported",
+            );
+        }
+        Some(
+            Tls::AlertReceived(AlertDescription::ProtocolVersion)
+            | Tls::PeerIncompatible(PeerIncompatible::ServerDoesNotSupportTls12Or13),
+        ) => Cause::NO_COMMON_VERSION,
+        Some(Tls::InvalidMessage(_)) => Cause::NOT_TLS,
+        Some(_) => Cause::TLS_ERROR,
+        None => Cause::HANDSHAKE_CLOSED,
+    };
+    cause.io("the TLS handshake failed", error)
+}
+
+fn certificate_error(fault: &CertificateError) -> RequestError {
+    use CertificateError as Fault;
+
+    let (cause, option) = match fault {
+        Fault::Expired | Fault::ExpiredContext { .. } => (Cause::EXPIRED, "--insecure"),
+        Fault::NotValidForName | Fault::NotValidForNameContext { .. } => {
+            (Cause::WRONG_NAME, "--insecure")
+        }
+        Fault::UnknownIssuer => (Cause::UNKNOWN_ISSUER, "--ca-file"),
+        _ if is_marked_as_authority(fault) => (Cause::UNKNOWN_ISSUER, "--ca-file"),
+        _ => (Cause::BAD_CERTIFICATE, "--ca-file and --insecure"),
+    };
+    cause.because(format!(
+        "the certificate is not trusted ({fault}); see {option}"
+    ))
 }
 
 const NO_ROOTS: &str = "found no root certificates on this machine; install them or give --ca-file";
@@ -138,8 +174,8 @@ impl Verifier {
 
 /// `openssl req -x509` marks a self-signed certificate as an authority's, which WebPKI refuses
 /// from a server. It finds that after it has checked the dates.
-fn is_marked_as_authority(error: &rustls::Error) -> bool {
-    let rustls::Error::InvalidCertificate(CertificateError::Other(other)) = error else {
+fn is_marked_as_authority(fault: &CertificateError) -> bool {
+    let CertificateError::Other(other) = fault else {
         return false;
     };
     matches!(
@@ -172,7 +208,8 @@ impl ServerCertVerifier for Verifier {
         };
         match chains_to(&self.given_roots) {
             Ok(()) => {}
-            Err(error) if is_marked_as_authority(&error) && self.given.contains(leaf) => {}
+            Err(rustls::Error::InvalidCertificate(fault))
+                if is_marked_as_authority(&fault) && self.given.contains(leaf) => {}
             Err(_) if self.given.is_empty() && self.system_roots().is_empty() => {
                 return Err(rustls::Error::General(NO_ROOTS.into()));
             }

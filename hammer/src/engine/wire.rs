@@ -6,7 +6,7 @@ use std::task::{Context, Waker};
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use crate::failure::{Failure, RequestError};
+use crate::failure::{Cause, RequestError};
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
@@ -14,6 +14,10 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 const FIRST_READ: usize = 4 << 10;
 const LARGE_READ: usize = 64 << 10;
+
+pub(super) fn closed_early() -> RequestError {
+    Cause::CLOSED.because("the server closed the connection before the response was whole")
+}
 
 pub(super) struct Wire {
     pub stream: Box<dyn Stream>,
@@ -33,7 +37,7 @@ impl Wire {
     }
 
     pub async fn send(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
-        let failed = |error| Failure::Protocol.io("cannot send the request", &error);
+        let failed = |error| Cause::CLOSED.io("cannot send the request", &error);
         self.stream.write_all(bytes).await.map_err(failed)?;
         self.stream.flush().await.map_err(failed)
     }
@@ -51,9 +55,9 @@ impl Wire {
                     .get_ref()
                     .is_some_and(|inner| inner.is::<rustls::Error>()) =>
             {
-                Err(Failure::Tls.io("TLS failed", &error))
+                Err(Cause::TLS_ERROR.io("TLS failed", &error))
             }
-            Err(error) => Err(Failure::Protocol.io("cannot read the response", &error)),
+            Err(error) => Err(Cause::CLOSED.io("cannot read the response", &error)),
         }
     }
 
@@ -61,8 +65,7 @@ impl Wire {
         if self.try_fill().await? {
             return Ok(());
         }
-        Err(Failure::Protocol
-            .because("the server closed the connection before the response was whole"))
+        Err(closed_early())
     }
 
     pub async fn fill_to(&mut self, length: usize) -> Result<(), RequestError> {

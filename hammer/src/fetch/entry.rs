@@ -12,6 +12,8 @@ pub(super) struct Entry {
     /// What `:url` will hold.
     pub text: String,
     pub rank: Option<i64>,
+    /// Whether it was listed as a bare host, and so may be tried over plain HTTP too.
+    pub is_bare: bool,
 }
 
 impl Entry {
@@ -38,7 +40,14 @@ impl Entry {
             url,
             text,
             rank: None,
+            is_bare: !has_scheme(cell) && !authority(cell).ends_with(":443"),
         })
+    }
+
+    /// The URL to try if HTTPS cannot connect.
+    pub fn over_http(&self) -> Option<Url> {
+        let mut url = self.is_bare.then(|| self.url.clone())?;
+        url.set_scheme("http").ok().map(|()| url)
     }
 }
 

@@ -1,52 +1,38 @@
-//! The file that each finished URL is appended to, so that a killed run loses none.
+//! The file that a run's work is appended to, so that a killed run loses none.
+//!
+//! It is a first line, and then [frames](super::frame). Version 1 has only frames of pages.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
-use headcount_store::{Batch, Fact, HeaderFile, Output, Replace};
-use xxhash_rust::xxh3::xxh3_128;
+use headcount_store::Batch;
 
-use super::config::Existing;
-use super::frame;
-use super::output::FORMAT;
+use super::frame::{self, Frame};
 use crate::error::Error;
 use crate::outbox::Sink;
+use crate::task::lock;
 
-const MAGIC: &[u8] = b"headcount journal 1\n";
+pub(super) const MAGIC: &[u8] = b"headcount journal 2\n";
+pub(super) const MAGIC_V1: &[u8] = b"headcount journal 1\n";
 
 pub(super) struct Journal {
     pub path: PathBuf,
-    file: BufWriter<File>,
+    file: Arc<Mutex<File>>,
 }
 
-/// How often each URL is in the journal. A list may name one several times.
-#[derive(Default)]
-pub(super) struct Finished(HashMap<[u8; 16], u32>);
-
-impl Finished {
-    fn key(url: &[u8]) -> [u8; 16] {
-        xxh3_128(url).to_le_bytes()
-    }
-
-    /// Whether this occurrence of the URL is done already.
-    pub fn take(&mut self, url: &str) -> bool {
-        let left = self
-            .0
-            .get_mut(&Self::key(url.as_bytes()))
-            .filter(|left| **left > 0);
-        left.map(|left| *left -= 1).is_some()
-    }
+/// What a journal held when it was opened.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Contents {
+    Nothing,
+    Version1,
+    Version2,
 }
 
 impl Journal {
-    /// Opens the journal of `output`, and keeps other runs out of it.
-    pub fn open(output: &Path, existing: Existing) -> Result<(Self, Finished), Error> {
-        let path = output.with_added_extension("journal");
-        if existing == Existing::Resume && !path.exists() && HeaderFile::is_at(output) {
-            restore(&path, output)?;
-        }
+    /// Opens or creates the journal, and keeps other runs out of it.
+    pub fn open(path: PathBuf) -> Result<(Self, Contents), Error> {
         let file = File::options()
             .read(true)
             .append(true)
@@ -56,85 +42,69 @@ impl Journal {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::file(path, "another fetch is writing this journal"));
         }
-        let journal = Self {
-            path,
-            file: BufWriter::with_capacity(64 << 10, file),
-        };
-        let finished = journal.recover(existing)?;
-        Ok((journal, finished))
-    }
-
-    /// Finds what is done, and cuts off a frame that a kill left half written.
-    fn recover(&self, existing: Existing) -> Result<Finished, Error> {
-        let mut file = self.file.get_ref();
-        let failed = Error::io("write", &self.path);
         let mut start = Vec::new();
-        file.take(MAGIC.len() as u64 + 1)
-            .read_to_end(&mut start)
-            .map_err(&failed)?;
-        let has_frames = start.starts_with(MAGIC) && start != MAGIC;
-        let mut finished = Finished::default();
-        match existing {
-            _ if !has_frames && !MAGIC.starts_with(&start) => {
-                return Err(Error::file(
-                    &self.path,
-                    "exists and is not a journal of this headcount; move it away",
-                ));
+        let read = (&file).take(MAGIC.len() as u64 + 1).read_to_end(&mut start);
+        read.map_err(Error::io("read", &path))?;
+        let file = Arc::new(Mutex::new(file));
+        let journal = Self { path, file };
+        let contents = match &start[..] {
+            start if MAGIC.starts_with(start) || MAGIC_V1.starts_with(start) => Contents::Nothing,
+            start if start.starts_with(MAGIC) => Contents::Version2,
+            start if start.starts_with(MAGIC_V1) => Contents::Version1,
+            _ => {
+                let problem = "exists and is not a journal of this headcount; move it away";
+                return Err(Error::file(&journal.path, problem));
             }
-            Existing::Keep if has_frames => {
-                let problem = "an earlier fetch did not finish; carry on with --resume, or start again with --force";
-                return Err(Error::file(&self.path, problem));
-            }
-            Existing::Resume if has_frames => {
-                let end = self.read(|page| {
-                    let url = page.iter().next().and_then(|record| record.fact(Fact::Url));
-                    *finished
-                        .0
-                        .entry(Finished::key(url.unwrap_or_default()))
-                        .or_default() += 1;
-                    Ok(())
-                })?;
-                file.set_len(end).map_err(&failed)?;
-            }
-            _ => file
-                .set_len(0)
-                .and_then(|()| file.write_all(MAGIC))
-                .map_err(&failed)?,
-        }
-        Ok(finished)
+        };
+        Ok((journal, contents))
     }
 
-    /// Calls `visit` with the records of each whole frame, and gives the offset after the last.
-    pub fn read(&self, mut visit: impl FnMut(&Batch) -> Result<(), Error>) -> Result<u64, Error> {
+    /// Keeps the first `length` bytes, which are none or end with a frame, and marks the journal
+    /// as version 2. Release 0.1.0 then refuses it, instead of cutting off what it cannot read.
+    pub fn truncate(&self, length: u64) -> Result<(), Error> {
+        let rewritten = File::options()
+            .write(true)
+            .open(&self.path)
+            .and_then(|mut file| {
+                file.set_len(length)?;
+                file.write_all(MAGIC)
+            });
+        rewritten.map_err(Error::io("write", &self.path))
+    }
+
+    pub fn appender(&self) -> Appender {
+        Appender {
+            path: self.path.clone(),
+            file: self.file.clone(),
+            frames: Vec::new(),
+        }
+    }
+
+    /// Calls `visit` with each whole frame. Gives the offset after the last, and whether that is
+    /// the end of the file. Nothing is appended meanwhile.
+    pub fn read(
+        &self,
+        mut visit: impl FnMut(Frame<'_>) -> Result<(), Error>,
+    ) -> Result<(u64, bool), Error> {
         let failed = Error::io("read", &self.path);
-        let mut source = BufReader::with_capacity(64 << 10, self.file.get_ref());
-        let mut end = source
-            .seek(SeekFrom::Start(MAGIC.len() as u64))
-            .map_err(&failed)?;
+        let file = lock(&self.file);
+        let mut source = BufReader::with_capacity(64 << 10, &*file);
+        let mut end = MAGIC.len() as u64;
+        source.seek(SeekFrom::Start(end)).map_err(&failed)?;
         // What was to be redacted is redacted already.
         let (mut payload, mut page) = (Vec::new(), Batch::new(true));
         while frame::read(&mut source, &mut payload).map_err(&failed)?
-            && frame::decode(&payload, &mut page).is_some()
+            && let Some(frame) = frame::decode(&payload, &mut page)
         {
-            visit(&page)?;
-            page.clear();
+            visit(frame)?;
             end += (frame::HEAD_LENGTH + payload.len()) as u64;
         }
-        Ok(end)
-    }
-
-    pub fn length(&self) -> Result<u64, Error> {
-        Ok(self
-            .file
-            .get_ref()
-            .metadata()
-            .map_err(Error::io("read", &self.path))?
-            .len())
+        Ok((end, end == file.metadata().map_err(&failed)?.len()))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.length()
-            .is_ok_and(|length| length <= MAGIC.len() as u64)
+        let metadata = lock(&self.file).metadata();
+        metadata.is_ok_and(|metadata| metadata.len() <= MAGIC.len() as u64)
     }
 
     pub fn remove(self) -> Result<(), Error> {
@@ -143,57 +113,31 @@ impl Journal {
 }
 
 impl Drop for Journal {
-    /// Closing is not enough while a process that another thread is starting shares the file.
+    /// Closing is not enough while an appender, or a process that another thread is starting,
+    /// shares the file.
     fn drop(&mut self) {
-        self.file.flush().ok();
-        self.file.get_ref().unlock().ok();
+        lock(&self.file).unlock().ok();
     }
 }
 
-impl Sink for Journal {
+/// Appends whole frames, so that several threads can each have one.
+pub(super) struct Appender {
+    path: PathBuf,
+    file: Arc<Mutex<File>>,
+    frames: Vec<u8>,
+}
+
+impl Sink for Appender {
     type Item = Vec<u8>;
 
     fn put(&mut self, frame: Vec<u8>) -> Result<(), Error> {
-        self.file
-            .write_all(&frame)
-            .map_err(Error::io("write", &self.path))
+        self.frames.extend(frame);
+        Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        self.file.flush().map_err(Error::io("write", &self.path))
+        let written = lock(&self.file).write_all(&self.frames);
+        self.frames.clear();
+        written.map_err(Error::io("write", &self.path))
     }
-}
-
-/// Makes the journal again from the output of a fetch that finished, so that more can be added.
-fn restore(path: &Path, output: &Path) -> Result<(), Error> {
-    let damaged = |error| Error::file(output, error);
-    let file = HeaderFile::open(output).map_err(damaged)?;
-    if !matches!(&file.metadata().sources[..], [source] if source.format == FORMAT) {
-        return Err(Error::file(
-            output,
-            "was not written by fetch, so it cannot be resumed",
-        ));
-    }
-    let mut journal = Output::create(path, Replace::Nothing)?;
-    journal.write_all(MAGIC).map_err(Error::io("write", path))?;
-    let mut page = Batch::new(true);
-    for number in 0..file.block_records().len() {
-        let (mut block, mut frames) = (Batch::new(true), Vec::new());
-        file.block(number)
-            .and_then(|found| found.read_into(&mut block))
-            .map_err(damaged)?;
-        for record in block.iter() {
-            page.start_copy(record)
-                .finish()
-                .map_err(|error| Error::file(output, error))?;
-            if record.fact(Fact::Main) == Some(b"true") {
-                frames.extend(frame::encode(&page));
-                page.clear();
-            }
-        }
-        journal
-            .write_all(&frames)
-            .map_err(Error::io("write", path))?;
-    }
-    Ok(journal.commit()?)
 }

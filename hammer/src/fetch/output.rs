@@ -1,5 +1,6 @@
 //! From the journal to the header file.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use headcount_store::{
@@ -7,8 +8,10 @@ use headcount_store::{
 };
 
 use super::config::Config;
+use super::frame::Frame;
 use super::journal::Journal;
-use super::{Summary, page};
+use super::page;
+use super::summary::Summary;
 use crate::error::Error;
 
 /// The source's format in the file's metadata.
@@ -36,21 +39,26 @@ pub(super) fn write(
         Ok::<_, Error>(())
     };
     let mut block = Batch::new(true);
-    let end = journal.read(|page| {
+    let (mut has_version, mut has_cause) = (true, true);
+    let (end, is_whole) = journal.read(|frame| {
+        let Frame::Page(page) = frame else {
+            has_version &= !matches!(frame, Frame::VersionNotCaptured);
+            return Ok(());
+        };
         summary.urls += 1;
         metadata.coverage = metadata.coverage.with_cookies(page.cookies());
         for record in page.iter() {
-            metadata.coverage = metadata
-                .coverage
-                .with(record.fact(Fact::Rank).map(|_| Fact::Rank));
-            match record.fact(Fact::Error) {
-                Some(word) => {
-                    *summary
-                        .errors
-                        .entry(String::from_utf8_lossy(word).into())
-                        .or_default() += 1
-                }
-                None => summary.responses += 1,
+            let rank = record.fact(Fact::Rank).map(|_| Fact::Rank);
+            metadata.coverage = metadata.coverage.with(rank);
+            if let Some(error) = record.fact(Fact::Error) {
+                count(&mut summary.errors, error);
+                let cause = record.fact(Fact::Cause);
+                has_cause &= cause
+                    .inspect(|cause| count(&mut summary.causes, cause))
+                    .is_some();
+            } else {
+                summary.responses += 1;
+                has_version &= record.fact(Fact::Version).is_some();
             }
             block
                 .start_copy(record)
@@ -62,13 +70,18 @@ pub(super) fn write(
         }
         Ok(())
     })?;
-    if end != journal.length()? {
+    if !is_whole {
         return Err(Error::file(
             &journal.path,
             format!("the journal is damaged at byte {end}"),
         ));
     }
     append(&mut block)?;
+    let captured = [
+        has_version.then_some(Fact::Version),
+        has_cause.then_some(Fact::Cause),
+    ];
+    metadata.coverage = metadata.coverage.with(captured.into_iter().flatten());
     for (reason, count) in [
         ("no http or https URL", summary.skipped.lines),
         ("no route from the fetching machine", summary.unreachable),
@@ -90,4 +103,10 @@ pub(super) fn write(
         fingerprints: vec![fingerprinter.finish(true)],
     });
     Ok(writer.finish(metadata).map_err(&failed)?.commit()?)
+}
+
+fn count(counts: &mut BTreeMap<String, u64>, word: &[u8]) {
+    *counts
+        .entry(String::from_utf8_lossy(word).into())
+        .or_default() += 1;
 }

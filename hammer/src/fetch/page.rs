@@ -4,8 +4,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use headcount_store::{Batch, Coverage, Fact, Origin, RecordTooLarge};
 
-use crate::engine::{Head, Version};
-use crate::failure::{Failure, RequestError};
+use super::config::Config;
+use super::entry::Entry;
+use crate::engine::Head;
+use crate::failure::{Cause, Failure, RequestError};
 
 pub(super) struct Hop {
     pub url: String,
@@ -13,12 +15,10 @@ pub(super) struct Hop {
     pub outcome: Result<Head, RequestError>,
 }
 
-/// The fields that a live fetch can fill, whatever its list holds.
+/// The fields that every live fetch fills, whatever its list and its options.
 pub(super) fn coverage() -> Coverage {
-    use Fact::{Error, Main, Method, Page, Party, Status, Time, Type, Version};
-    Coverage::all_headers().with([
-        Status, Method, Time, Version, Type, Page, Main, Party, Error,
-    ])
+    use Fact::{Error, Main, Method, Page, Party, Status, Time, Type};
+    Coverage::all_headers().with([Status, Method, Time, Type, Page, Main, Party, Error])
 }
 
 /// The word for `:error`, unless the fault is this machine's.
@@ -35,34 +35,42 @@ fn error_word(failure: Failure) -> Option<&'static str> {
     })
 }
 
-/// What the records of one URL share.
-pub(super) struct Page {
-    pub key: String,
-    pub rank: Option<i64>,
-    pub keep_secrets: bool,
+/// The URL that a page was listed under, as [`Entry::text`] has it.
+pub(super) fn listed_url(page: &Batch) -> &[u8] {
+    let fact = |fact| page.iter().next().and_then(|record| record.fact(fact));
+    let after_key = fact(Fact::Page).and_then(|key| key.splitn(2, |&byte| byte == b' ').nth(1));
+    after_key.or(fact(Fact::Url)).unwrap_or_default()
 }
 
-impl Page {
+/// What the records of one URL share.
+pub(super) struct Page<'a> {
+    key: String,
+    rank: Option<i64>,
+    config: &'a Config,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(mut key: String, entry: &Entry, hops: &[Hop], config: &'a Config) -> Self {
+        // After a fallback to plain HTTP no record has the listed URL, which resuming needs.
+        if hops.first().is_some_and(|hop| hop.url != entry.text) {
+            key = format!("{key} {}", entry.text);
+        }
+        let rank = entry.rank;
+        Self { key, rank, config }
+    }
+
     /// A record for each hop, of which the last is the main document. A failure that says
     /// nothing about the site comes back as the error.
-    pub fn records(&self, mut hops: Vec<Hop>) -> Result<Batch, RequestError> {
-        if let Some(Hop {
-            outcome: Err(error),
-            ..
-        }) = hops.last()
-            && error_word(error.failure).is_none()
+    pub fn records(&self, hops: Vec<Hop>) -> Result<Batch, RequestError> {
+        if let Some(Err(error)) = hops.last().map(|hop| &hop.outcome)
+            && error_word(error.cause.failure).is_none()
         {
             return Err(error.clone());
         }
-        let mut batch = Batch::new(self.keep_secrets);
-        // A head within its limit can still be too large to store, when NULs split a value into
-        // many lines with a long name. The page then ends there.
-        while let Some(index) =
-            (0..hops.len()).find(|&index| self.add(&mut batch, &hops, index).is_err())
-        {
-            hops.truncate(index + 1);
-            hops[index].outcome = Err(Failure::Protocol.because("the head is too large to store"));
-            batch.clear();
+        let mut batch = Batch::new(self.config.keep_secrets);
+        for index in 0..hops.len() {
+            let added = self.add(&mut batch, &hops, index);
+            added.map_err(|error| Cause::HEAD_TOO_LONG.because(error.to_string()))?;
         }
         Ok(batch)
     }
@@ -89,19 +97,21 @@ impl Page {
         }
         match &hop.outcome {
             Ok(head) => {
-                record.version(match head.version {
-                    Version::Http10 => b"http/1.0",
-                    Version::Http11 => b"http/1.1",
-                    Version::H2 => b"h2",
-                });
+                // Without the offer of HTTP/2, the version would be our choice and not the server's.
+                if self.config.http.http2 {
+                    record.version(head.version.name().as_bytes());
+                }
                 record.type_from_content_type(head.values("content-type"));
                 head.lines()
                     .for_each(|(name, value)| record.header(name, value));
             }
-            Err(error) => record.fact(
-                Fact::Error,
-                error_word(error.failure).unwrap_or_default().as_bytes(),
-            ),
+            Err(RequestError { cause, .. }) => {
+                record.fact(
+                    Fact::Error,
+                    error_word(cause.failure).unwrap_or_default().as_bytes(),
+                );
+                record.fact(Fact::Cause, cause.name.as_bytes());
+            }
         }
         record.finish()
     }

@@ -1,51 +1,59 @@
-//! URL lists in all their forms. Each line is settled as it comes, since more may take hours.
+//! URL lists in all their forms. A line is settled as it comes, since more may take hours. Only a
+//! first line that can be read in two ways waits for those after it.
 
 use std::sync::{Arc, Mutex};
 
+use serde_json::value::RawValue;
+
+use super::columns::{Columns, URL_FIELDS, one_url, only_url, texts};
 use super::entry::{Entry, has_scheme, parse_rank};
+use super::summary::Skipped;
 use crate::error::Error;
-use crate::input::{Cells, Lines, SEPARATORS, Splitter, quoted};
+use crate::input::{Lines, RECORD_LIMIT, SEPARATORS, Splitter, quoted};
 use crate::json::{self, Object};
 use crate::task::lock;
 
-/// The names that the URL's field may have, best first.
-const URL_FIELDS: [&str; 5] = ["url", "origin", "request", "domain", "host"];
 const NO_RANK: [&str; 7] = ["", "-", "null", "nan", "na", "n/a", "#n/a"];
+/// Characters that may stand in a URL's path, and may also separate a URL from another column.
+const AMBIGUOUS: [char; 4] = [',', ';', '|', ' '];
+/// How many lines are searched for one that shows a list to have a single column.
+const LOOK_AHEAD: usize = 100;
 
-/// The lines that held no URL.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// How many there were. Blank lines, comments, and a header row with its titles do not count.
-    pub lines: u64,
-    /// The first one's number and beginning.
-    pub first: Option<String>,
+/// What the entries so far have shown of a list with no header row.
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Unknown,
+    OneColumn,
+    Table { width: usize },
 }
 
-/// What a header row says.
-#[derive(Clone, Copy)]
-struct Columns {
-    /// An index into `SEPARATORS`.
-    separator: usize,
-    url: usize,
-    rank: Option<usize>,
-    width: usize,
-}
+/// An entry if there is a URL, and the text of its rank.
+type Found = (Option<Entry>, Option<String>);
 
 pub(super) struct Parser {
     lines: Lines,
     splitters: [Splitter; 3],
     columns: Option<Columns>,
+    /// Before the first entry, the last line that held no URL. It may be a header row.
+    line_above: Option<Vec<u8>>,
+    shape: Shape,
     /// What a spreadsheet put after the first URL, and so after all: separators of empty cells.
     padding: Option<String>,
     /// With no header row, the column where the first rank was.
     rank_column: Option<usize>,
+    /// The rest of a JSON array.
+    items: std::vec::IntoIter<Box<RawValue>>,
     seen_entry: bool,
     skipped: Arc<Mutex<Skipped>>,
 }
 
-/// An entry if there is a URL, and the text of its rank.
-type Found = (Option<Entry>, Option<String>);
+impl Iterator for Parser {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
 
 impl Parser {
     pub fn new(lines: Lines, skipped: Arc<Mutex<Skipped>>) -> Self {
@@ -53,107 +61,211 @@ impl Parser {
             lines,
             splitters: SEPARATORS.map(Splitter::new),
             columns: None,
+            line_above: None,
+            shape: Shape::Unknown,
             padding: None,
             rank_column: None,
+            items: Vec::new().into_iter(),
             seen_entry: false,
             skipped,
         }
     }
 
-    pub fn next(&mut self) -> Result<Option<Entry>, Error> {
-        while self.lines.advance()? {
-            let line = String::from_utf8_lossy(self.lines.line()).into_owned();
-            let line =
-                line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
-            if self.is_no_data(line) {
-                continue;
-            }
-            let found = match self.columns {
-                None if line.starts_with('{') => from_json(line).ok_or_else(|| {
-                    self.lines
-                        .error("not valid JSON; a list needs one whole object on each line")
-                })?,
-                Some(columns) if columns.width > 1 => self.under_header(columns)?,
-                _ => self.without_header(without_comment(line)),
+    fn read(&mut self) -> Result<Option<Entry>, Error> {
+        loop {
+            let entry = if let Some(item) = self.items.next() {
+                let found = from_json(item.get()).map_err(|problem| self.lines.error(problem))?;
+                self.checked(found, item.get())?
+            } else if self.lines.advance()? {
+                self.read_line()?
+            } else {
+                return Ok(None);
             };
-            if let Some(entry) = self.checked(found, line)? {
+            if entry.is_some() {
                 self.seen_entry = true;
-                return Ok(Some(entry));
+                return Ok(entry);
             }
         }
-        Ok(None)
     }
 
-    /// Whether the line is an empty row, a comment or the header row.
+    fn read_line(&mut self) -> Result<Option<Entry>, Error> {
+        let line = String::from_utf8_lossy(self.lines.line()).into_owned();
+        let line = line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        let has_columns = self.columns.is_some_and(|columns| columns.width > 1);
+        if !has_columns && begins_json_array(line) {
+            self.items = self.read_array(line)?.into_iter();
+            return Ok(None);
+        }
+        if !has_columns && line.starts_with('{') {
+            let found = from_json(line).map_err(|problem| self.lines.error(problem))?;
+            return self.checked(found, line);
+        }
+        if self.is_no_data(line) {
+            return Ok(None);
+        }
+        self.infer_header()?;
+        let found = match self.columns {
+            Some(columns) if columns.width > 1 => self.under_header(columns)?,
+            _ => self.without_header(without_comment(line))?,
+        };
+        if found.0.is_none() && !self.seen_entry && self.columns.is_none() {
+            self.line_above = Some(self.lines.line().to_vec());
+        }
+        self.checked(found, line)
+    }
+
+    /// An array that does not end on its first line is the whole rest of the list.
+    fn read_array(&mut self, first_line: &str) -> Result<Vec<Box<RawValue>>, Error> {
+        let (mut text, line) = (first_line.as_bytes().to_vec(), self.lines.number());
+        let mut parsed = serde_json::from_slice(&text);
+        if parsed.as_ref().is_err_and(serde_json::Error::is_eof) {
+            while text.len() <= RECORD_LIMIT && self.lines.advance()? {
+                text.extend_from_slice(self.lines.line());
+            }
+            parsed = serde_json::from_slice(&text);
+        }
+        parsed.map_err(|_| {
+            let limit = RECORD_LIMIT >> 20;
+            let problem =
+                format!("not a valid JSON array within {limit} MiB; give one URL on each line");
+            self.lines.error_at(line, problem)
+        })
+    }
+
+    /// Whether the line is an empty row, a comment or a header row with a known name.
     fn is_no_data(&mut self, line: &str) -> bool {
-        if line
-            .bytes()
-            .all(|byte| b" \"".contains(&byte) || SEPARATORS.contains(&byte))
-        {
+        let is_filler = |byte| b" \"".contains(&byte) || SEPARATORS.contains(&byte);
+        if line.bytes().all(is_filler) {
             return true;
         }
         let comment = line.trim_start_matches('"').strip_prefix('#');
         // A spreadsheet's first column may be headed "#", but a comment may say "url" too.
         let may_be_header = comment.is_none_or(|text| text.starts_with(['"', '\t', ';', ',']));
-        (!self.seen_entry && may_be_header && self.read_header()) || comment.is_some()
+        if self.seen_entry || !may_be_header || line.contains("://") {
+            return comment.is_some();
+        }
+        let mut splitters = self.splitters.iter_mut().enumerate();
+        let named = splitters.find_map(|(separator, splitter)| {
+            Columns::named(splitter.line(self.lines.line()), separator)
+        });
+        match named {
+            Some(columns) => self.set_columns(columns),
+            None if comment.is_some() => self.line_above = Some(self.lines.line().to_vec()),
+            None => return false,
+        }
+        true
     }
 
-    /// Takes the line as the header row, if it is one.
-    fn read_header(&mut self) -> bool {
-        let line = self.lines.line();
-        if memchr::memmem::find(line, b"://").is_some() {
-            return false;
+    /// Takes the line above the first entry as the header row, if the two fit together.
+    fn infer_header(&mut self) -> Result<(), Error> {
+        let Some(above) = self.line_above.take() else {
+            return Ok(());
+        };
+        for (index, separator) in SEPARATORS.into_iter().enumerate() {
+            let row = self.splitters[index].line(self.lines.line());
+            let inferred = Columns::inferred(Splitter::new(separator).line(&above), row, index);
+            if let Some(columns) = inferred.map_err(|problem| self.lines.error(problem))? {
+                self.set_columns(columns);
+                break;
+            }
         }
-        let found = self
-            .splitters
-            .iter_mut()
-            .enumerate()
-            .find_map(|(separator, splitter)| {
-                let cells = splitter.line(line);
-                let url = URL_FIELDS.iter().find_map(|name| cells.position(name))?;
-                Some(Columns {
-                    separator,
-                    url,
-                    rank: cells.position("rank"),
-                    width: cells.len(),
-                })
-            });
-        if found.is_some() {
-            self.columns = found;
-            // All above it was titles.
-            *lock(&self.skipped) = Skipped::default();
-        }
-        found.is_some()
+        Ok(())
     }
 
-    fn under_header(&mut self, columns: Columns) -> Result<Found, Error> {
+    fn set_columns(&mut self, columns: Columns) {
+        (self.columns, self.line_above) = (Some(columns), None);
+        // All above the header row was titles.
+        *lock(&self.skipped) = Skipped::default();
+    }
+
+    fn under_header(&mut self, mut columns: Columns) -> Result<Found, Error> {
         let cells = self.splitters[columns.separator].row(&mut self.lines)?;
+        let wrong = |problem| self.lines.error(problem);
         if !cells.is_blank_from(columns.width) {
-            return Err(self.lines.error(
-                "the row has more cells than the header; quote cells that hold the separator",
-            ));
+            let problem =
+                "the row has more cells than the header; quote cells that hold the separator";
+            return Err(wrong(problem.into()));
         }
         let text = |index| String::from_utf8_lossy(cells.get(index));
-        Ok((
-            Entry::parse(&text(columns.url)),
-            columns.rank.map(|index| text(index).into_owned()),
-        ))
+        let mut entry = one_url(&text(columns.url)).map_err(wrong)?;
+        // A column named `origin` or `request` may hold countries or numbers.
+        let is_something_else = entry.is_none() && !text(columns.url).trim().is_empty();
+        if is_something_else
+            && !columns.is_certain
+            && !self.seen_entry
+            && let Some((position, found)) = only_url(texts(cells)).map_err(wrong)?
+        {
+            (columns.url, entry) = (position, Some(found));
+            self.columns = Some(columns);
+        }
+        Ok((entry, columns.rank.map(|index| text(index).into_owned())))
     }
 
-    fn without_header(&mut self, line: &str) -> Found {
-        if is_one_url(line) {
-            let padding = self
-                .padding
-                .get_or_insert_with(|| line[line.trim_end_matches([',', ';']).len()..].to_owned());
-            return (
-                Entry::parse(line.strip_suffix(&**padding).unwrap_or(line)),
-                None,
-            );
+    fn without_header(&mut self, line: &str) -> Result<Found, Error> {
+        let is_table = matches!(self.shape, Shape::Table { .. }) && line.contains([',', ';']);
+        if is_table || !may_be_one_url(line) {
+            return self.split_row(line);
         }
-        from_cells(
-            self.splitters[separator_of(line)].line(line.as_bytes()),
-            &mut self.rank_column,
-        )
+        let unpadded = line.trim_end_matches([',', ';']);
+        let padding = self
+            .padding
+            .get_or_insert_with(|| line[unpadded.len()..].to_owned());
+        let (text, is_padded) = line
+            .strip_suffix(&**padding)
+            .map_or((line, false), |text| (text, true));
+        let entry = one_url(text).map_err(|problem| self.lines.error(problem))?;
+        let Some(at) = text.find(AMBIGUOUS).filter(|_| entry.is_some()) else {
+            if entry.is_some() && self.shape == Shape::Unknown {
+                self.shape = Shape::OneColumn;
+            }
+            return Ok((entry, None));
+        };
+        if self.columns.is_some() || ends_as_a_url_does(text) {
+            return Ok((entry, None));
+        }
+        if self.shape == Shape::Unknown && self.lines.any_ahead(LOOK_AHEAD, is_plain_url)? {
+            self.shape = Shape::OneColumn;
+        }
+        if self.shape == Shape::OneColumn && is_padded {
+            return Ok((entry, None));
+        }
+        Err(self.lines.error(format!(
+            "the {:?} in {} may be part of the URL, or may begin another column; add a first line \
+             that names the columns, such as `url` or `url,rank`",
+            &text[at..=at],
+            quoted(text.as_bytes()),
+        )))
+    }
+
+    /// With no header row, the URL is the cell that is one, and the rank is the first number.
+    fn split_row(&mut self, line: &str) -> Result<Found, Error> {
+        let cells = self.splitters[separator_of(line)].line(line.as_bytes());
+        let found = only_url(texts(cells)).map_err(|problem| self.lines.error(problem))?;
+        let Some((position, entry)) = found else {
+            return Ok((None, None));
+        };
+        match self.shape {
+            Shape::Unknown if cells.len() == 1 => self.shape = Shape::OneColumn,
+            Shape::Unknown => self.shape = Shape::Table { width: cells.len() },
+            // A separator in the URL's path would have cut it short.
+            Shape::Table { width }
+                if !cells.is_blank_from(width.max(position + 1))
+                    && may_be_one_url(&format!(
+                        "{},",
+                        texts(cells).nth(position).unwrap_or_default()
+                    )) =>
+            {
+                let problem =
+                    "the row has more cells than the first; quote cells that hold the separator";
+                return Err(self.lines.error(problem));
+            }
+            _ => {}
+        }
+        let first_number = || texts(cells).position(|text| parse_rank(&text).is_some());
+        self.rank_column = self.rank_column.or_else(first_number);
+        let rank_column = self.rank_column.filter(|_| cells.len() > 1);
+        let rank = rank_column.and_then(|column| texts(cells).nth(column));
+        Ok((Some(entry), rank.map(String::from)))
     }
 
     fn checked(&mut self, (entry, rank): Found, line: &str) -> Result<Option<Entry>, Error> {
@@ -192,12 +304,31 @@ impl Parser {
     }
 }
 
-/// Commas and semicolons are part of a URL once its path has begun.
-fn is_one_url(line: &str) -> bool {
+/// Whether the line begins with a URL whose path or query begins before any separator.
+fn may_be_one_url(line: &str) -> bool {
     let after_host = line
         .split_once("://")
         .and_then(|(_, rest)| rest.bytes().find(|byte| b"/?;,".contains(byte)));
     has_scheme(line) && !line.contains('\t') && !matches!(after_host, Some(b';' | b','))
+}
+
+/// Whether the last would-be cell is rather the end of a URL, as in `/a;jsessionid=1`.
+fn ends_as_a_url_does(text: &str) -> bool {
+    let last = text.rsplit(AMBIGUOUS).next().unwrap_or_default();
+    !text.contains(' ') && last.contains(['=', '?', '&', '#'])
+}
+
+/// Whether the line is a URL and certainly nothing more.
+fn is_plain_url(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    let line = without_comment(line.trim());
+    !line.contains(AMBIGUOUS) && Entry::parse(line).is_some()
+}
+
+/// An IPv6 address begins with a bracket too.
+fn begins_json_array(line: &str) -> bool {
+    let rest = line.strip_prefix('[').map(str::trim_start);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '{', ']']))
 }
 
 /// A tab if there is one, and else the first separator outside quotes.
@@ -215,31 +346,31 @@ fn without_comment(line: &str) -> &str {
     line[..comment.map_or(line.len(), |(at, _)| at)].trim_end()
 }
 
-/// With no header row, the URL is the first cell that is one, and the rank is the first number.
-fn from_cells(cells: &Cells, rank_column: &mut Option<usize>) -> Found {
-    let texts = || cells.iter().map(String::from_utf8_lossy);
-    let written_out = texts()
-        .filter(|text| has_scheme(text.trim()))
-        .find_map(|text| Entry::parse(&text));
-    let Some(entry) = written_out.or_else(|| texts().find_map(|text| Entry::parse(&text))) else {
-        return (None, None);
-    };
-    *rank_column = rank_column.or_else(|| texts().position(|text| parse_rank(&text).is_some()));
-    let rank = rank_column
-        .filter(|_| cells.len() > 1)
-        .and_then(|column| texts().nth(column));
-    (Some(entry), rank.map(String::from))
-}
-
-fn from_json(line: &str) -> Option<Found> {
-    let object = Object::parse(line.as_bytes()).ok()?;
-    let url = URL_FIELDS
-        .iter()
-        .find_map(|name| json::string(object.get(name)?));
+/// A string, or an object with the URL in a field of a known name or in its only field with one.
+fn from_json(text: &str) -> Result<Found, String> {
+    if !text.starts_with('{') {
+        let url = json::string(text).unwrap_or_default();
+        return Ok((one_url(&url)?, None));
+    }
+    let object = Object::parse(text.as_bytes())
+        .map_err(|_| "not valid JSON; a list needs one whole object on each line")?;
     let rank = object
         .get("rank")
         .map(|rank| json::string(rank).unwrap_or(rank.into()).into());
-    Some((url.and_then(|url| Entry::parse(&url)), rank))
+    let named = URL_FIELDS
+        .iter()
+        .find_map(|name| json::string(object.get(name)?));
+    let entry = match named.map(|url| one_url(&url)).transpose()?.flatten() {
+        None if object.get("url").is_none() => {
+            let strings = object
+                .0
+                .iter()
+                .filter_map(|(_, value)| json::string(value.get()));
+            only_url(strings)?.map(|(_, entry)| entry)
+        }
+        entry => entry,
+    };
+    Ok((entry, rank))
 }
 
 #[cfg(test)]

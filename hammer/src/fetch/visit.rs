@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use url::Url;
 
 use super::config::Config;
 use super::entry::{Entry, recorded};
 use super::keyed::Keyed;
 use super::page::Hop;
 use crate::control::Control;
-use crate::engine::{Accept, Chain, Engine, Pace, Reach, Route, interval};
+use crate::engine::{ACCEPT_PAGE, Engine, Pace, Reach, Route, interval};
 use crate::error::Error;
-use crate::failure::RequestError;
+use crate::failure::{Cause, Failure, RequestError};
 use crate::task::acquire;
 
 /// How many requests an address may get at once after a pause.
@@ -32,7 +33,7 @@ pub(super) struct Visitor {
     address_interval: Duration,
 }
 
-/// Leave to make one request.
+/// The permits for one request, and the route that was found while holding them.
 struct Turn {
     host: OwnedSemaphorePermit,
     slot: Slot,
@@ -46,7 +47,7 @@ impl Visitor {
         if config.per_host == 0 {
             return Err(Error::Usage("--per-host must be above 0".into()));
         }
-        let engine = Engine::new(config.http.clone(), Accept::PAGE, config.concurrency)?;
+        let engine = Engine::new(config.http.clone(), ACCEPT_PAGE, config.concurrency)?;
         Ok(Self {
             slots: Arc::new(Semaphore::new(engine.concurrency)),
             hosts: Keyed::new(|_| true),
@@ -61,25 +62,30 @@ impl Visitor {
         acquire(self.slots.clone(), 1).await
     }
 
-    /// The URL's hops, or none if the run was stopped before its first request.
-    pub async fn visit(&self, entry: Entry, slot: Slot, control: &Control) -> Option<Vec<Hop>> {
-        let mut chain = Chain::new(entry.url);
-        chain.reach = Reach::of_listed(&chain.url);
-        let first = control.unless_stopped(self.turn(&chain, Some(slot))).await;
+    /// The URL's hops, or none if the run was stopped before its last request. Such a URL is
+    /// left for the run that resumes.
+    pub async fn visit(&self, entry: &Entry, slot: Slot, control: &Control) -> Option<Vec<Hop>> {
+        let reach = Reach::of_listed(&entry.url);
+        let first = control
+            .unless_stopped(self.turn(&entry.url, reach, Some(slot)))
+            .await;
         let first = first.filter(|_| !control.is_stopped())?;
         // Boxed, because most tasks only wait for their turn, and should be small.
-        Some(Box::pin(self.follow(chain, entry.text, first, control)).await)
+        Box::pin(self.follow(entry, reach, first, control)).await
     }
 
     async fn follow(
         &self,
-        mut chain: Chain,
-        mut url: String,
+        entry: &Entry,
+        reach: Reach,
         mut turn: Turn,
         control: &Control,
-    ) -> Vec<Hop> {
-        let mut hops = Vec::new();
-        let mut failures = 0;
+    ) -> Option<Vec<Hop>> {
+        let mut chain = self.engine.chain(entry.url.clone(), reach);
+        let mut url = entry.text.clone();
+        let (mut hops, mut failures) = (Vec::new(), 0);
+        // Why HTTPS could not connect, while plain HTTP is tried in its place.
+        let mut https_failure = None;
         loop {
             let time = SystemTime::now();
             let Turn {
@@ -88,46 +94,56 @@ impl Visitor {
                 route,
                 spent,
             } = turn;
-            let outcome = async { self.engine.head(&chain, *route?, spent).await }.await;
+            let outcome = async { self.engine.head(&chain, &*route?, spent).await }.await;
             drop(slot);
-            // The host's place is kept over the wait, which slows its other URLs too.
-            let wait = self
-                .engine
-                .retry_wait(failures, outcome.as_ref().map(|(head, _)| head));
-            if let Some(wait) = wait
-                && control.sleep(wait).await
-            {
+            let head = outcome.as_ref().map(|(head, _)| head);
+            if let Some(wait) = self.engine.retry_wait(failures, head) {
+                // The host's place is kept over the wait, which slows its other URLs too.
+                if !control.sleep(wait).await {
+                    return None;
+                }
                 failures += 1;
             } else {
-                let next = outcome
-                    .as_ref()
-                    .map_or(Ok(false), |(head, scope)| chain.follow(head, *scope));
-                hops.push(Hop {
-                    url,
-                    time,
-                    outcome: outcome.map(|(head, _)| head),
-                });
+                let next = match &outcome {
+                    Ok((head, scope)) => chain.follow(head, *scope),
+                    Err(_) => Ok(false),
+                };
+                let outcome = outcome.map(|(head, _)| head);
+                let hop = Hop { url, time, outcome };
+                match (&hop.outcome, https_failure.take()) {
+                    (Err(error), Some(https_failure)) if error.cause.failure != Failure::Local => {
+                        return Some(vec![https_failure]);
+                    }
+                    (Err(error), None)
+                        if hops.is_empty()
+                            && shows_no_https(error.cause)
+                            && let Some(plain) = entry.over_http() =>
+                    {
+                        chain.move_to(plain);
+                        https_failure = Some(hop);
+                    }
+                    _ => hops.push(hop),
+                }
                 url = recorded(&chain.url);
                 match next {
-                    Ok(true) => {}
-                    Ok(false) => return hops,
+                    Ok(false) if https_failure.is_none() => return Some(hops),
+                    Ok(_) => {}
                     Err(error) => {
-                        hops.push(Hop {
-                            url,
-                            time,
-                            outcome: Err(error),
-                        });
-                        return hops;
+                        let outcome = Err(error);
+                        hops.push(Hop { url, time, outcome });
+                        return Some(hops);
                     }
                 }
             }
             drop(host);
-            turn = self.turn(&chain, None).await;
+            turn = control
+                .unless_stopped(self.turn(&chain.url, chain.reach, None))
+                .await?;
         }
     }
 
-    async fn turn(&self, chain: &Chain, slot: Option<Slot>) -> Turn {
-        let name = chain.url.host_str().unwrap_or_default().to_owned();
+    async fn turn(&self, url: &Url, reach: Reach, slot: Option<Slot>) -> Turn {
+        let name = url.host_str().unwrap_or_default().to_owned();
         let places = self.hosts.get(name, || Semaphore::new(self.per_host));
         let at_once = slot.and_then(|slot| Some((places.clone().try_acquire_owned().ok()?, slot)));
         let (host, mut slot) = match at_once {
@@ -135,7 +151,7 @@ impl Visitor {
             None => (acquire(places, 1).await, self.slot().await),
         };
         let began = Instant::now();
-        let route = Box::pin(self.engine.route(chain)).await.map(Box::new);
+        let route = Box::pin(self.engine.route(url, reach)).await.map(Box::new);
         let spent = began.elapsed();
         if let Ok(route) = &route {
             drop(slot);
@@ -164,4 +180,18 @@ impl Visitor {
             .get(address, || Pace::new(self.address_interval, ADDRESS_BURST));
         pace.turn(ready).await
     }
+}
+
+/// Whether the host seems not to serve HTTPS at all. A bad certificate or an old cipher shows that
+/// it does, so what it sends over plain HTTP is not what a browser would get.
+fn shows_no_https(cause: Cause) -> bool {
+    cause.failure == Failure::Connect
+        || matches!(
+            cause,
+            Cause::CONNECT_TIMEOUT
+                | Cause::HANDSHAKE_TIMEOUT
+                | Cause::HANDSHAKE_CLOSED
+                | Cause::NOT_TLS
+                | Cause::PROXY_FORBIDS
+        )
 }

@@ -40,6 +40,10 @@ pub struct Config {
     pub ignore_failures: bool,
     /// Whether the output is in the input's order.
     pub ordered: bool,
+    /// Whether cookies are kept from one record to the next. They always follow redirects.
+    pub keep_cookies: bool,
+    /// Whether a body in CSV gets an apostrophe where a spreadsheet would see a formula.
+    pub guard_formulas: bool,
 }
 
 impl Default for Config {
@@ -55,6 +59,8 @@ impl Default for Config {
             repeat_request: true,
             ignore_failures: false,
             ordered: false,
+            keep_cookies: true,
+            guard_formulas: true,
         }
     }
 }
@@ -65,6 +71,8 @@ impl Default for Config {
 pub struct Summary {
     /// Records written with a response.
     pub written: u64,
+    /// Those of them whose body got an apostrophe against formulas.
+    pub guarded: u64,
     /// Records dropped because they got none.
     pub dropped: u64,
     /// Why the first of those was dropped.

@@ -1,5 +1,6 @@
 //! Records as CSV, with or without a header row.
 
+use headcount_report::defuse;
 use url::Url;
 
 use super::config::{Config, Format};
@@ -15,6 +16,7 @@ const TITLE_ROWS: usize = 20;
 pub(super) struct CsvWriter {
     delimiter: u8,
     with_status: bool,
+    guard_formulas: bool,
 }
 
 impl CsvWriter {
@@ -22,14 +24,23 @@ impl CsvWriter {
         Self {
             delimiter: config.delimiter,
             with_status: config.status_field.is_some(),
+            guard_formulas: config.guard_formulas,
         }
     }
 
-    pub fn finish(self, out: &mut Vec<u8>, body: &str, status: u16) {
+    /// Ends a row with the body, and tells whether that had to be guarded against formulas.
+    pub fn finish(self, out: &mut Vec<u8>, body: &str, status: u16) -> bool {
+        let mut guarded = String::new();
+        if self.guard_formulas {
+            defuse(body, &mut guarded);
+        }
+        let is_guarded = guarded.len() > body.len();
+        let body = if is_guarded { &guarded } else { body };
         let mut digits = itoa::Buffer::new();
         let status = self.with_status.then(|| digits.format(status).as_bytes());
         self.cells(out, [body.as_bytes()].into_iter().chain(status));
         end_row(out);
+        is_guarded
     }
 
     /// Appends cells, each with a delimiter after it.

@@ -17,6 +17,7 @@
 mod config;
 mod csv;
 mod files;
+mod formats;
 mod json_lines;
 mod record;
 mod writer;
@@ -31,10 +32,11 @@ use tokio::task::JoinSet;
 
 pub use self::config::{Config, Destination, Format, Summary};
 use self::files::{OutputFile, identity};
-use self::record::{Codec, Record, Records};
-use self::writer::{Done, Outcome, Writer};
+use self::formats::{Codec, Records};
+use self::record::{Outcome, Record};
+use self::writer::{Done, Writer};
 use crate::control::Control;
-use crate::engine::{Accept, Engine, shown};
+use crate::engine::{ACCEPT_ANY, Engine, shown};
 use crate::error::Error;
 use crate::input::{Lines, feed};
 use crate::outbox::Outbox;
@@ -91,7 +93,10 @@ impl Hammer {
                 "the status field and the response field need different names".into(),
             ));
         }
-        let engine = Engine::new(config.http.clone(), Accept::ANY, config.tasks)?;
+        let mut engine = Engine::new(config.http.clone(), ACCEPT_ANY, config.tasks)?;
+        if config.keep_cookies {
+            engine.keep_cookies();
+        }
         let name = name.to_owned();
         blocking(move || {
             let records = Records::new(Lines::new(&name, Box::new(input))?, &config)?;
@@ -216,7 +221,7 @@ impl Shared {
         } = record;
         let error = match url {
             Ok(url) => match self.engine.get(&url, &self.control).await {
-                Ok(response) => return Outcome::Answered(self.codec.finish(start, &response)),
+                Ok(response) => return self.codec.finish(start, &response),
                 Err(source) => Error::Request {
                     place: format!("{}, line {line}: {}", self.name, shown(&url)),
                     source,

@@ -6,27 +6,9 @@ use std::io::{BufWriter, Write};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::config::{Destination, Summary};
-use super::record::HeadRows;
+use super::record::{HeadRows, Outcome};
 use crate::error::Error;
 use crate::outbox::Sink;
-
-pub(super) enum Outcome {
-    Answered(Vec<u8>),
-    Failed {
-        original: Vec<u8>,
-        error: Box<Error>,
-    },
-}
-
-impl Outcome {
-    pub fn size(&self) -> usize {
-        let (Self::Answered(bytes)
-        | Self::Failed {
-            original: bytes, ..
-        }) = self;
-        bytes.len()
-    }
-}
 
 pub(super) struct Done {
     pub position: usize,
@@ -86,7 +68,8 @@ impl Writer {
 
     fn write(&mut self, done: Done) -> Result<(), Error> {
         match done.outcome {
-            Outcome::Answered(record) => {
+            Outcome::Answered { record, is_guarded } => {
+                self.summary.guarded += u64::from(is_guarded);
                 self.summary.written += 1;
                 self.output.write(&record)
             }

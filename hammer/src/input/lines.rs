@@ -1,5 +1,6 @@
 //! Numbered lines of bounded length.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -8,7 +9,7 @@ use flate2::bufread::MultiGzDecoder;
 use crate::error::Error;
 
 /// The most bytes of one line, or of a row that runs over several.
-pub(super) const RECORD_LIMIT: usize = 16 << 20;
+pub(crate) const RECORD_LIMIT: usize = 16 << 20;
 
 /// The lines of an input, which may be gzipped and may begin with a byte order mark.
 pub(crate) struct Lines {
@@ -16,6 +17,8 @@ pub(crate) struct Lines {
     source: BufReader<Box<dyn Read + Send>>,
     /// The current line, with the CR or LF that ended it. The last gets one if it has none.
     line: Vec<u8>,
+    /// Lines after it that have been looked at.
+    ahead: VecDeque<Vec<u8>>,
     number: u64,
 }
 
@@ -44,6 +47,7 @@ impl Lines {
             name: name.to_owned(),
             source,
             line: Vec::new(),
+            ahead: VecDeque::new(),
             number: 0,
         })
     }
@@ -64,8 +68,11 @@ impl Lines {
         let after_cr = self.line.ends_with(b"\r");
         self.line.clear();
         self.number += 1;
-        let read = self.read_piece();
-        read.map_err(Error::io("read", &self.name))?;
+        match self.ahead.pop_front() {
+            Some(line) => self.line = line,
+            None => read_piece(&mut self.source, &mut self.line)
+                .map_err(Error::io("read", &self.name))?,
+        }
         if self.line.len() > RECORD_LIMIT {
             return Err(self.error(format!(
                 "the line is longer than {} MiB",
@@ -76,21 +83,26 @@ impl Lines {
         Ok(!self.line.is_empty())
     }
 
-    fn read_piece(&mut self) -> io::Result<()> {
-        while self.line.len() <= RECORD_LIMIT {
-            let ready = self.source.fill_buf()?;
-            let end = memchr::memchr2(b'\n', b'\r', ready);
-            let length = end.map_or(ready.len(), |end| end + 1);
-            self.line.extend_from_slice(&ready[..length]);
-            self.source.consume(length);
-            if length == 0 && !self.line.is_empty() {
-                self.line.push(b'\n');
+    /// Whether any of the next `count` lines is `wanted`. It does not move to them.
+    pub fn any_ahead(&mut self, count: usize, wanted: fn(&[u8]) -> bool) -> Result<bool, Error> {
+        let (mut lines, mut bytes) = (0, 0);
+        for index in 0.. {
+            if index == self.ahead.len() {
+                let mut line = Vec::new();
+                read_piece(&mut self.source, &mut line).map_err(Error::io("read", &self.name))?;
+                self.ahead.push_back(line);
             }
-            if end.is_some() || length == 0 {
+            let line = &self.ahead[index];
+            if wanted(line) {
+                return Ok(true);
+            }
+            lines += usize::from(!line.trim_ascii().is_empty());
+            bytes += size_of::<Vec<u8>>() + line.len();
+            if line.is_empty() || lines == count || bytes > RECORD_LIMIT {
                 break;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     pub(super) fn raw(&self) -> &[u8] {
@@ -123,4 +135,22 @@ impl Lines {
             problem: problem.into(),
         }
     }
+}
+
+/// Reads up to the next CR or LF, or until `line` is past the limit. At the end it stays empty.
+fn read_piece(source: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    while line.len() <= RECORD_LIMIT {
+        let ready = source.fill_buf()?;
+        let end = memchr::memchr2(b'\n', b'\r', ready);
+        let length = end.map_or(ready.len(), |end| end + 1);
+        line.extend_from_slice(&ready[..length]);
+        source.consume(length);
+        if length == 0 && !line.is_empty() {
+            line.push(b'\n');
+        }
+        if end.is_some() || length == 0 {
+            break;
+        }
+    }
+    Ok(())
 }

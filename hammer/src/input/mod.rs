@@ -6,7 +6,7 @@ mod lines;
 
 pub(crate) use cells::{Cells, Splitter};
 pub(crate) use feed::feed;
-pub(crate) use lines::Lines;
+pub(crate) use lines::{Lines, RECORD_LIMIT};
 
 /// The separators that spreadsheets use, the least likely in a URL first.
 pub(crate) const SEPARATORS: [u8; 3] = *b"\t;,";

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::engine::{Accept, Engine, parse_url};
+use crate::engine::{ACCEPT_ANY, Engine, parse_url};
 use crate::engine::{Header, HttpConfig};
 use crate::error::Error;
 
@@ -42,12 +42,13 @@ pub struct Config {
 }
 
 impl Config {
-    /// One worker that asks for 10 results, waits 3 seconds for them, sleeps 30 seconds when
-    /// there are none, and never gives up.
+    /// One worker that asks for 10 results, sleeps 30 seconds when there are none, and never gives
+    /// up. It has 3 seconds to connect, but 5 minutes for a reply, whose results would be lost.
     pub fn new(host: impl Into<String>, path: impl Into<String>) -> Self {
         Self {
             http: HttpConfig {
-                timeout: Duration::from_secs(3),
+                timeout: Duration::from_secs(300),
+                connect_timeout: Some(Duration::from_secs(3)),
                 retries: u32::MAX,
                 ..HttpConfig::default()
             },
@@ -101,7 +102,7 @@ impl Config {
             http.headers
                 .push(Header::new("Authorization", &format!("Bearer {token}"))?);
         }
-        let engine = Engine::new(http, Accept::ANY, self.concurrency)?;
+        let engine = Engine::new(http, ACCEPT_ANY, self.concurrency)?;
         if self.token.is_some()
             && url.scheme() == "http"
             && engine.leaves_machine(&url)

@@ -1,9 +1,108 @@
-//! Results as lines of text.
+//! Writes results as lines of text, and makes sure that a pipe's reader has taken them.
 
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::consumer::{Consumer, Handled, Stopped};
+use crate::control::Control;
+use crate::error::Error;
 use crate::json;
+use crate::stdio::{is_reader_gone, unread_bytes};
+use crate::task::lock;
+
+/// No event tells a writer that its pipe is empty, so it looks, at ever longer intervals.
+const FIRST_LOOK: Duration = Duration::from_micros(100);
+const LONGEST_LOOK: Duration = Duration::from_millis(10);
+/// After a stop, how long the reader has to take the rest. What it leaves stays in the pipe.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(super) struct LineWriter {
+    name: String,
+    file: File,
+    /// The results that may still be in the pipe, oldest first, each with its line's length.
+    written: Mutex<VecDeque<(Vec<u8>, usize)>>,
+}
+
+impl LineWriter {
+    pub fn new(name: String, file: File) -> Self {
+        let written = Mutex::default();
+        Self {
+            name,
+            file,
+            written,
+        }
+    }
+}
+
+impl Consumer for LineWriter {
+    fn take(&self, result: &[u8]) -> Handled {
+        let (line, mut written) = (line(result), lock(&self.written));
+        (&self.file)
+            .write_all(&line)
+            .map_err(Error::io("write", &self.name))?;
+        written.push_back((result.to_vec(), line.len()));
+        Ok(())
+    }
+
+    /// A pipe holds thousands of URLs, which a kill would lose and other workers could be doing.
+    fn wait_until_taken(&self, control: &Control) -> Result<(), Stopped> {
+        let (mut pause, mut stopped_at) = (FIRST_LOOK, None);
+        loop {
+            let mut written = lock(&self.written);
+            // Asked first, since a reader may take the rest and then leave.
+            let is_gone = is_reader_gone(&self.file);
+            let mut unread = unread_bytes(&self.file);
+            let newest_taken = written.iter().rposition(|(_, length)| {
+                let is_taken = unread == 0;
+                unread = unread.saturating_sub(*length);
+                is_taken
+            });
+            written.drain(..newest_taken.map_or(0, |position| position + 1));
+            if written.is_empty() {
+                return Ok(());
+            }
+            if is_gone {
+                return Err(Stopped {
+                    error: Error::io("write", &self.name)(io::ErrorKind::BrokenPipe.into()),
+                    unhandled: written.drain(..).map(|(result, _)| result).collect(),
+                });
+            }
+            drop(written);
+            if control.is_stopped() && stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+            {
+                return Ok(());
+            }
+            thread::sleep(pause);
+            pause = LONGEST_LOOK.min(2 * pause);
+        }
+    }
+}
+
+impl Stopped {
+    /// The unhandled results, as the lines that [`write_lines`](super::write_lines) would have written.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.unhandled.iter().map(|result| line(result))
+    }
+
+    /// Keeps the unhandled results, which exist nowhere else, in a new file in `folder`.
+    pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
+        let mut file = tempfile::Builder::new()
+            .prefix("headcount-unhandled-")
+            .suffix(".txt")
+            .tempfile_in(folder)?;
+        file.write_all(&Vec::from_iter(self.lines().flatten()))?;
+        file.as_file().sync_all()?;
+        Ok(file.keep()?.1)
+    }
+}
 
 /// A string as its text, unless that would take several lines. Anything else as JSON.
-pub(super) fn line(result: &[u8]) -> Vec<u8> {
+fn line(result: &[u8]) -> Vec<u8> {
     let text = str::from_utf8(result)
         .ok()
         .and_then(json::string)

@@ -14,11 +14,11 @@
 //! ```
 
 mod config;
+mod consumer;
 mod lines;
 mod reply;
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -26,69 +26,26 @@ use tokio::task::JoinSet;
 use url::Url;
 
 pub use self::config::{Config, OnBackoff};
-use self::lines::line;
+use self::consumer::Consumer;
+pub use self::consumer::{Handled, Stopped};
+use self::lines::LineWriter;
 use self::reply::Reply;
 use crate::control::Control;
 use crate::engine::{Engine, Response, backoff, retry_after, shown};
 use crate::error::Error;
-use crate::failure::Failure;
+use crate::failure::{Cause, Failure};
 use crate::stdio::open_output;
 use crate::task::{blocking, joined, lock};
 
 const SEQUENTIAL_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
 
-/// What a callback returns. An error stops all workers.
-pub type Handled = Result<(), Box<dyn std::error::Error + Send + Sync>>;
-
-/// Why polling ended before it was asked to.
-#[derive(Debug, thiserror::Error)]
-#[error("{error}")]
-#[non_exhaustive]
-pub struct Stopped {
-    /// The first error.
-    pub error: Error,
-    /// What the queue gave up and the callback did not take, including a result that it failed
-    /// on and any part of a reply that is not JSON.
-    pub unhandled: Vec<Vec<u8>>,
-}
-
-impl Stopped {
-    /// The unhandled results, as the lines that [`write_lines`] would have written.
-    pub fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.unhandled.iter().map(|result| line(result))
-    }
-
-    /// Keeps the unhandled results, which exist nowhere else, in a new file in `folder`.
-    pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
-        let mut file = tempfile::Builder::new()
-            .prefix("headcount-unhandled-")
-            .suffix(".txt")
-            .tempfile_in(folder)?;
-        file.write_all(&Vec::from_iter(self.lines().flatten()))?;
-        file.as_file().sync_all()?;
-        Ok(file.keep()?.1)
-    }
-}
-
-impl From<Error> for Stopped {
-    fn from(error: Error) -> Self {
-        let unhandled = Vec::new();
-        Self { error, unhandled }
-    }
-}
-
 /// Appends each result to `output` as a line, where `-` is standard output. A string is written
-/// as its text unless it holds a line break, and anything else as JSON.
+/// as its text unless it holds a line break, and anything else as JSON. If the output is a pipe, a
+/// worker asks for more only when that has been read.
 pub async fn write_lines(config: Config, output: &Path, control: &Control) -> Result<(), Stopped> {
     let (name, file) = open_output(output)?;
-    let file = Mutex::new(file);
-    run(config, control, move |result| {
-        Ok(lock(&file)
-            .write_all(&line(result))
-            .map_err(Error::io("write", &name))?)
-    })
-    .await
+    consume(config, control, Box::new(LineWriter::new(name, file))).await
 }
 
 /// Calls `callback` with the JSON text of each result, until `control` is stopped or something
@@ -99,42 +56,49 @@ pub async fn run(
     control: &Control,
     callback: impl Fn(&[u8]) -> Handled + Send + Sync + 'static,
 ) -> Result<(), Stopped> {
+    consume(config, control, Box::new(callback)).await
+}
+
+async fn consume(
+    config: Config,
+    control: &Control,
+    consumer: Box<dyn Consumer>,
+) -> Result<(), Stopped> {
     let (url, engine) = config.prepare()?;
     let poller = Arc::new(Poller {
         config,
         url,
         engine,
-        callback: Box::new(callback),
+        consumer,
         control: control.child(),
         delivering: tokio::sync::Mutex::new(()),
-        trouble: Mutex::default(),
+        failed: Mutex::default(),
     });
     let workers = (0..poller.engine.concurrency).map(|_| poller.clone().work());
     let mut workers: JoinSet<_> = workers.collect();
     while let Some(worker) = workers.join_next().await {
         joined(worker);
     }
-    let Trouble {
+    let Failures {
         error, unhandled, ..
-    } = std::mem::take(&mut *lock(&poller.trouble));
+    } = std::mem::take(&mut *lock(&poller.failed));
     error.map_or(Ok(()), |error| Err(Stopped { error, unhandled }))
 }
-
-type Callback = dyn Fn(&[u8]) -> Handled + Send + Sync;
 
 struct Poller {
     config: Config,
     url: Url,
     engine: Engine,
-    callback: Box<Callback>,
+    consumer: Box<dyn Consumer>,
     control: Control,
     /// Held over a whole reply in a sequential run. Workers get it in the order they asked.
     delivering: tokio::sync::Mutex<()>,
-    trouble: Mutex<Trouble>,
+    failed: Mutex<Failures>,
 }
 
+/// What has gone wrong in any worker.
 #[derive(Default)]
-struct Trouble {
+struct Failures {
     error: Option<Error>,
     callback_failed: bool,
     unhandled: Vec<Vec<u8>>,
@@ -196,13 +160,17 @@ impl Poller {
         let Response { head, body } = match self.engine.get(&self.url, &self.control).await {
             Ok(response) => response,
             Err(source) => {
-                let lasting = matches!(
-                    source.failure,
-                    Failure::TooLarge | Failure::Redirects | Failure::Private
-                );
-                let error = Error::Request {
-                    place: shown(&self.url),
-                    source,
+                let (place, cause) = (shown(&self.url), source.cause);
+                let lasting = cause == Cause::PROXY_LOGIN
+                    || matches!(
+                        cause.failure,
+                        Failure::TooLarge | Failure::Redirects | Failure::Private
+                    );
+                let was_sent = cause == Cause::RESPONSE_TIMEOUT
+                    || matches!(cause.failure, Failure::Protocol | Failure::TooLarge);
+                let error = match was_sent {
+                    true => Error::ReplyLost { place, source },
+                    false => Error::Request { place, source },
                 };
                 return if lasting {
                     Answer::Refused(error)
@@ -246,21 +214,26 @@ impl Poller {
             reply
                 .results
                 .into_iter()
-                .for_each(|result| poller.hand_over(result))
+                .for_each(|result| poller.hand_over(result));
+            if let Err(Stopped { error, unhandled }) =
+                poller.consumer.wait_until_taken(&poller.control)
+            {
+                poller.fail(error, unhandled);
+            }
         })
         .await;
     }
 
     fn hand_over(&self, result: Vec<u8>) {
-        if let trouble @ Trouble {
+        if let failed @ Failures {
             callback_failed: true,
             ..
-        } = &mut *lock(&self.trouble)
+        } = &mut *lock(&self.failed)
         {
-            return trouble.unhandled.push(result);
+            return failed.unhandled.push(result);
         }
-        if let Err(error) = (self.callback)(&result) {
-            lock(&self.trouble).callback_failed = true;
+        if let Err(error) = self.consumer.take(&result) {
+            lock(&self.failed).callback_failed = true;
             self.fail(Error::Callback(error), vec![result]);
         } else if self.config.sequential {
             std::thread::sleep(SEQUENTIAL_PAUSE);
@@ -269,8 +242,8 @@ impl Poller {
 
     fn fail(&self, error: Error, unhandled: Vec<Vec<u8>>) {
         self.control.stop();
-        let mut trouble = lock(&self.trouble);
-        trouble.error.get_or_insert(error);
-        trouble.unhandled.extend(unhandled);
+        let mut failed = lock(&self.failed);
+        failed.error.get_or_insert(error);
+        failed.unhandled.extend(unhandled);
     }
 }

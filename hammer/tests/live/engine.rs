@@ -60,6 +60,16 @@ fn bodies_are_decompressed_and_decoded() {
             Err(Failure::Protocol),
         ),
         (
+            "Content-Encoding: gzip",
+            [gzip(b"ca"), gzip("fé".as_bytes())].concat(),
+            Ok("café"),
+        ),
+        (
+            "Content-Encoding: gzip",
+            [&gzip(text)[..gzip(text).len() - 8], &[0; 8]].concat(),
+            Err(Failure::Protocol),
+        ),
+        (
             "Content-Encoding: gzip, gzip",
             gzip(&gzip(&vec![0; 2 << 20])),
             Err(Failure::TooLarge),
@@ -188,7 +198,7 @@ fn a_header_of_the_user_replaces_the_default() {
 
 #[test]
 fn redirects_end() {
-    for (location, requests) in [("/again", 11), ("file:///nothing", 1)] {
+    for (location, requests) in [("/again", 21), ("file:///nothing", 1)] {
         let server = Server::new(|_| redirect(location));
         assert_eq!(
             (get(http(), &server.url("/")), server.count()),
@@ -206,6 +216,12 @@ fn only_passing_failures_are_tried_again() {
             response(429, "Retry-After: 86400\r\n", "tomorrow"),
             2,
             "tomorrow",
+            0,
+        ),
+        (
+            response(503, "Retry-After: 99999999999999999999\r\n", "never"),
+            2,
+            "never",
             0,
         ),
         (
@@ -297,4 +313,78 @@ fn the_rate_holds_over_all_tasks() {
     let start = std::time::Instant::now();
     run_hammer(config, &server.numbered(11)).result.unwrap();
     assert!(server.requests()[10].at - start >= Duration::from_millis(195));
+}
+
+/// Linux drops a connection attempt when the listener's queue is full.
+#[cfg(target_os = "linux")]
+#[test]
+fn addresses_that_do_not_answer_are_raced() {
+    let server = Server::echo();
+    let port = server.address.port();
+    let silence = |last| {
+        let (socket, address) = refusing(([127, 0, 0, last], port).into());
+        let listener = crate::support::block_on(async { socket.listen(0)?.into_std() }).unwrap();
+        (listener, std::net::TcpStream::connect(address).unwrap())
+    };
+    let _silent = Vec::from_iter((2..=7).map(silence));
+    let timeout = Duration::from_secs(12);
+    let body = get(
+        HttpConfig { timeout, ..http() },
+        &format!("http://seven.test:{port}/x"),
+    );
+    assert_eq!(body.unwrap(), "/x");
+}
+
+fn gzip_in_chunks() -> Server {
+    Server::new(|_| {
+        let body = gzip(b"text");
+        let head = "HTTP/1.1 200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n";
+        let head = format!("{head}{:x}\r\n", body.len());
+        [head.as_bytes(), &body, b"\r\n0\r\n\r\n"].concat()
+    })
+}
+
+#[test]
+fn a_transfer_coding_is_undone() {
+    assert_eq!(get(http(), &gzip_in_chunks().url("/")).unwrap(), "text");
+}
+
+#[test]
+#[ignore = "needs curl"]
+fn curl_undoes_a_transfer_coding_too() {
+    let mut curl = std::process::Command::new("curl");
+    curl.args([
+        "--silent",
+        "--tr-encoding",
+        "--noproxy",
+        "*",
+        &gzip_in_chunks().url("/"),
+    ]);
+    assert_eq!(curl.output().unwrap().stdout, b"text");
+}
+
+#[test]
+fn hammer_keeps_cookies_for_the_run_and_from_other_hosts() {
+    let reply = |request: &crate::server::Request| {
+        let cookie = format!("Set-Cookie: n={}\r\n", request.number);
+        response(200, &cookie, request.header("cookie").unwrap_or("none"))
+    };
+    for (keep_cookies, given, expected) in [
+        (true, None, "none\nn=0\nnone\nn=1\n"),
+        (true, Some("Cookie: a=b"), "a=b\na=b; n=0\na=b\na=b; n=1\n"),
+        (false, None, "none\nnone\nnone\nnone\n"),
+    ] {
+        let (one, other) = (Server::new(reply), Server::on("127.0.0.2", reply));
+        let mut config = hammer::Config {
+            keep_cookies,
+            repeat_request: false,
+            ..hammer_config()
+        };
+        config
+            .http
+            .headers
+            .extend(given.map(|line| line.parse().unwrap()));
+        let list = one.numbered(2) + &other.numbered(1) + &one.numbered(1);
+        assert_eq!(run_hammer(config, &list).output, expected);
+    }
 }

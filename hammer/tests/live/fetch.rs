@@ -27,6 +27,7 @@ fn heads_are_recorded_as_sent() {
             "Set-Cookie: id=secret; Secure\r\n\r\n",
             "set-cookie: id=******; Secure",
         ),
+        ("A: 1\x002\r\n\r\n", "a: 1 2"),
         (&(many.join("\r\n") + "\r\n\r\n"), &many.join("|")),
     ] {
         // The connection stays open and no body comes, so a client that wanted one would hang.
@@ -42,10 +43,8 @@ fn heads_are_recorded_as_sent() {
         assert_eq!(records[0].headers().join("|"), expected);
         let request = &server.requests()[0];
         assert!(request.header("accept").unwrap().starts_with("text/html,"));
-        assert_eq!(
-            request.header("accept-encoding"),
-            Some("gzip, deflate, br, zstd")
-        );
+        assert_eq!(request.header("accept-encoding"), Some("gzip, deflate"));
+        assert_eq!(request.header("accept-language"), Some("en-US,en;q=0.9"));
     }
 }
 
@@ -84,34 +83,37 @@ fn failures_are_records() {
     let server = Server::new(|request| match &*request.target {
         "/loop" => redirect("/loop"),
         "/junk" => b"220 mail ready\r\n".to_vec(),
-        "/nuls" => response(
-            200,
-            &format!("{}: a{}b\r\n", "n".repeat(9000), "\0".repeat(9000)),
-            "",
-        ),
         "/unfinished" => b"HTTP/1.1 200 OK\r\n".to_vec(),
         _ => Vec::new(),
     });
     let (_socket, closed) = refusing(([127, 0, 0, 1], 0).into());
     let port = server.address.port();
     for (url, word, responses) in [
-        ("http://unknown.invalid/".into(), "dns", 0),
-        (format!("http://{closed}/"), "connect", 0),
-        (format!("127.0.0.1:{port}"), "tls", 0),
-        (server.url("/unfinished"), "timeout", 0),
-        (server.url("/junk"), "protocol", 0),
-        (server.url("/nuls"), "protocol", 0),
-        (server.url("/close"), "protocol", 0),
-        (server.url("/loop"), "redirects", 11),
+        ("http://unknown.invalid/".into(), "dns lookup failed", 0),
+        (format!("http://{closed}/"), "connect connection refused", 0),
+        (closed.to_string(), "connect connection refused", 0),
+        (
+            format!("https://127.0.0.1:{port}"),
+            "tls closed during the handshake",
+            0,
+        ),
+        (server.url("/unfinished"), "timeout response timed out", 0),
+        (server.url("/junk"), "protocol not HTTP", 0),
+        (
+            server.url("/close"),
+            "protocol closed before the response was whole",
+            0,
+        ),
+        (server.url("/loop"), "redirects too many redirects", 21),
     ] {
         let (_folder, mut config) = fetch_config();
-        if word == "timeout" {
+        if word.starts_with("timeout") {
             config.http.timeout = Duration::from_millis(100);
         }
         let records = run_fetch(&config, &url);
         assert_eq!(records.len(), responses + 1, "{url}");
         assert_eq!(
-            records[responses].show(":error :status :main"),
+            records[responses].show(":error :cause :status :main"),
             format!("{word} - true"),
             "{url}"
         );
@@ -245,4 +247,41 @@ fn a_seed_draws_the_same_sample_from_any_order() {
         draw(&server.numbered(3), 20, 1),
         sorted(server.numbered(3).lines())
     );
+}
+
+#[test]
+fn a_bare_host_without_https_is_fetched_over_http_once() {
+    let server = Server::echo();
+    let (_folder, mut config) = fetch_config();
+    (config.existing, config.http.retries) = (Existing::Resume, 0);
+    config.http.headers = vec!["X-Key: k".parse().unwrap()];
+    for _ in 0..2 {
+        let records = run_fetch(&config, &server.address.to_string());
+        let shown = Vec::from_iter(records.iter().map(|record| record.show(":url :status")));
+        assert_eq!((shown, server.count()), (vec![server.url("/ 200")], 1));
+    }
+    assert_eq!(server.requests()[0].header("x-key"), None);
+}
+
+#[test]
+fn a_blocking_call_fetches_urls_and_can_be_cancelled() {
+    struct Cancelled;
+    impl headcount_store::Progress for Cancelled {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let (server, (_folder, config)) = (Server::echo(), fetch_config());
+    let list = || headcount_hammer::fetch::List::of_urls(&[server.url("/a,1")]).unwrap();
+    let fetch = |control: Control| {
+        let config = headcount_hammer::fetch::Config {
+            existing: Existing::Resume,
+            ..config.clone()
+        };
+        control.block_on(headcount_hammer::fetch::run(config, list(), &control))
+    };
+    let cancelled = fetch(Control::with_progress(Arc::new(Cancelled)));
+    assert!(matches!(cancelled, Err(Error::Cancelled)));
+    assert_eq!(fetch(Control::new()).unwrap().unwrap().responses, 1);
+    assert_eq!((server.count(), &*server.requests()[0].target), (1, "/a,1"));
 }

@@ -46,7 +46,7 @@ fn records_come_back_with_their_bodies() {
         (
             "r=0",
             "$/text,\"a,\"\"b\"\"\r\nc\"\n",
-            "$/text,\"a,\"\"b\"\"\r\nc\",\"=1,\"\"two\"\"\r\n\"\n",
+            "$/text,\"a,\"\"b\"\"\r\nc\",\"'=1,\"\"two\"\"\r\n\"\n",
         ),
         (
             "r=-2 no-repeat d=; status=s",

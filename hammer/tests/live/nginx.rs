@@ -10,7 +10,7 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, 
 use tempfile::TempDir;
 
 use crate::server::wait_until;
-use crate::support::{fetch_config, get, hammer_config, http, run_fetch, run_hammer};
+use crate::support::{fetch_config, get, hammer_config, http, run_fetch, run_hammer, sorted};
 
 const CONFIG: &str = "
 daemon off; master_process off; pid pid; events {}
@@ -22,6 +22,7 @@ http {
         ssl_certificate leaf.pem; ssl_certificate_key leaf.key; ssl_protocols PROTOCOL;
         root .;
         location = /protocol { return 200 $server_protocol; }
+        location = /encodings { return 200 $http_accept_encoding; }
         location = /moved { return 301 /repeats; }
         location = /repeats { add_header A 1; add_header B 2; add_header A 3; return 204; }
         location = /zipped { gzip on; gzip_types *; try_files /small =404; }
@@ -182,8 +183,7 @@ fn bodies_come_whole_in_every_protocol() {
 #[ignore = "needs nginx"]
 fn heads_keep_their_order_in_every_protocol() {
     let nginx = Nginx::start(Certificate::Issued, "TLSv1.2");
-    for ((http, origin, _), version) in nginx.ways().into_iter().zip(["http/1.1", "http/1.1", "h2"])
-    {
+    for ((http, origin, _), version) in nginx.ways().into_iter().zip(["http/1.1", "-", "h2"]) {
         let (_folder, mut config) = fetch_config();
         config.http = http;
         let records = run_fetch(&config, &format!("{origin}/moved\n"));
@@ -230,5 +230,56 @@ fn certificates_are_verified() {
             .err();
             assert_eq!(failure, (!accepted).then_some(Failure::Tls), "{host}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs nginx"]
+fn newer_codings_are_offered_only_over_tls() {
+    let nginx = Nginx::start(Certificate::Issued, "TLSv1.3");
+    let offered = nginx
+        .ways()
+        .map(|(http, origin, _)| get(http, &format!("{origin}/encodings")).unwrap());
+    let over_tls = "\"gzip, deflate, br, zstd\"";
+    assert_eq!(offered, ["\"gzip, deflate\"", over_tls, over_tls]);
+}
+
+#[test]
+#[ignore = "needs nginx"]
+fn each_tls_failure_has_its_cause() {
+    const CBC: &str = "TLSv1.2; ssl_ciphers ECDHE-ECDSA-AES128-SHA";
+    for (certificate, protocol, host, cause) in [
+        (
+            Certificate::Expired,
+            "TLSv1.3",
+            "localhost",
+            "certificate expired",
+        ),
+        (
+            Certificate::Issued,
+            "TLSv1.3",
+            "other.test",
+            "certificate for another name",
+        ),
+        (Certificate::Issued, CBC, "localhost", "no cipher in common"),
+        (
+            Certificate::Issued,
+            "TLSv1; ssl_ciphers ALL:@SECLEVEL=0",
+            "localhost",
+            "no TLS version in common",
+        ),
+    ] {
+        let (nginx, (_folder, mut config)) = (Nginx::start(certificate, protocol), fetch_config());
+        (config.http.ca_file, config.http.allow_private) = (Some(nginx.trusted()), true);
+        let (secure, plain) = (nginx.secure, nginx.plain);
+        let records = run_fetch(
+            &config,
+            &format!("{host}:{secure}\nhttps://{host}:{plain}/"),
+        );
+        let causes = sorted(records.iter().map(|record| record.show(":error :cause")));
+        assert_eq!(
+            causes,
+            sorted([format!("tls {cause}"), "tls not TLS".into()])
+        );
     }
 }

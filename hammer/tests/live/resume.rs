@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use headcount_hammer::Control;
 use headcount_hammer::fetch::{self, Existing, List};
+use headcount_store::{Fact, HeaderFile};
 
 use crate::server::{Server, ok, redirect, response};
 use crate::support::{block_on, fetch_config, records, run_fetch, sorted, sorted_urls, try_fetch};
@@ -87,16 +88,75 @@ fn a_finished_run_resumes_with_more_urls() {
 }
 
 #[test]
-fn a_pipe_is_drained_after_a_stop() {
-    let (server, control) = interrupting();
-    let (_folder, config) = fetch_config();
-    let list = List::pipe("pipe", Cursor::new(server.numbered(40)));
-    assert_eq!(
-        block_on(fetch::run(config, list, &control))
+fn what_was_read_from_a_pipe_is_fetched_once_on_resuming() {
+    for is_piped_again in [false, true] {
+        let (server, control) = interrupting();
+        let (folder, mut config) = fetch_config();
+        let list = server.numbered(40);
+        let ranked = (1..)
+            .zip(list.lines())
+            .map(|(rank, url)| format!("{rank},{url}\n"));
+        let ranked = String::from_iter(ranked).replace("//", "//me:secret@");
+        let pipe = |text: &str| List::pipe("pipe", Cursor::new(text.to_owned()));
+        let summary = block_on(fetch::run(config.clone(), pipe(&ranked), &control)).unwrap();
+        assert!(summary.responses <= 6 && summary.responses + summary.left == 40);
+        let journal = fs::read(folder.path().join("live.gz.journal")).unwrap();
+        assert!(!String::from_utf8_lossy(&journal).contains("secret"));
+
+        config.existing = Existing::Resume;
+        let again = pipe(if is_piped_again { &ranked } else { "" });
+        block_on(fetch::run(config.clone(), again, &Control::new())).unwrap();
+        let records = records(&config.output);
+        assert_eq!(
+            (sorted_urls(&records), server.count()),
+            (sorted(list.lines()), 40)
+        );
+        assert!(
+            records
+                .iter()
+                .any(|record| record.show(":url :rank") == server.url("/39 40"))
+        );
+    }
+}
+
+#[test]
+fn a_bad_line_in_a_pipe_loses_none_of_its_neighbours() {
+    let (server, (_folder, config)) = (Server::echo(), fetch_config());
+    let list = format!("{}\n{{broken\n{}\n", server.url("/0"), server.url("/1"));
+    let list = List::pipe("pipe", Cursor::new(list));
+    let error = block_on(fetch::run(config, list, &Control::new())).unwrap_err();
+    assert!(error.to_string().starts_with("pipe, line 2"), "{error}");
+    assert_eq!(server.count(), 2);
+}
+
+#[test]
+fn a_journal_of_release_0_1_0_resumes() {
+    let (server, (folder, mut config)) = (Server::echo(), fetch_config());
+    let journal = include_bytes!("release-0.1.0.journal");
+    fs::write(folder.path().join("live.gz.journal"), journal).unwrap();
+    config.existing = Existing::Resume;
+    let list = "1,a.invalid\n2,http://b.invalid/moved\n3,http://c.invalid/closed\n4,";
+    // The second run adds to the finished file.
+    for _ in 0..2 {
+        let records = run_fetch(&config, &format!("{list}{}", server.url("/")));
+        let shown = records
+            .iter()
+            .map(|record| record.show(":url :rank :status :error server"));
+        let expected = [
+            "https://a.invalid/ 1 200 - old",
+            "http://b.invalid/moved 2 301 - -",
+            "http://b.invalid/end 2 200 - old",
+            "http://c.invalid/closed 3 - protocol -",
+            &server.url("/ 4 200 - -"),
+        ];
+        assert_eq!(Vec::from_iter(shown), expected);
+        // That release offered no HTTP/2, and kept no causes.
+        let coverage = HeaderFile::open(&config.output)
             .unwrap()
-            .responses,
-        40
-    );
+            .metadata()
+            .coverage;
+        assert!(!coverage.has(Fact::Version) && !coverage.has(Fact::Cause));
+    }
 }
 
 #[test]

@@ -19,13 +19,15 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> T {
         .block_on(work)
 }
 
-/// Knows `localhost` and `*.test`, as 127.0.0.1. `two.test` has 127.0.0.2 before that.
+/// Knows `localhost` and `*.test`, as 127.0.0.1. `two.test` has 127.0.0.2 before that, and
+/// `seven.test` has six such addresses.
 struct Loopback;
 
 impl Resolve for Loopback {
     fn resolve<'a>(&'a self, host: &'a str) -> Resolving<'a> {
         let last_bytes: &[u8] = match host {
             "two.test" => &[2, 1],
+            "seven.test" => &[7, 6, 5, 4, 3, 2, 1],
             _ if host == "localhost" || host.ends_with(".test") => &[1],
             _ => &[],
         };
@@ -118,7 +120,7 @@ pub fn get(http: HttpConfig, url: &str) -> Result<String, Failure> {
     );
     match run.result {
         Ok(_) => Ok(run.output.trim_end().into()),
-        Err(Error::Request { source, .. }) => Err(source.failure),
+        Err(Error::Request { source, .. }) => Err(source.cause.failure),
         Err(other) => panic!("{other}"),
     }
 }

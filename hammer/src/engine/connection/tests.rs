@@ -7,20 +7,21 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::Accept;
+use crate::engine::ACCEPT_ANY;
 use crate::failure::Failure;
 
 const BODY_LIMIT: usize = 100;
 
 fn exchange(reply: &[u8], is_h2: bool) -> Result<(Head, Vec<u8>), Failure> {
     let stream = tokio::io::join(Cursor::new(reply.to_vec()), tokio::io::sink());
-    let mut connection = Connection::new(Box::new(stream), is_h2, Scope::Private, None);
     let url = "https://localhost/".parse().unwrap();
+    let mut connection = Connection::new(&url, Box::new(stream), is_h2, Scope::Private, None);
     let request = Request {
         url: &url,
-        accept: Accept::ANY,
+        accept: ACCEPT_ANY,
         headers: &[],
         login: None,
+        cookie: Vec::new(),
     };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .build()
@@ -30,7 +31,7 @@ fn exchange(reply: &[u8], is_h2: bool) -> Result<(Head, Vec<u8>), Failure> {
         let (body, _) = connection.body(&head, BODY_LIMIT).await?;
         Ok((head, body))
     });
-    outcome.map_err(|error: RequestError| error.failure)
+    outcome.map_err(|error: RequestError| error.cause.failure)
 }
 
 #[test]

@@ -7,11 +7,11 @@ use super::*;
 
 fn entries(list: impl Into<Vec<u8>>) -> Result<(Vec<Entry>, u64), Error> {
     let skipped = Arc::<Mutex<Skipped>>::default();
-    let mut parser = Parser::new(
+    let parser = Parser::new(
         Lines::new("list", Box::new(Cursor::new(list.into())))?,
         skipped.clone(),
     );
-    let entries = std::iter::from_fn(|| parser.next().transpose()).collect::<Result<_, _>>()?;
+    let entries = parser.collect::<Result<_, _>>()?;
     Ok((entries, lock(&skipped).lines))
 }
 
@@ -42,6 +42,10 @@ fn every_form_of_a_ranked_list_reads_the_same() {
         "Top sites, June\n\n# by url, rank\n RANK ; Url ;\n1;a.example;\n;;\n2000;b.example;\n",
         "sep=;\n#;url;rank\n7;a.example;1\n8;b.example;2000\n",
         "note,request,rank\n\"two\r\nlines\",a.example,1\nc.example,b.example,2000\n",
+        "Position,Site\n1,a.example\n2000,b.example\n",
+        "Crawl, June\nLink;Status;Rank\nhttps://a.example/;200;1\nhttps://b.example/;404;2000\n",
+        "origin,link,rank\nUS,https://a.example/,1\nDE,https://b.example/,2000\n",
+        "[{\"link\":\"a.example\",\"rank\":1},\n {\"url\":\"b.example\",\"rank\":2000}\n]",
         "{\"url\":\"a.example\",\"rank\":1}\r\n\r\n{\"Rank\":\"2000\",\"origin\":\"b.example\"}\n",
     ] {
         assert_eq!(parse(list).unwrap(), (RANKED.into(), 0), "{list:?}");
@@ -77,6 +81,31 @@ fn urls_are_kept_whole() {
             "http://a.example/ http://a.example/1,2",
         ),
         ("\"http://a.example/1,2\"", "http://a.example/1,2"),
+        (
+            "http://a.example/1,2\n\nhttp://a.example/3\nhttp://a.example/4;5",
+            "http://a.example/1,2 http://a.example/3 http://a.example/4;5",
+        ),
+        ("http://a.example/;id=1", "http://a.example/;id=1"),
+        (
+            "a.example\nhttp://a.example/?u=http://b,http://c",
+            "https://a.example/ http://a.example/?u=http://b,http://c",
+        ),
+        (
+            "Address,Status Code\nhttp://a.example/a,200\nhttp://a.example/b,200",
+            "http://a.example/a http://a.example/b",
+        ),
+        (
+            "Status\tPage\n200\thttp://a.example/a,b",
+            "http://a.example/a,b",
+        ),
+        (
+            "[\"http://a.example/a,1\",\"http://a.example/b\"]",
+            "http://a.example/a,1 http://a.example/b",
+        ),
+        (
+            "https://a.example,1\nhttps://b.example/b,2",
+            "https://a.example=1 https://b.example/b=2",
+        ),
         ("https://a.example,1000", "https://a.example=1000"),
         (
             "bücher.example\nhttp://BÜCHER.example/a",
@@ -142,6 +171,38 @@ fn faults_name_their_line() {
             b"{\"url\":\"a.example\"},\n",
             "list, line 1: not valid JSON",
         ),
+        (
+            b"http://a.example/a,1\nhttp://a.example/b,2\n",
+            "list, line 1: the \",\" in",
+        ),
+        (
+            b"http://a.example/a,\nhttp://a.example/b,2\n",
+            "list, line 2: the \",\" in",
+        ),
+        (b"http://a.example/a;Alpha\n", "list, line 1: the \";\" in"),
+        (b"http://a.example/a Alpha\n", "list, line 1: the \" \" in"),
+        (b"http://a.example/a|200\n", "list, line 1: the \"|\" in"),
+        (
+            b"a.example\nhttp://a.example/a http://a.example/b",
+            "list, line 2: there are several URLs",
+        ),
+        (
+            b"url\nhttp://a.example/a,http://a.example/b",
+            "list, line 2: there are several URLs",
+        ),
+        (
+            b"From,To\nhttp://a.example/,http://b.example/",
+            "list, line 2: both",
+        ),
+        (
+            b"{\"from\":\"http://a.example/\",\"to\":\"http://b.example/\"}",
+            "list, line 1: both",
+        ),
+        (
+            b"1,a.example\n2,http://a.example/x,y",
+            "list, line 2: the row has more cells",
+        ),
+        (b"[\"a.example\",\n", "list, line 1: not a valid JSON array"),
         (b"PK\x03\x04", "list: this is a zip file"),
         (&endless, "list, line 2: the line is longer than 16 MiB"),
     ] {

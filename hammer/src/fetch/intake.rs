@@ -1,0 +1,152 @@
+//! The entries that a run is to fetch: checked, sampled, and without those that are done.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+use url::Url;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::config::{Config, Sample};
+use super::entry::Entry;
+use super::journal::Appender;
+use super::list::{List, Source};
+use super::parser::Parser;
+use super::pipe::{Backlog, PipeReader};
+use super::resume::Earlier;
+use super::summary::Counters;
+use crate::engine::{Header, same_origin};
+use crate::error::Error;
+use crate::input::{Lines, feed};
+
+type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
+
+pub(super) struct Intake {
+    pub entries: mpsc::Receiver<Result<Entry, Error>>,
+    /// Paces the reading of a stream.
+    pub backlog: Option<Arc<Backlog>>,
+}
+
+impl Intake {
+    /// A file is read through first, so that a fault in it shows before any request is made.
+    pub fn open(
+        list: List,
+        mut earlier: Earlier,
+        config: &Config,
+        journal: Appender,
+        counters: Arc<Counters>,
+    ) -> Result<Self, Error> {
+        let name = list.name;
+        let parse = |source: Box<dyn Read + Send>, skipped| {
+            Ok::<Entries, Error>(Box::new(Parser::new(Lines::new(&name, source)?, skipped)))
+        };
+        let skipped = counters.skipped.clone();
+        let mut guard = CredentialGuard::new(config);
+        let (entries, count) = match (list.source, config.sample) {
+            (Source::Stream { reader, is_pipe }, None) => {
+                counters.begin(None);
+                let backlog = Arc::new(Backlog::new(config.concurrency, is_pipe));
+                let pipe = PipeReader {
+                    name,
+                    earlier,
+                    journal,
+                    keep_secrets: config.keep_secrets,
+                    backlog: backlog.clone(),
+                    counters,
+                };
+                let (entries, backlog) = (pipe.start(reader)?, Some(backlog));
+                return Ok(Self { entries, backlog });
+            }
+            (Source::File(mut file), None) => {
+                let failed = Error::io("read", &name);
+                let start = file.stream_position().map_err(&failed)?;
+                let copy = Box::new(file.try_clone().map_err(&failed)?);
+                let count = parse(copy, Arc::default())?
+                    .try_fold(0, |count, entry| guard.check(entry).map(|_| count + 1))?;
+                file.seek(SeekFrom::Start(start)).map_err(&failed)?;
+                (parse(Box::new(file), skipped)?, count)
+            }
+            (source, sample) => {
+                let all = match source {
+                    Source::File(file) => parse(Box::new(file), skipped)?,
+                    Source::Stream { reader, .. } => parse(reader, skipped)?,
+                    Source::Urls(entries) => Box::new(entries.into_iter().map(Ok)),
+                };
+                let all = all.map(|entry| guard.check(entry));
+                let chosen = match sample {
+                    Some(sample) => draw(all, sample)?,
+                    None => all.collect::<Result<_, _>>()?,
+                };
+                let count = chosen.len();
+                (Box::new(chosen.into_iter().map(Ok)) as Entries, count)
+            }
+        };
+
+        let pending = std::mem::take(&mut earlier.pending);
+        counters.begin(Some((pending.len() + count) as u64));
+        let new = entries.filter(move |entry| {
+            let is_known = entry.as_ref().is_ok_and(|entry| earlier.take(entry));
+            if is_known {
+                counters.count_done();
+            }
+            !is_known
+        });
+        let entries = feed(pending.into_iter().map(Ok).chain(new), |entry| {
+            entry.as_ref().map_or(0, |entry| entry.text.len())
+        })?;
+        let backlog = None;
+        Ok(Self { entries, backlog })
+    }
+}
+
+/// Keeps an Authorization or Cookie header from going to a second origin.
+pub(super) struct CredentialGuard {
+    is_needed: bool,
+    first: Option<Url>,
+}
+
+impl CredentialGuard {
+    pub fn new(config: &Config) -> Self {
+        let has_credentials = config.http.headers.iter().any(Header::is_credential);
+        Self {
+            is_needed: has_credentials && !config.allow_credentials,
+            first: None,
+        }
+    }
+
+    pub fn check(&mut self, entry: Result<Entry, Error>) -> Result<Entry, Error> {
+        let entry = entry?;
+        if self.is_needed
+            && !same_origin(
+                self.first.get_or_insert_with(|| entry.url.clone()),
+                &entry.url,
+            )
+        {
+            let problem = "the list has several origins, and all would get the Authorization or \
+                           Cookie header; --allow-credentials permits that";
+            return Err(Error::Usage(problem.into()));
+        }
+        Ok(entry)
+    }
+}
+
+/// The entries whose URLs hash lowest, in the list's order. So a seed draws the same sites from a
+/// list in any order, and mostly the same from next month's.
+fn draw(
+    entries: impl Iterator<Item = Result<Entry, Error>>,
+    sample: Sample,
+) -> Result<Vec<Entry>, Error> {
+    let mut lowest = BTreeMap::new();
+    for (position, entry) in entries.enumerate() {
+        let entry = entry?;
+        let hash = xxh3_64_with_seed(entry.url.as_str().as_bytes(), sample.seed);
+        lowest.insert((hash, position), entry);
+        if lowest.len() > sample.size {
+            lowest.pop_last();
+        }
+    }
+    let mut drawn: Vec<_> = lowest.into_iter().collect();
+    drawn.sort_unstable_by_key(|&((_, position), _)| position);
+    Ok(drawn.into_iter().map(|(_, entry)| entry).collect())
+}

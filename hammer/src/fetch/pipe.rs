@@ -1,0 +1,185 @@
+//! Reads a list from a pipe, whose URLs may exist nowhere else.
+//!
+//! Each URL is journalled as soon as it is read. The pipe is read only while few URLs are
+//! unfinished, so the writer is held back to the pace of the requests. All waiting happens just
+//! before a read from the pipe, when every whole line of the read before is in the journal.
+
+use std::io::{self, Read};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+
+use super::entry::Entry;
+use super::frame;
+use super::journal::Appender;
+use super::parser::Parser;
+use super::resume::Earlier;
+use super::summary::Counters;
+use crate::error::Error;
+use crate::input::Lines;
+use crate::outbox::Sink;
+use crate::task::lock;
+
+/// The pipe is read while fewer URLs than this are unfinished, for each request allowed in flight.
+const BACKLOG_PER_REQUEST: usize = 2;
+/// More entries than one read of 64 KiB gives, unless it is compressed.
+const CHANNEL_CAPACITY: usize = 1 << 15;
+/// How long the writer has, after a stop, to hand over what it holds and close the pipe.
+const GRACE: Duration = Duration::from_secs(4);
+/// Reads during that time are ever further apart, so that a writer which was not stopped cannot
+/// empty its queue into the journal.
+const FIRST_PAUSE: Duration = Duration::from_millis(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+
+/// The URLs that were read and are not yet finished.
+pub(super) struct Backlog {
+    state: Mutex<State>,
+    changed: Condvar,
+    limit: usize,
+    has_writer: bool,
+}
+
+struct State {
+    unfinished: usize,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Running,
+    Draining,
+    Closed,
+}
+
+impl Backlog {
+    pub fn new(concurrency: usize, has_writer: bool) -> Self {
+        Self {
+            state: Mutex::new(State {
+                unfinished: 0,
+                phase: Phase::Running,
+            }),
+            changed: Condvar::new(),
+            limit: concurrency.saturating_mul(BACKLOG_PER_REQUEST),
+            has_writer,
+        }
+    }
+
+    pub fn finish_one(&self) {
+        self.change(|state| state.unfinished -= 1);
+    }
+
+    /// After a stop, lets the reader journal what the pipe's writer still holds.
+    pub async fn drain<T>(&self, entries: &mut mpsc::Receiver<T>) {
+        if self.has_writer {
+            self.change(|state| state.phase = Phase::Draining);
+            let to_the_end = async { while entries.recv().await.is_some() {} };
+            tokio::time::timeout(GRACE, to_the_end).await.ok();
+        }
+    }
+
+    /// Nothing more is read, though a read that is under way is still journalled.
+    pub fn close(&self) {
+        self.change(|state| state.phase = Phase::Closed);
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut lock(&self.state));
+        self.changed.notify_one();
+    }
+
+    fn wait_for_room(&self) -> Phase {
+        let is_full =
+            |state: &mut State| state.phase == Phase::Running && state.unfinished >= self.limit;
+        let state = self.changed.wait_while(lock(&self.state), is_full);
+        state.unwrap_or_else(PoisonError::into_inner).phase
+    }
+}
+
+struct Paced {
+    pipe: Box<dyn Read + Send>,
+    backlog: Arc<Backlog>,
+    pause: Duration,
+}
+
+impl Read for Paced {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.backlog.wait_for_room() == Phase::Draining {
+            thread::sleep(self.pause);
+            self.pause = LONGEST_PAUSE.min(2 * self.pause);
+        }
+        match self.backlog.wait_for_room() {
+            // An end of the input would make a line out of half of one.
+            Phase::Closed => Err(io::Error::other("the run has ended")),
+            _ => self.pipe.read(buffer),
+        }
+    }
+}
+
+pub(super) struct PipeReader {
+    pub name: String,
+    pub earlier: Earlier,
+    pub journal: Appender,
+    pub keep_secrets: bool,
+    pub backlog: Arc<Backlog>,
+    pub counters: Arc<Counters>,
+}
+
+type Sender = mpsc::Sender<Result<Entry, Error>>;
+
+impl PipeReader {
+    /// Reads on a thread that nobody waits for, since it may be blocked on the pipe.
+    pub fn start(
+        mut self,
+        pipe: Box<dyn Read + Send>,
+    ) -> Result<mpsc::Receiver<Result<Entry, Error>>, Error> {
+        let (sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
+        let read = move || {
+            if let Err(error) = self.read(pipe, &sender) {
+                sender.blocking_send(Err(error)).ok();
+            }
+        };
+        let spawned = thread::Builder::new().spawn(read);
+        spawned.map_err(Error::io("start a thread", "the input"))?;
+        Ok(receiver)
+    }
+
+    fn read(&mut self, pipe: Box<dyn Read + Send>, sender: &Sender) -> Result<(), Error> {
+        for entry in std::mem::take(&mut self.earlier.pending) {
+            self.send(entry, sender);
+        }
+        let paced = Box::new(Paced {
+            pipe,
+            backlog: self.backlog.clone(),
+            pause: FIRST_PAUSE,
+        });
+        let lines = Lines::new(&self.name, paced)?;
+        let mut first_error = None;
+        for entry in Parser::new(lines, self.counters.skipped.clone()) {
+            match entry {
+                Ok(entry) if self.earlier.take(&entry) => {}
+                Ok(entry) => {
+                    self.journal.put(frame::queued(&entry, self.keep_secrets))?;
+                    self.journal.flush()?;
+                    self.send(entry, sender);
+                }
+                // The lines that came with a bad one are still kept.
+                Err(error @ Error::Input { .. }) => {
+                    self.backlog.close();
+                    first_error.get_or_insert(error);
+                }
+                Err(error) => return Err(first_error.unwrap_or(error)),
+            }
+        }
+        first_error.map_or(Ok(()), Err)
+    }
+
+    fn send(&self, entry: Entry, sender: &Sender) {
+        self.counters.listed.fetch_add(1, Relaxed);
+        lock(&self.backlog.state).unfinished += 1;
+        // If the run has ended, the entry waits in the journal.
+        sender.blocking_send(Ok(entry)).ok();
+    }
+}

@@ -1,0 +1,142 @@
+//! `poll | fetch` loses no work, and takes no more than it can do.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use crate::live_support::{Gate, Running, Server, fails, gated, ok, response, run, wait_until};
+use crate::support::Folder;
+
+const REPLY: usize = 10;
+const FETCH: &str = "headcount fetch - live.gz --resume -n 8 --address-rate 100000 --timeout 1m";
+
+/// An endless queue of a site's URLs, which is connected to a `fetch` that the site holds up.
+struct Pipeline<'a> {
+    folder: &'a Folder,
+    site: Server,
+    gate: Gate,
+    handed_out: Arc<AtomicUsize>,
+    poll: Running<'a>,
+    fetch: Running<'a>,
+}
+
+impl<'a> Pipeline<'a> {
+    fn start(folder: &'a Folder) -> Self {
+        let (site, gate) = gated(30);
+        let (origin, handed_out) = (site.url(""), Arc::new(AtomicUsize::new(0)));
+        let count = handed_out.clone();
+        let queue = Server::new(move |_| {
+            let first = count.fetch_add(REPLY, SeqCst);
+            let urls = (first..first + REPLY).map(|number| format!("{origin}/{number}"));
+            ok(format!("{:?}", Vec::from_iter(urls)))
+        });
+        let poll = format!("headcount poll --host {}", queue.url(""));
+        let (poll, fetch) = Running::pipeline(folder, &poll, FETCH);
+        wait_until(|| site.count() == 32);
+        // Time for a worker that reads ahead to show it.
+        std::thread::sleep(Duration::from_millis(300));
+        // What is done, 16 unfinished URLs, a read that passes that limit, and a reply in the pipe.
+        assert!(
+            handed_out.load(SeqCst) <= 30 + 16 + 2 * REPLY,
+            "{handed_out:?}"
+        );
+        Self {
+            folder,
+            site,
+            gate,
+            handed_out,
+            poll,
+            fetch,
+        }
+    }
+
+    /// Resumes with what `poll` saved, and gives the number of URLs that are lost even so.
+    fn lost(mut self) -> usize {
+        self.gate.open();
+        self.poll.wait();
+        self.fetch.wait();
+        let script = format!("cat headcount-unhandled-* 2>/dev/null | {FETCH}");
+        assert_eq!(run(self.folder, &script).0, 0);
+        let records = self.folder.records(&["live.gz"]);
+        let mut urls = Vec::from_iter(records.iter().map(|record| record["url"].to_string()));
+        urls.sort_unstable();
+        urls.dedup();
+        assert_eq!(urls.len(), records.len(), "a URL was recorded twice");
+        assert!(self.site.count() >= urls.len());
+        self.handed_out.load(SeqCst) - urls.len()
+    }
+}
+
+#[test]
+fn a_signal_to_both_loses_nothing_and_fetches_no_more() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let folder = Folder::new();
+        let mut pipeline = Pipeline::start(&folder);
+        pipeline.poll.signal(signal);
+        pipeline.fetch.stop(signal);
+        pipeline.gate.open();
+        assert_eq!(
+            (pipeline.fetch.wait(), pipeline.site.count()),
+            (Some(130), 32)
+        );
+        assert_eq!(pipeline.lost(), 0, "{signal}");
+    }
+}
+
+#[test]
+fn two_signals_lose_nothing() {
+    let folder = Folder::new();
+    let mut pipeline = Pipeline::start(&folder);
+    pipeline.poll.signal("INT");
+    pipeline.fetch.stop("INT");
+    pipeline.poll.wait();
+    pipeline.fetch.signal("INT");
+    assert_eq!(pipeline.fetch.wait(), Some(130));
+    assert_eq!(pipeline.lost(), 0);
+}
+
+#[test]
+fn killing_both_loses_one_reply_at_most() {
+    let folder = Folder::new();
+    let pipeline = Pipeline::start(&folder);
+    pipeline.poll.signal("KILL");
+    pipeline.fetch.signal("KILL");
+    assert!(pipeline.lost() <= REPLY);
+}
+
+#[test]
+fn poll_saves_what_is_in_the_pipe_when_fetch_alone_ends() {
+    for signal in ["KILL", "TERM"] {
+        let folder = Folder::new();
+        let pipeline = Pipeline::start(&folder);
+        match signal {
+            "KILL" => pipeline.fetch.signal(signal),
+            _ => pipeline.fetch.stop(signal),
+        }
+        let handed_out = pipeline.handed_out.clone();
+        assert_eq!(pipeline.lost(), 0, "{signal}");
+        assert!(handed_out.load(SeqCst) < 300, "{handed_out:?}");
+    }
+}
+
+#[test]
+fn poll_waits_for_a_slow_reply_and_says_when_it_gives_one_up() {
+    let queue = Server::new(|request| match &*request.target {
+        "/slow" if request.number > 1 => response(401, "", ""),
+        _ => {
+            std::thread::sleep(Duration::from_millis(3500));
+            ok("[1]")
+        }
+    });
+    let (folder, poll) = (
+        Folder::new(),
+        format!("headcount poll --retries 0 --host {}", queue.url("")),
+    );
+    fails(
+        &folder,
+        &format!("{poll} --timeout 1s"),
+        1,
+        "gave up on a reply, so any results in it are lost",
+    );
+    assert_eq!(run(&folder, &format!("{poll} --path /slow")).1, "1\n");
+}
