@@ -34,7 +34,7 @@ enum Artefact {
 
 impl Artefact {
     /// This runs for every line, so names are told apart by their length first.
-    #[inline]
+    #[inline(always)]
     fn of((name, value): Header<'_>) -> Option<Self> {
         Some(match name.len() {
             6 if is(name, "status") => Self::Status,

@@ -16,34 +16,67 @@ const SCHEMES: [&str; 9] = [
 ];
 
 /// Whether a header holds a credential, by its lower-case name or because it is a JSON Web Token.
-#[inline]
+#[inline(always)]
 pub(super) fn is_credential(name: &[u8], value: &[u8]) -> bool {
-    // This runs for every header line. The last letter rules out most names without a comparison.
-    let endings: &[&[u8]] = match name.last() {
-        Some(b'n') => &[b"token", b"authorization", b"authentication", b"session"],
-        Some(b'e') => &[b"cookie"],
-        Some(b'2') => &[b"cookie2"],
-        Some(b't') => &[b"secret", b"jwt", b"credential"],
-        Some(b'd') => &[b"password", b"sessionid", b"session-id", b"session_id"],
-        Some(b'h') => &[b"auth"],
-        Some(b'f') => &[b"csrf", b"xsrf"],
-        Some(b'y') => &[
-            b"apikey",
-            b"api-key",
-            b"api_key",
-            b"access-key",
-            b"auth-key",
-            b"secret-key",
-            b"session-key",
-            b"subscription-key",
-        ],
-        _ => &[],
-    };
-    endings.iter().any(|ending| name.ends_with(ending)) || is_web_token(value)
+    // This runs for every header line, so a table lookup rules out nearly all names first.
+    let may_match = name
+        .last_chunk()
+        .is_some_and(|&tail| TAILS[tail_hash(tail)]);
+    may_match && has_secret_name(name) || is_web_token(value)
+}
+
+/// Whether one of [`ENDINGS`] has last three letters with this hash.
+static TAILS: [bool; 1024] = {
+    let mut tails = [false; _];
+    let mut at = 0;
+    while at < ENDINGS.len() {
+        tails[tail_hash(*ENDINGS[at].as_bytes().last_chunk().unwrap())] = true;
+        at += 1;
+    }
+    tails
+};
+
+const fn tail_hash([a, b, c]: [u8; 3]) -> usize {
+    (a as usize * 131 + b as usize * 31 + c as usize) % 1024
+}
+
+/// How the names of headers that hold a credential end.
+const ENDINGS: [&str; 24] = [
+    "authorization",
+    "authentication",
+    "auth",
+    "cookie",
+    "cookie2",
+    "credential",
+    "csrf",
+    "xsrf",
+    "jwt",
+    "password",
+    "secret",
+    "token",
+    "session",
+    "sessionid",
+    "session-id",
+    "session_id",
+    "apikey",
+    "api-key",
+    "api_key",
+    "access-key",
+    "auth-key",
+    "secret-key",
+    "session-key",
+    "subscription-key",
+];
+
+#[cold]
+fn has_secret_name(name: &[u8]) -> bool {
+    ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(ending.as_bytes()))
 }
 
 /// Both the header and the claims are JSON objects, whose `{"` is `eyJ` in Base64 (RFC 7519).
-#[inline]
+#[inline(always)]
 fn is_web_token(value: &[u8]) -> bool {
     let token = value.strip_prefix(b"Bearer ").unwrap_or(value);
     token.starts_with(b"eyJ") && memchr::memmem::find(token, b".eyJ").is_some()

@@ -37,23 +37,29 @@ pub fn normal_version(text: &[u8]) -> &[u8] {
 
 /// The type and subtype that the values of these Content-Type lines give: the last valid one, as in
 /// Fetch's "extract a MIME type". If none is valid, it is the first line up to its parameters.
-pub fn mime_essence<'a>(lines: impl Iterator<Item = &'a [u8]>) -> &'a [u8] {
+pub fn mime_essence<'a>(mut lines: impl Iterator<Item = &'a [u8]>) -> &'a [u8] {
     let essence =
         |value: &'a [u8]| value[..memchr::memchr(b';', value).unwrap_or(value.len())].trim_ascii();
     let is_valid = |essence: &&[u8]| {
         let slash = memchr::memchr(b'/', essence).filter(|_| *essence != b"*/*");
         slash.is_some_and(|slash| is_token(&essence[..slash]) && is_token(&essence[slash + 1..]))
     };
-    let mut lines = lines.peekable();
-    let first = lines.peek().copied().unwrap_or_default();
-    let values = lines.flat_map(|line| {
-        let (mut is_quoted, mut is_escaped) = (false, false);
-        line.split(move |&byte| {
-            is_quoted ^= byte == b'"' && !is_escaped;
-            is_escaped = is_quoted && byte == b'\\' && !is_escaped;
-            byte == b',' && !is_quoted || byte == b'\n' || byte == 0
-        })
-    });
+    let (first, second) = (lines.next().unwrap_or_default(), lines.next());
+    if second.is_none() && memchr::memchr3(b',', b'\n', 0, first).is_none() {
+        return essence(first);
+    }
+    let values = [first]
+        .into_iter()
+        .chain(second)
+        .chain(lines)
+        .flat_map(|line| {
+            let (mut is_quoted, mut is_escaped) = (false, false);
+            line.split(move |&byte| {
+                is_quoted ^= byte == b'"' && !is_escaped;
+                is_escaped = is_quoted && byte == b'\\' && !is_escaped;
+                byte == b',' && !is_quoted || byte == b'\n' || byte == 0
+            })
+        });
     let last_valid = values.map(essence).filter(is_valid).last();
     last_valid.unwrap_or_else(|| essence(first))
 }

@@ -60,7 +60,7 @@ pub(super) struct Pages<'a> {
     sink: &'a mut dyn Sink,
     pub producer: Producer,
     pages: Vec<Page>,
-    /// Each page's place in `pages`, by its id and by its key.
+    /// Each page's place in `pages`, by its id.
     places: HashMap<PageKey, usize>,
     /// The places of the pages that have records, and no main document yet.
     waiting: HashSet<usize>,
@@ -71,9 +71,10 @@ pub(super) struct Pages<'a> {
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
     held: Held,
-    /// How many records have been held, and how many of those were handed on.
+    /// The place of each held record's page.
+    held_places: Vec<usize>,
+    /// The number of records so far, held or handed on.
     records: u64,
-    released: u64,
     request_cookies: CookieEvidence,
     response_cookies: CookieEvidence,
 }
@@ -91,7 +92,7 @@ impl<'a> Pages<'a> {
             urls: HashMap::default(),
             recorded: HashSet::default(),
             records: 0,
-            released: 0,
+            held_places: Vec::new(),
             request_cookies: CookieEvidence::None,
             response_cookies: CookieEvidence::None,
         }
@@ -121,6 +122,7 @@ impl<'a> Pages<'a> {
         let record = matches!(kept, Some(Ok(()))).then_some(self.records);
         if record.is_some() {
             self.records += 1;
+            self.held_places.push(place);
             self.recorded.insert(page_and_url);
         }
         let request = Request::of(entry);
@@ -168,7 +170,7 @@ impl<'a> Pages<'a> {
         }
         let key = page_key(&[&pageref, &entry.started.text(), entry.url()]);
         let place = self.pages.len();
-        self.places.extend([(id, place), (key, place)]);
+        self.places.insert(id, place);
         self.pages.push(Page {
             id,
             key,
@@ -207,16 +209,16 @@ impl<'a> Pages<'a> {
     fn release(&mut self) -> Result<(), Stop> {
         let cookies = self.cookies();
         self.sink.part()?.batch.note_cookies(cookies);
+        let first = self.records - self.held_places.len() as u64;
+        let mut numbered = (first..).zip(self.held_places.drain(..));
         self.held.drain(|held: &Batch| {
-            for record in held.iter() {
-                let place = record.fact(Fact::Page).and_then(|key| self.places.get(key));
-                let main = place.and_then(|&place| self.pages[place].main.as_ref());
+            for (record, (number, place)) in held.iter().zip(&mut numbered) {
+                let main = self.pages[place].main.as_ref();
                 let mut copy = self.sink.part()?.batch.resume(record);
-                copy.main(main.is_some_and(|main| main.record == self.released));
+                copy.main(main.is_some_and(|main| main.record == number));
                 if let Some(site) = main.and_then(|main| main.site.as_ref()) {
                     copy.party(site.holds(record.fact(Fact::Url).unwrap_or_default()));
                 }
-                self.released += 1;
                 let kept = copy.finish();
                 kept.or_else(|too_large| self.sink.damaged(too_large.to_string()))?;
             }

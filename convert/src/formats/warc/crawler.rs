@@ -83,20 +83,27 @@ impl StoredHead<'_> {
     pub fn restore(&self, record: &mut RecordBuilder<'_>) -> Body {
         let (mut sent_length, mut coding, mut is_chunked) = (None, None, false);
         let mut is_from_browser = self.crawler == Crawler::ArchiveWebPage;
+        let (mut stated, mut names_coding, mut is_stored_chunked) = (None, false, false);
+        let mut has_crawlers_names = false;
         for (name, value) in self.fields.iter() {
+            match name {
+                _ if is(name, LENGTH) => stated = stated.or_else(|| integer(value)),
+                _ if is(name, CODING) => names_coding = true,
+                _ => is_stored_chunked |= is(name, TRANSFER_CODING),
+            }
+            has_crawlers_names |= strip_prefix(name, REPLAY_PREFIX).is_some();
             let Some(original) = original_name(name) else {
                 continue;
             };
+            has_crawlers_names = true;
             is_from_browser |= strip_prefix(name, BROWSERTRIX_PREFIX).is_some();
             match original {
                 LENGTH => sent_length = Some(value),
-                CODING => coding = Some(value),
+                CODING => (coding, names_coding) = (Some(value), true),
                 _ => is_chunked = true,
             }
         }
-        let stated = self.fields.get(LENGTH).and_then(integer);
-        let names_coding = coding.is_some() || self.fields.get(CODING).is_some();
-        let has_grown = self.fields.get(TRANSFER_CODING).is_none()
+        let has_grown = !is_stored_chunked
             && (stated.zip(self.size))
                 .is_some_and(|(stated, size)| stated > 0 && size - STRAY_BYTES > stated);
         let drops_coding = self.crawler == Crawler::ArchiveWebPage && self.size != Some(0);
@@ -111,9 +118,10 @@ impl StoredHead<'_> {
         };
 
         for (name, value) in self.fields.iter() {
-            match original_name(name) {
+            match has_crawlers_names.then(|| original_name(name)).flatten() {
                 Some(original) => record.header(original.as_bytes(), value),
                 None if length != Length::Sent && is(name, LENGTH) => {}
+                None if !has_crawlers_names => record.header(name, value),
                 None if coding.is_some() && is(name, CODING) => {}
                 None if is_chunked && is(name, TRANSFER_CODING) => {}
                 None if strip_prefix(name, REPLAY_PREFIX).is_some() => {}
@@ -166,7 +174,7 @@ fn is_compressing(codings: &[u8]) -> bool {
 }
 
 /// The name that a renamed header had.
-#[inline]
+#[inline(always)]
 fn original_name(name: &[u8]) -> Option<&'static str> {
     let original =
         strip_prefix(name, NUTCH_PREFIX).or_else(|| strip_prefix(name, BROWSERTRIX_PREFIX))?;
@@ -174,7 +182,7 @@ fn original_name(name: &[u8]) -> Option<&'static str> {
     renamed.find(|known| is(original, known))
 }
 
-#[inline]
+#[inline(always)]
 fn strip_prefix<'a>(name: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     let (start, rest) = name.split_at_checked(prefix.len())?;
     (start[1] == b'-' && is(start, prefix)).then_some(rest)
