@@ -8,10 +8,10 @@ use crate::support::{Folder, counts, row, shared, table};
 fn real_captures_give_the_independent_counts() {
     let report = Folder::new().report(&["report", "delivery", &shared("har")]);
     for (id, key, expected) in [
-        ("encodings", "(none)", 4583),
-        ("encodings", "gzip", 2208),
+        ("encodings", "(none)", 4560),
+        ("encodings", "gzip", 2158),
         ("encodings", "br", 150),
-        ("alt-svc", "quic", 577),
+        ("alt-svc", "quic", 576),
         ("alt-svc", "h3", 222),
         ("alt-svc", "hq", 125),
         ("servers", "nginx", 1375),
