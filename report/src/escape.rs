@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::Text;
+use crate::model::Text;
 
 /// A borrowed [`Text`].
 ///

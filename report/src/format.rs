@@ -1,9 +1,11 @@
 //! The choice of format.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{Report, csv, html, json, markdown, terminal};
+use crate::model::Report;
+use crate::style::{Out, Style};
+use crate::{csv, html, json, markdown, terminal};
 
 /// What a report is drawn as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -36,21 +38,6 @@ impl Format {
     }
 }
 
-/// How a report is laid out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Style {
-    /// Whether text has colour.
-    pub colour: bool,
-    /// The terminal's columns. Without it, tables are laid out for 100 and no key is wrapped.
-    pub width: Option<usize>,
-    /// Whether groups are drawn as the columns of one table (`--wide`), in text, Markdown and CSV,
-    /// and as a chart in HTML. JSON is the same either way.
-    pub wide: bool,
-}
-
-/// Where the renderers write.
-pub(crate) type Out<'a> = BufWriter<&'a mut dyn Write>;
-
 impl Report {
     /// Writes the report and flushes `out`, which needs no buffer of its own.
     ///
@@ -62,9 +49,9 @@ impl Report {
         match format {
             Format::Text => terminal::render(self, style, &mut out),
             Format::Json => json::render(self, &mut out),
-            Format::Csv => csv::render(self, &mut out),
-            Format::Markdown => markdown::render(self, &mut out),
-            Format::Html => html::render(self, &mut out),
+            Format::Csv => csv::render(self, style, &mut out),
+            Format::Markdown => markdown::render(self, style, &mut out),
+            Format::Html => html::render(self, style, &mut out),
         }?;
         out.flush()
     }

@@ -5,13 +5,15 @@ use std::io::{self, Write};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::ser::Formatter;
 
-use crate::escape::is_hidden;
-use crate::format::Out;
-use crate::measure::Measure;
+use crate::escape::{TextRef, is_hidden};
+use crate::model::{Counts, Measure, Report, Row, Sample, Table};
 use crate::number::Share;
-use crate::{Report, Row, Sample, Side, Table, TextRef};
+use crate::outline::top_rows;
+use crate::point::{NEWEST, Point, change};
+use crate::style::Out;
+use crate::wording::{self, Source};
 
-/// The keys that a row may have, which no label may take.
+/// The keys that no label may take, whether or not its row has them.
 const ROW_KEYS: [&str; 13] = [
     "key",
     "responses",
@@ -46,6 +48,22 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
     }
 }
 
+/// The value of a single `--by` stands alone, and several make a list.
+struct OneOrMany<'a, T>(&'a [T]);
+
+impl<T: Serialize> Serialize for OneOrMany<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            [one] => one.serialize(serializer),
+            many => many.serialize(serializer),
+        }
+    }
+}
+
+fn filled<T>(list: &[T]) -> Option<&[T]> {
+    (!list.is_empty()).then_some(list)
+}
+
 fn optional<M: SerializeMap>(
     map: &mut M,
     key: &str,
@@ -66,73 +84,141 @@ impl Serialize for Json<&Report> {
         )?;
         map.serialize_entry("version", &report.version)?;
         map.serialize_entry("where", &report.filters)?;
-        optional(&mut map, "by", report.by.first())?;
-        map.serialize_entry("notes", &report.notes)?;
+        optional(&mut map, "by", filled(&report.by).map(OneOrMany))?;
+        optional(&mut map, "cumulative", filled(&report.cumulative))?;
+        let sort = Some(report.sort).filter(|&sort| sort != Measure::Responses);
+        optional(&mut map, "sort", sort)?;
+        map.serialize_entry("notes", &wording::notes(report))?;
         map.serialize_entry("inputs", &report.inputs)?;
+        optional(
+            &mut map,
+            "skipped",
+            Some(&report.skipped).filter(|all| !all.is_empty()),
+        )?;
         map.serialize_entry("totals", &report.totals)?;
-        optional(&mut map, "before", report.earlier.first().map(Json))?;
-        map.serialize_entry("tables", &Array(report.tables.iter().map(Json)))?;
+        let sources = wording::sources(report);
+        let before = report.earlier.first().map(|_| Json((None, &sources[0])));
+        optional(&mut map, "before", before)?;
+        let trend = report.trend.iter().map(Some).zip(&sources).map(Json);
+        optional(
+            &mut map,
+            "trend",
+            filled(&report.trend).map(|_| Array(trend)),
+        )?;
+        let tables = report.tables.iter().map(|table| Json((report, table)));
+        map.serialize_entry("tables", &Array(tables))?;
         map.end()
     }
 }
 
-impl Serialize for Json<&Side> {
+/// A side of a comparison, with its name in a trend.
+impl Serialize for Json<(Option<&String>, &Source<'_>)> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (name, source) = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        optional(&mut map, "name", name)?;
+        map.serialize_entry("inputs", source.inputs)?;
+        optional(
+            &mut map,
+            "skipped",
+            Some(source.skipped).filter(|all| !all.is_empty()),
+        )?;
+        map.serialize_entry("totals", &source.totals)?;
+        map.end()
+    }
+}
+
+struct Denominator<'a>(Point<'a>);
+
+impl Serialize for Json<Denominator<'_>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Denominator(point) = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        counts(&mut map, point.of)?;
+        optional(&mut map, "sum", point.of_sum)?;
+        map.end()
+    }
+}
+
+impl Serialize for Json<Point<'_>> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("inputs", &self.0.inputs)?;
-        map.serialize_entry("totals", &self.0.totals)?;
+        counts(&mut map, self.0.counts)?;
+        amounts(&mut map, self.0)?;
         map.end()
     }
 }
 
-impl Serialize for Json<&Table> {
+fn counts<M: SerializeMap>(map: &mut M, counts: Counts) -> Result<(), M::Error> {
+    let mut measures = Measure::ALL.into_iter();
+    measures.try_for_each(|measure| map.serialize_entry(measure.plural(), &measure.of(counts)))
+}
+
+fn amounts<M: SerializeMap>(map: &mut M, point: Point) -> Result<(), M::Error> {
+    optional(map, "sum", point.sum)?;
+    optional(map, "sum_share", point.sum_share())?;
+    optional(map, "percentiles", point.percentiles)
+}
+
+impl Serialize for Json<(&Report, &Table)> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let table = self.0;
+        let (report, table) = self.0;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", &table.id)?;
         map.serialize_entry("title", &table.title)?;
         optional(&mut map, "section", table.section.as_ref())?;
         optional(&mut map, "about", table.about.as_ref())?;
-        map.serialize_entry("group", &table.group.first())?;
+        map.serialize_entry("group", &filled(&table.group).map(OneOrMany))?;
         map.serialize_entry("keys", &table.keys)?;
         map.serialize_entry("of", &table.of)?;
-        optional(&mut map, "of_before", table.of_before())?;
+        optional(&mut map, "of_sum", table.of_sum)?;
+        let of = |side| Json(Denominator(Point::zero(table, side)));
+        optional(&mut map, "of_before", table.earlier.first().map(|_| of(0)))?;
+        let trend = filled(&report.trend).map(|_| Array(table.sides().map(of)));
+        optional(&mut map, "of_trend", trend)?;
         let population = Some(&table.population).filter(|words| !words.is_empty());
         optional(&mut map, "population", population)?;
-        optional(
-            &mut map,
-            "bins",
-            Some(&table.bins).filter(|bins| !bins.is_empty()),
-        )?;
+        optional(&mut map, "bins", filled(&table.bins))?;
         optional(&mut map, "unit", table.unit.as_ref())?;
+        optional(&mut map, "per", table.per.map(Measure::singular))?;
         map.serialize_entry(
             "rows",
-            &Array(table.rows.iter().map(|row| Json((table, row)))),
+            &Array(
+                top_rows(report, table)
+                    .iter()
+                    .map(|row| Json((report, table, row))),
+            ),
         )?;
         map.end()
     }
 }
 
-impl Serialize for Json<(&Table, &Row)> {
+impl Serialize for Json<(&Report, &Table, &Row)> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (table, row) = self.0;
+        let (report, table, row) = self.0;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("key", &row.key)?;
-        for measure in Measure::ALL {
-            map.serialize_entry(measure.plural(), &measure.of(row.counts))?;
+        optional(&mut map, "meaning", row.meaning.as_ref())?;
+        counts(&mut map, row.counts)?;
+        let point = |side| Json(Point::new(table, row, side));
+        if !row.earlier.is_empty() {
+            map.serialize_entry("before", &point(0))?;
+            map.serialize_entry("change", &Changes(table, row))?;
         }
-        optional(&mut map, "before", row.before())?;
-        optional(
-            &mut map,
-            "change",
-            row.before().map(|_| Changes(table, row)),
-        )?;
+        let trend = filled(&report.trend).map(|_| Array(table.sides().map(point)));
+        optional(&mut map, "trend", trend)?;
+        let is_taken = |name: &str| match name {
+            "meaning" => row.meaning.is_some(),
+            "sum_share" => table.of_sum.is_some(),
+            "trend" => !report.trend.is_empty(),
+            name => ROW_KEYS.contains(&name),
+        };
         let mut clashing = Vec::new();
         for (index, label @ (name, value)) in row.labels.iter().enumerate() {
             let repeated = row.labels[..index]
                 .iter()
                 .any(|(earlier, _)| earlier == name);
-            if repeated || ROW_KEYS.contains(&name.as_str()) {
+            if repeated || is_taken(name) {
                 clashing.push(label);
             } else {
                 map.serialize_entry(name, value)?;
@@ -143,8 +229,7 @@ impl Serialize for Json<(&Table, &Row)> {
             "labels",
             Some(clashing).filter(|labels| !labels.is_empty()),
         )?;
-        optional(&mut map, "sum", row.sum)?;
-        optional(&mut map, "percentiles", row.percentiles.as_ref())?;
+        amounts(&mut map, point(NEWEST).0)?;
         optional(&mut map, "finding", row.finding.as_ref())?;
         if !row.top_origins.is_empty() {
             let origins = row
@@ -173,7 +258,7 @@ struct Changes<'a>(&'a Table, &'a Row);
 
 impl Serialize for Changes<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let points = |measure: Measure| measure.change(self.0, self.1).map(|change| change.0);
+        let points = |measure: Measure| change(self.0, self.1, measure).map(|change| change.0);
         serializer.collect_map(Measure::ALL.map(|measure| (measure.plural(), points(measure))))
     }
 }

@@ -2,6 +2,10 @@
 //!
 //! Keys are bytes that strangers wrote, and every format keeps them inert.
 //!
+//! JSON and CSV are written straight from the model. For people, `outline` puts the tables under
+//! headings, `layout` turns each topic into grids of figures, and text, Markdown, HTML and the
+//! charts only draw those grids.
+//!
 //! ```
 //! use headcount_report::{Counts, Format, Report, Row, Style, Table};
 //!
@@ -16,26 +20,31 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod column;
 mod csv;
 mod escape;
+mod findings;
 mod format;
+mod grid;
 mod html;
 mod json;
+mod layout;
 mod markdown;
-mod measure;
 mod model;
 mod number;
+mod outline;
 mod phrase;
-mod remark;
+mod point;
+mod style;
+mod summary;
 mod terminal;
 mod wording;
 
 pub use csv::cell::defuse;
 pub use escape::TextRef;
-pub use format::{Format, Style};
+pub use format::Format;
 pub use model::{
     Counts, Figures, Finding, Input, Measure, Number, Percentiles, Reference, Report, Row, Sample,
     Severity, Side, Table, Text,
 };
 pub use number::grouped;
+pub use style::Style;

@@ -3,138 +3,167 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use crate::column::{Column, in_drawing_order};
 use crate::escape::prose;
-use crate::format::Out;
+use crate::findings::{footnotes, link};
+use crate::grid::Grid;
+use crate::layout::{Block, Layout};
+use crate::model::{Finding, Report, Severity};
+use crate::outline::{self, Topic};
 use crate::phrase::{Part, Phrase};
-use crate::remark::{link, remarks};
+use crate::style::{Out, Style};
+use crate::summary::{Summary, summary};
 use crate::wording;
-use crate::{Report, Row, Severity, Table};
 
-pub(crate) fn render(report: &Report, out: &mut Out) -> io::Result<()> {
+pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
     writeln!(out, "# {}\n", Words(&wording::report_title(report)))?;
     for (name, phrase) in wording::provenance(report, wording::whole_path) {
-        writeln!(out, "- **{name}:** {}", Marked(&phrase, Within::Text))?;
+        writeln!(out, "- {}: {}", Words(&name), marked(&phrase))?;
     }
-    writeln!(out, "- **Counted:** {}", wording::totals(report))?;
-    for note in &report.notes {
-        writeln!(out, "- **Note:** {}", Words(&prose(note)))?;
+    writeln!(out, "- Counted: {}", Words(&wording::totals(report)))?;
+    for note in wording::notes(report) {
+        writeln!(out, "- **Note:** {}", Words(&prose(&note)))?;
     }
-    for section in wording::sections(report) {
+    let sections = outline::sections(report);
+    if sections.len() > 1
+        && let Some(summary) = summary(report, &sections, report.sort)
+    {
+        write_summary(&summary, out)?;
+    }
+    for section in &sections {
         let mut level = "##";
-        if let Some(title) = &section[0].section {
+        if let Some(title) = section.title {
             writeln!(out, "\n## {}", Words(&prose(title)))?;
             level = "###";
         }
-        for tables in wording::topics(section) {
-            topic(report, tables, level, out)?;
+        for topic in &section.topics {
+            write_topic(Layout::fixed(report, style), topic, level, out)?;
         }
     }
     writeln!(out, "\n{}", Words(&wording::made_by(report)))
 }
 
-fn topic(report: &Report, tables: &[Table], level: &str, out: &mut Out) -> io::Result<()> {
-    let first = &tables[0];
-    let title = wording::table_title(first);
-    if let Some(none) = wording::empty_topic(report, tables) {
+fn write_summary(summary: &Summary, out: &mut Out) -> io::Result<()> {
+    writeln!(
+        out,
+        "\n## {}\n\n{}\n",
+        summary.heading,
+        Words(&summary.caption)
+    )?;
+    for item in &summary.items {
+        let (figure, unit) = &item.headline;
+        write!(out, "1. **{figure} {unit}:** {}", marked(&item.title))?;
+        if let Some(finding) = item.finding {
+            write_finding(finding, out)?;
+        }
+        writeln!(out)?;
+        for share in &item.shares {
+            writeln!(out, "   - {}", marked(share))?;
+        }
+        writeln!(out, "   - Table {}", marked(&item.place))?;
+    }
+    Ok(())
+}
+
+fn write_topic(layout: Layout, topic: &Topic, level: &str, out: &mut Out) -> io::Result<()> {
+    let title = wording::table_title(topic.first());
+    if let Some(none) = wording::empty_topic(layout.report, topic) {
         return writeln!(out, "\n**{}**: {}", Words(&title), Words(&none));
     }
     writeln!(out, "\n{level} {}", Words(&title))?;
-    if let Some(about) = &first.about {
+    if let Some(about) = &topic.first().about {
         writeln!(out, "\n{}", Words(&prose(about)))?;
     }
-    for table in tables {
-        let group = wording::group(report, table);
-        let group = group.as_ref().map(|group| Marked(group, Within::Text));
-        match (group, table.rows.is_empty()) {
-            (Some(group), true) => writeln!(out, "\n{group}: {}", Words(&wording::none(table)))?,
+    let blocks = layout.blocks(topic);
+    for block in &blocks {
+        match (
+            block.group.as_ref().map(marked),
+            block.counts.lines.is_empty(),
+        ) {
+            (Some(group), true) => writeln!(out, "\n{group}: {}", Words(&block.caption))?,
             (Some(group), false) => {
                 writeln!(out, "\n{level}# {group}")?;
-                figures(report, table, out)?;
+                write_block(block, out)?;
             }
-            (None, _) => figures(report, table, out)?,
+            (None, true) => {}
+            (None, false) => write_block(block, out)?,
         }
     }
-    findings(tables, out)
+    let mut gap = "\nFindings:\n\n";
+    for footnote in footnotes(&blocks) {
+        write!(out, "{gap}- {}", marked(&footnote.subject()))?;
+        write_finding(footnote.finding, out)?;
+        writeln!(out)?;
+        gap = "";
+    }
+    Ok(())
 }
 
-fn figures(report: &Report, table: &Table, out: &mut Out) -> io::Result<()> {
-    writeln!(out, "\n{}", Words(&wording::denominator(report, table)))?;
-    let ordered = &*in_drawing_order(table);
-    grid(
-        ordered,
-        &Column::overview(ordered),
-        ordered.rows.iter(),
-        out,
-    )?;
-    if let Some(cut) = wording::cut_rows(table) {
+fn write_block(block: &Block, out: &mut Out) -> io::Result<()> {
+    writeln!(out, "\n{}", Words(&block.caption))?;
+    write_grid(&block.counts, out)?;
+    if let Some(cut) = &block.cut {
         writeln!(out, "\n{cut}")?;
     }
-    let percentiles = Column::percentiles(ordered);
-    if !percentiles.is_empty() {
-        let rows = ordered.rows.iter().filter(|row| row.percentiles.is_some());
-        grid(ordered, &percentiles, rows, out)?;
+    if let Some(amounts) = &block.amounts {
+        write_grid(amounts, out)?;
     }
     let mut gap = "\n";
-    for row in &ordered.rows {
-        for (name, phrase) in wording::evidence(row, wording::UNFOLDED_SAMPLES) {
-            let key = Code(&wording::brief(&row.key), Within::Text);
-            writeln!(
-                out,
-                "{gap}- {key}, {} — {}",
-                Words(&name),
-                Marked(&phrase, Within::Text)
-            )?;
-            gap = "";
-        }
-    }
-    Ok(())
-}
-
-fn grid<'a>(
-    table: &Table,
-    columns: &[Column],
-    rows: impl Iterator<Item = &'a Row>,
-    out: &mut Out,
-) -> io::Result<()> {
-    write!(out, "\n| key |")?;
-    for column in columns {
-        write!(out, " {} |", column.heading(table))?;
-    }
-    writeln!(out, "\n|:--|{}", "--:|".repeat(columns.len()))?;
-    let mut line = String::new();
-    for row in rows {
-        line.clear();
-        let _ = write!(line, "| {}", Code(&wording::key(&row.key), Within::Cell));
-        if !row.labels.is_empty() {
-            let _ = write!(line, " ({})", Marked(&wording::labels(row), Within::Cell));
-        }
-        for column in columns {
-            let _ = write!(line, " | {}", column.figure(table, row));
-        }
-        writeln!(out, "{line} |")?;
-    }
-    Ok(())
-}
-
-fn findings(tables: &[Table], out: &mut Out) -> io::Result<()> {
-    let mut gap = "\nFindings:\n\n";
-    for remark in remarks(tables) {
-        let finding = remark.finding;
-        write!(out, "{gap}- {}", Marked(&remark.keys(), Within::Text))?;
+    for (line, (name, phrase)) in block.evidence() {
+        writeln!(
+            out,
+            "{gap}- {}, {} — {}",
+            marked(&line),
+            Words(&name),
+            marked(&phrase)
+        )?;
         gap = "";
-        if finding.severity != Severity::Info {
-            write!(out, " (**{}**)", finding.severity.name())?;
-        }
-        write!(out, ": {}", Words(&prose(&finding.sentence)))?;
-        let label = prose(&finding.reference.label);
-        match link(&finding.reference) {
-            _ if label.is_empty() => writeln!(out)?,
-            Some(url) => writeln!(out, " [{}](<{url}>)", Words(&label))?,
-            None => writeln!(out, " {}", Words(&label))?,
-        }
     }
     Ok(())
+}
+
+fn write_grid(grid: &Grid, out: &mut Out) -> io::Result<()> {
+    write!(out, "\n| {} |", Marked(&grid.corner, Within::Cell))?;
+    for column in &grid.columns {
+        write!(out, " {} |", Marked(&column.heading, Within::Cell))?;
+    }
+    writeln!(out, "\n|:--|{}", "--:|".repeat(grid.columns.len()))?;
+    for line in &grid.lines {
+        let name = line.explained(wording::KEY_CHARS);
+        write!(out, "| {} |", Marked(&name, Within::Cell))?;
+        for column in &grid.columns {
+            write!(out, " {} |", column.figure(line))?;
+        }
+        writeln!(out)?;
+    }
+    if grid.has_footer() {
+        write!(out, "| *{}* |", wording::FOOTER)?;
+        for column in &grid.columns {
+            match column.denominator(&grid.lines[0]) {
+                Some(figure) => write!(out, " *{figure}* |")?,
+                None => write!(out, " |")?,
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Continues a line that has named what the finding is about.
+fn write_finding(finding: &Finding, out: &mut Out) -> io::Result<()> {
+    if finding.severity != Severity::Info {
+        write!(out, " (**{}**)", finding.severity.name())?;
+    }
+    write!(out, ": {}", Words(&prose(&finding.sentence)))?;
+    let label = prose(&finding.reference.label);
+    match link(&finding.reference) {
+        _ if label.is_empty() => Ok(()),
+        Some(url) => write!(out, " [{}](<{url}>)", Words(&label)),
+        None => write!(out, " {}", Words(&label)),
+    }
+}
+
+fn marked<'a>(phrase: &'a Phrase) -> Marked<'a> {
+    Marked(phrase, Within::Text)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,7 +176,13 @@ struct Marked<'a>(&'a Phrase<'a>, Within);
 
 impl Display for Marked<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.0.iter().try_for_each(|part| match part {
+        let mut parts = self.0.0.iter().enumerate();
+        parts.try_for_each(|(at, part)| match part {
+            // The first words may begin a line.
+            Part::Words(words) if at == 0 && self.1 == Within::Text => {
+                Words(words).fmt(f)?;
+                f.write_str(&words[words.trim_end().len()..])
+            }
             Part::Words(words) => write_words(f, words, self.1),
             Part::Value(value) => Code(value, self.1).fmt(f),
         })

@@ -142,7 +142,7 @@ pub struct Table {
     /// `of` and `of_sum` on the older sides of a comparison.
     pub earlier: Vec<Figures>,
     /// For a histogram, every key in the order to draw them. Otherwise empty. A key such as
-    /// `≤ 1 day` is an upper bound, and is drawn as the range from the bin before it.
+    /// `≤ 1 day` or `up to 1 day` is an upper bound, and is drawn as the range from the bin before.
     pub bins: Vec<String>,
     /// The unit of the rows' sums and percentiles, such as `bytes` or `seconds`.
     pub unit: Option<String>,

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use crate::model::Number;
+
 /// Stands for a figure that does not exist, such as a share of nothing.
 pub(crate) const NO_FIGURE: &str = "–";
 
@@ -10,9 +12,9 @@ pub fn grouped(n: u64) -> String {
     Grouped(n).to_string()
 }
 
-pub(crate) struct Grouped(pub u64);
+pub(crate) struct Grouped<T>(pub T);
 
-impl Display for Grouped {
+impl<T: itoa::Integer> Display for Grouped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(self.0);
@@ -41,13 +43,20 @@ fn write_hundredths(f: &mut fmt::Formatter<'_>, hundredths: u64) -> fmt::Result 
 #[derive(Clone, Copy)]
 pub(crate) struct Share {
     pub part: u64,
-    whole: u64,
+    pub whole: u64,
 }
 
 impl Share {
     /// `None` for a share of nothing.
     pub fn new(part: u64, whole: u64) -> Option<Self> {
         (whole > 0).then_some(Self { part, whole })
+    }
+
+    /// `None` for a negative fraction, as when some weights are below zero.
+    pub fn from_fraction(fraction: f64) -> Option<Self> {
+        const WHOLE: u64 = 1 << 53;
+        let part = (fraction * WHOLE as f64).ceil() as u64;
+        (fraction >= 0.0).then_some(Self { part, whole: WHOLE })
     }
 
     pub fn fraction(self) -> f64 {
@@ -102,8 +111,9 @@ impl Display for Change {
 }
 
 /// A sum or percentile. Durations and sizes take the largest unit that fits.
+#[derive(Clone, Copy)]
 pub(crate) struct Amount<'a> {
-    pub value: crate::Number,
+    pub value: Number,
     pub unit: Option<&'a str>,
 }
 
@@ -126,33 +136,34 @@ const SIZES: &[(u64, &str)] = &[
 
 impl Display for Amount<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = match self.value {
-            crate::Number::Integer(value) => value,
-            crate::Number::Real(real) => return real.fmt(f),
-        };
-        if value < 0 {
+        let size = self.value.to_f64().abs();
+        if self.value.to_f64() < 0.0 {
             f.write_char('-')?;
         }
-        let size = value.unsigned_abs();
-        let scale = match self.unit {
+        let steps = match self.unit {
             Some("seconds") => DURATIONS,
             Some("bytes") => SIZES,
-            _ => return Grouped(size as u64).fmt(f),
+            _ => &[(1, "")],
         };
-        let fitting = scale.iter().rfind(|(step, _)| size >= u128::from(*step));
-        let (step, name) = *fitting.unwrap_or(&scale[0]);
-        let step = u128::from(step);
-        let whole = Grouped((size / step) as u64);
-        if size.is_multiple_of(step) {
-            return write!(f, "{whole} {name}");
+        let fitting = steps.iter().rfind(|(step, _)| size >= *step as f64);
+        let (step, name) = *fitting.unwrap_or(&steps[0]);
+        let scaled = size / step as f64;
+        match self.value {
+            Number::Integer(exact) if exact % i128::from(step) == 0 => {
+                Grouped(exact.unsigned_abs() / u128::from(step)).fmt(f)?;
+            }
+            // A rounded amount keeps its decimal: "1 h" is 3,600 seconds, "1.0 h" is about that.
+            _ if step > 1 || scaled >= 10.0 => {
+                let tenths = (scaled * 10.0).round() as u128;
+                write!(f, "{}.{}", Grouped(tenths / 10), tenths % 10)?;
+            }
+            _ if scaled >= 0.1 => write!(f, "{scaled:.2}")?,
+            _ if scaled >= 0.001 => write!(f, "{scaled:.4}")?,
+            _ => write!(f, "{scaled:.1e}")?,
         }
-        // A rounded amount keeps its decimal: "1 h" is 3,600 seconds, "1.0 h" is about that.
-        let tenths = (size * 10 + step / 2) / step;
-        write!(
-            f,
-            "{}.{} {name}",
-            Grouped((tenths / 10) as u64),
-            tenths % 10
-        )
+        match name {
+            "" => Ok(()),
+            name => write!(f, " {name}"),
+        }
     }
 }

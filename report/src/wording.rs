@@ -2,17 +2,22 @@
 //! characters; a format adds the escaping of its own markup.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use crate::escape::{self, prose};
-use crate::measure::Measure;
-use crate::number::{Share, counted, grouped};
-use crate::phrase::{Part, Phrase};
-use crate::{Counts, Input, Report, Row, Sample, Table, Text};
+use crate::model::{Counts, Input, Measure, Report, Row, Sample, Table, Text};
+use crate::number::{Amount, Share, counted, grouped};
+use crate::outline::Topic;
+use crate::phrase::Phrase;
 
 pub(crate) const EMPTY: &str = "(empty)";
 pub(crate) const ABSENT: &str = "(field absent)";
-const KEY_CHARS: usize = 1_000;
-const SAMPLE_CHARS: usize = 200;
+pub(crate) const POINTS: &str = " Changes are in percentage points.";
+/// The label of the line that gives each column's denominator.
+pub(crate) const FOOTER: &str = "out of";
+pub(crate) const KEY_CHARS: usize = 1_000;
+const GROUP_CHARS: usize = 60;
+pub(crate) const SAMPLE_CHARS: usize = 200;
 const NAMED_INPUTS: usize = 3;
 /// The most samples of a row, where they cannot be folded away.
 pub(crate) const UNFOLDED_SAMPLES: usize = 5;
@@ -70,9 +75,10 @@ pub(crate) fn report_title(report: &Report) -> Cow<'_, str> {
     } else {
         &report.title
     });
-    match report.earlier.first() {
-        Some(_) => format!("Comparison — {title}").into(),
-        None => title,
+    match (report.trend.is_empty(), report.earlier.is_empty()) {
+        (false, _) => format!("Trend — {title}").into(),
+        (true, false) => format!("Comparison — {title}").into(),
+        (true, true) => title,
     }
 }
 
@@ -88,16 +94,6 @@ pub(crate) fn made_by(report: &Report) -> String {
     format!("Counted by headcount {}.", prose(&report.version))
 }
 
-/// The runs of tables that share a section.
-pub(crate) fn sections(report: &Report) -> impl Iterator<Item = &[Table]> {
-    report.tables.chunk_by(|a, b| a.section == b.section)
-}
-
-/// The runs of a section's tables that differ only in their group, and so share a heading.
-pub(crate) fn topics(section: &[Table]) -> impl Iterator<Item = &[Table]> {
-    section.chunk_by(|a, b| a.id == b.id && a.title == b.title)
-}
-
 /// How a format names an input.
 pub(crate) type Naming = fn(&str) -> &str;
 
@@ -110,31 +106,120 @@ pub(crate) fn file_name(path: &str) -> &str {
     parts.find(|part| !part.is_empty()).unwrap_or(path)
 }
 
+/// What one side of a report was counted from.
+pub(crate) struct Source<'a> {
+    /// Empty outside a comparison.
+    pub name: &'a str,
+    pub inputs: &'a [Input],
+    pub skipped: &'a BTreeMap<String, u64>,
+    pub totals: Counts,
+}
+
+/// Oldest first.
+pub(crate) fn sources(report: &Report) -> Vec<Source<'_>> {
+    let earlier = report.earlier.iter();
+    let sides = earlier.map(|side| (&side.inputs, &side.skipped, side.totals));
+    let sides = sides.chain([(&report.inputs, &report.skipped, report.totals)]);
+    let sources = sides.enumerate().map(|(at, (inputs, skipped, totals))| {
+        let name = match (report.trend.get(at), at) {
+            (Some(name), _) => name,
+            (None, _) if report.earlier.is_empty() => "",
+            (None, 0) => "Before",
+            (None, _) => "After",
+        };
+        Source {
+            name,
+            inputs,
+            skipped,
+            totals,
+        }
+    });
+    sources.collect()
+}
+
+/// The name of a side in a heading. Empty outside a comparison.
+pub(crate) fn side<'a>(report: &'a Report, table: &Table, side: usize) -> Phrase<'a> {
+    match (report.trend.get(side), side) {
+        (Some(name), _) => prose(name).into(),
+        (None, _) if !table.is_comparison() => Phrase::default(),
+        (None, 0) => "before".into(),
+        (None, _) => "after".into(),
+    }
+}
+
 /// Where the figures came from.
 pub(crate) fn provenance(report: &Report, naming: Naming) -> Vec<Entry<'_>> {
-    let mut entries = match report.earlier.first() {
-        Some(before) => vec![
-            ("Before".into(), inputs(&before.inputs, naming)),
-            ("After".into(), inputs(&report.inputs, naming)),
-        ],
-        None => vec![("Input".into(), inputs(&report.inputs, naming))],
-    };
+    let mut entries = Vec::from_iter(sources(report).into_iter().map(|source| {
+        let name = Some(source.name).filter(|name| !name.is_empty());
+        (
+            prose(name.unwrap_or("Input")),
+            inputs(source.inputs, naming),
+        )
+    }));
     if !report.filters.is_empty() {
         entries.push(("Where".into(), filters(report)));
     }
-    if let Some(by) = report.by.first() {
-        entries.push(("By".into(), Phrase(vec![Part::Value(prose(by))])));
+    if !report.by.is_empty() {
+        let mut by = by(report);
+        if !report.cumulative.is_empty() {
+            by.words(" (cumulative: a group includes those below it)");
+        }
+        entries.push(("By".into(), by));
     }
     entries
 }
 
 /// What passed the filters.
 pub(crate) fn totals(report: &Report) -> String {
-    let after = counts(report.totals, "");
-    match report.earlier.first() {
-        Some(before) => format!("{} before; {after} after", counts(before.totals, "")),
-        None => after,
-    }
+    let sides = sources(report).into_iter().map(|source| {
+        let counts = counts(source.totals, "", None);
+        match source.name {
+            "" => counts,
+            name if report.trend.is_empty() => format!("{counts} {}", name.to_lowercase()),
+            name => format!("{counts} in {}", prose(name)),
+        }
+    });
+    Vec::from_iter(sides).join("; ")
+}
+
+/// One sentence for each side that skipped anything, with the commonest reason first.
+pub(crate) fn skipped(report: &Report) -> impl Iterator<Item = String> {
+    sources(report).into_iter().filter_map(|source| {
+        let mut reasons = Vec::from_iter(source.skipped);
+        reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let total = source
+            .skipped
+            .values()
+            .copied()
+            .reduce(u64::saturating_add)?;
+        let each = reasons.iter().map(|(reason, count)| match reasons.len() {
+            1 => reason.to_string(),
+            _ => format!("{reason} ({})", grouped(**count)),
+        });
+        let sentence = format!(
+            "Skipped {}: {}.",
+            grouped(total),
+            Vec::from_iter(each).join("; ")
+        );
+        Some(match source.name {
+            "" => sentence,
+            name => format!("{name}: {sentence}"),
+        })
+    })
+}
+
+/// The report's notes and then what was skipped. They may still hold control characters.
+pub(crate) fn notes(report: &Report) -> Vec<String> {
+    report
+        .notes
+        .iter()
+        .cloned()
+        .chain(skipped(report))
+        .collect()
+}
+
+pub(crate) fn by(report: &Report) -> Phrase<'_> {
+    Phrase::list(&report.by, ", ", |phrase, by| phrase.value(prose(by)))
 }
 
 pub(crate) fn filters(report: &Report) -> Phrase<'_> {
@@ -143,7 +228,7 @@ pub(crate) fn filters(report: &Report) -> Phrase<'_> {
     })
 }
 
-pub(crate) fn inputs(inputs: &[Input], naming: Naming) -> Phrase<'_> {
+pub(crate) fn file_names(inputs: &[Input], naming: Naming) -> Phrase<'_> {
     let named = inputs.iter().take(NAMED_INPUTS);
     let mut phrase = Phrase::list(named, ", ", |phrase, input| {
         phrase.value(prose(naming(&input.path)))
@@ -158,6 +243,12 @@ pub(crate) fn inputs(inputs: &[Input], naming: Naming) -> Phrase<'_> {
         }
         _ => {}
     }
+    phrase
+}
+
+/// [`file_names`], and the records in them.
+pub(crate) fn inputs(inputs: &[Input], naming: Naming) -> Phrase<'_> {
+    let mut phrase = file_names(inputs, naming);
     let records = inputs
         .iter()
         .map(|input| input.records)
@@ -166,112 +257,147 @@ pub(crate) fn inputs(inputs: &[Input], naming: Naming) -> Phrase<'_> {
     phrase
 }
 
-/// `5,337 responses with Cache-Control`.
-pub(crate) fn population(responses: u64, words: &str) -> String {
-    let words = prose(words.trim_start_matches("all "));
+/// A table's population in one measure: `origins with Cache-Control`.
+pub(crate) fn population(measure: Measure, words: &str) -> String {
+    let (words, plural) = (prose(words.trim_start_matches("all ")), measure.plural());
     match words.strip_prefix("responses") {
-        None if !words.is_empty() => format!("{} {words}", grouped(responses)),
-        rest => counted(responses, "response") + rest.unwrap_or(""),
+        _ if words.is_empty() => plural.into(),
+        Some(rest) if rest.is_empty() || rest.starts_with(" with ") => format!("{plural}{rest}"),
+        _ if measure == Measure::Responses => words.into(),
+        _ => format!("{plural} with {words}"),
     }
 }
 
-/// `5,337 responses with Cache-Control, 702 origins, 68 pages`.
-fn counts(counts: Counts, words: &str) -> String {
-    let each = Measure::ALL.into_iter().filter_map(|measure| {
-        measure.of(counts).map(|count| match measure {
-            Measure::Responses => population(count, words),
-            _ => counted(count, measure.singular()),
-        })
+/// `5,337 responses with Cache-Control`.
+pub(crate) fn sized_population(size: u64, measure: Measure, words: &str) -> String {
+    let population = population(measure, words);
+    match population.strip_prefix(measure.plural()) {
+        Some(rest) => counted(size, measure.singular()) + rest,
+        None => format!("{} {population}", grouped(size)),
+    }
+}
+
+/// `5,337 responses with Cache-Control, 702 origins, 68 pages`, or the `only` one of them.
+fn counts(counts: Counts, words: &str, only: Option<Measure>) -> String {
+    let measures = Measure::ALL.into_iter();
+    let measures = measures.filter(|&measure| only.is_none_or(|only| only == measure));
+    let each = measures.enumerate().filter_map(|(at, measure)| {
+        let words = if at == 0 { words } else { "" };
+        Some(sized_population(measure.of(counts)?, measure, words))
     });
-    each.collect::<Vec<_>>().join(", ")
+    Vec::from_iter(each).join(", ")
 }
 
 /// What is said in place of a table without rows.
 pub(crate) fn none(table: &Table) -> String {
-    let of = |of: Counts| population(of.responses, &table.population);
-    match table.of_before() {
-        Some(before) => {
-            format!(
-                "none of {} before, or of {} after.",
-                of(before),
-                grouped(table.of.responses)
-            )
+    let only = table.per.or(Some(Measure::Responses));
+    let of = |of| counts(of, &table.population, only);
+    match &table.earlier[..] {
+        [] => format!("none of {}.", of(table.of)),
+        [before] => {
+            let after = counts(table.of, "", only);
+            format!("none of {} before, or of {after} after.", of(before.counts))
         }
-        None => format!("none of {}.", of(table.of)),
+        _ => "none in any input.".into(),
     }
 }
 
 /// [`none`], for a topic that needs no more than that one line.
-pub(crate) fn empty_topic(report: &Report, topic: &[Table]) -> Option<String> {
-    match topic {
-        [table] if table.rows.is_empty() && report.by.is_empty() => Some(none(table)),
-        [_, _, ..] if topic.iter().all(|table| table.rows.is_empty()) => {
-            Some("none in any group.".into())
-        }
-        _ => None,
-    }
+pub(crate) fn empty_topic(report: &Report, topic: &Topic) -> Option<String> {
+    topic.is_empty().then(|| match report.by.is_empty() {
+        true => none(topic.first()),
+        false => "none in any group.".into(),
+    })
 }
 
 /// The sentence that gives a table's denominator.
 pub(crate) fn denominator(report: &Report, table: &Table) -> String {
-    let of = |of| counts(of, &table.population);
-    let mut sentence = match table.of_before() {
-        Some(before) => format!(
-            "Shares of {} before; of {} after.",
-            of(before),
-            counts(table.of, "")
-        ),
-        None => format!("Shares of {}.", of(table.of)),
-    };
-    if table.of_before().is_some() {
-        sentence += " Changes are in percentage points.";
-    } else if report.by.is_empty()
-        && table.of.responses < report.totals.responses
-        && let Some(share) = Share::new(table.of.responses, report.totals.responses)
-    {
-        sentence += &format!(" That is {share} of all responses.");
+    let of = |of| counts(of, &table.population, table.per);
+    if let Some(before) = table.earlier.first() {
+        let (before, after) = (of(before.counts), counts(table.of, "", table.per));
+        return format!("Shares of {before} before; of {after} after.{POINTS}");
     }
-    if let Some(unit) = table
-        .unit
-        .as_deref()
-        .filter(|unit| !["bytes", "seconds"].contains(unit))
-    {
-        sentence += &format!(" Amounts are in {}.", prose(unit));
+    let mut sentence = format!("Shares of {}.", of(table.of));
+    let measure = table.per.unwrap_or_default();
+    let [part, whole] = [table.of, report.totals].map(|counts| measure.of(counts).unwrap_or(0));
+    if let Some(share) = Share::new(part, whole).filter(|_| report.by.is_empty() && part < whole) {
+        let plural = measure.plural();
+        sentence += &match report.filters.is_empty() {
+            true => format!(" That is {share} of all {plural}."),
+            false => format!(
+                " That is {share} of the {} {plural} that pass the filter.",
+                grouped(whole)
+            ),
+        };
+    } else if !report.filters.is_empty() {
+        sentence += " Only responses that pass the filter are counted.";
+    }
+    if let Some(value) = table.of_sum {
+        let unit = table.unit.as_deref();
+        sentence += &format!(" Their total is {}.", Amount { value, unit });
     }
     sentence
 }
 
-/// `:type = script`, under `--by`.
-pub(crate) fn group<'a>(report: &'a Report, table: &'a Table) -> Option<Phrase<'a>> {
-    let mut phrase = Phrase(vec![Part::Value(prose(report.by.first()?))]);
-    match table.group.first()? {
-        Some(value) => {
-            phrase.words(" = ");
-            phrase.value(key(value));
-        }
-        None => phrase.words(format!(" {ABSENT}")),
+/// A sentence on the unit, if the amounts do not show it themselves.
+pub(crate) fn units(table: &Table) -> String {
+    match table.unit.as_deref() {
+        None | Some("bytes" | "seconds") => String::new(),
+        Some(unit) => format!(" Amounts are in {}.", prose(unit)),
     }
-    Some(phrase)
 }
 
-/// Says that the limit cut rows, if it did.
-pub(crate) fn cut_rows(table: &Table) -> Option<String> {
-    let shown = table.rows.len() as u64;
-    (table.keys > shown).then(|| {
-        format!(
-            "Showing {} of {}.",
-            grouped(shown),
-            counted(table.keys, "row")
-        )
+/// Each `--by` with the table's value, and whether that includes the values below it. Only numbers
+/// and dates do, and both begin with a digit or a minus.
+fn group_parts<'a>(
+    report: &'a Report,
+    table: &'a Table,
+) -> impl Iterator<Item = (&'a str, Option<&'a Text>, bool)> {
+    report.by.iter().zip(&table.group).map(|(by, value)| {
+        let first = value.as_ref().and_then(|value| value.0.first());
+        let is_cumulative =
+            report.cumulative.contains(by) && matches!(first, Some(b'0'..=b'9' | b'-'));
+        (by.as_str(), value.as_ref(), is_cumulative)
     })
 }
 
-/// `meant: s-maxage`, for each of a row's labels.
-pub(crate) fn labels(row: &Row) -> Phrase<'_> {
-    Phrase::list(&row.labels, "; ", |phrase, (name, value)| {
-        phrase.words(format!("{}: ", prose(name)));
+/// `:type = script, :rank ≤ 1000`, under `--by`.
+pub(crate) fn group<'a>(report: &'a Report, table: &'a Table) -> Option<Phrase<'a>> {
+    let parts = group_parts(report, table);
+    let phrase = Phrase::list(parts, ", ", |phrase, (by, value, is_cumulative)| {
+        phrase.value(prose(by));
+        let Some(value) = value else {
+            return phrase.words(format!(" {ABSENT}"));
+        };
+        phrase.words(if is_cumulative { " ≤ " } else { " = " });
         phrase.value(key(value));
+    });
+    (!phrase.is_empty()).then_some(phrase)
+}
+
+/// `script, ≤ 1000`, where a heading names the expressions.
+pub(crate) fn group_values<'a>(report: &'a Report, table: &'a Table) -> Phrase<'a> {
+    let parts = group_parts(report, table);
+    Phrase::list(parts, ", ", |phrase, (_, value, is_cumulative)| {
+        if is_cumulative {
+            phrase.words("≤ ");
+        }
+        match value {
+            Some(value) => phrase.value(shown(value, GROUP_CHARS)),
+            None => phrase.words(ABSENT),
+        }
     })
+}
+
+/// What stands beside a key: its meaning, and each label as in `meant: s-maxage`.
+pub(crate) fn aside<'a>(meaning: Option<&'a str>, row: &'a Row) -> Phrase<'a> {
+    let labels = row.labels.iter().map(|(name, value)| {
+        let mut label = Phrase::from(format!("{}: ", prose(name)));
+        label.value(key(value));
+        label
+    });
+    let meaning = meaning.map(|words| Phrase::from(prose(words)));
+    Phrase::list(meaning.into_iter().chain(labels), "; ", Phrase::append)
 }
 
 /// A row's top origins, and up to `most_samples` of its commonest values.

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::escape::prose;
+use crate::model::Number;
 
+#[derive(Clone)]
 pub(super) enum Cell<'a> {
     Missing,
     Count(u64),
-    Number(crate::Number),
+    Number(Number),
     Real(f64),
     /// Already free of control characters.
     Text(Cow<'a, str>),
@@ -21,6 +23,10 @@ impl<'a> Cell<'a> {
 
     pub fn real(real: Option<f64>) -> Self {
         real.map_or(Self::Missing, Self::Real)
+    }
+
+    pub fn number(number: Option<Number>) -> Self {
+        number.map_or(Self::Missing, Self::Number)
     }
 
     pub fn prose(text: Option<&'a str>) -> Self {
@@ -41,12 +47,10 @@ impl<'a> Cell<'a> {
         match self {
             Self::Missing => {}
             Self::Count(count) => out.push_str(itoa::Buffer::new().format(*count)),
-            Self::Number(crate::Number::Integer(integer)) => {
+            Self::Number(Number::Integer(integer)) => {
                 out.push_str(itoa::Buffer::new().format(*integer))
             }
-            Self::Real(real) | Self::Number(crate::Number::Real(real)) => {
-                _ = write!(out, "{real:?}")
-            }
+            Self::Real(real) | Self::Number(Number::Real(real)) => _ = write!(out, "{real:?}"),
             Self::Text(text) => defuse(text, out),
         }
     }

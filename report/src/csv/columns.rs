@@ -1,49 +1,67 @@
 //! Which columns a report has, and what fills them.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
 
 use super::cell::{Cell, defuse};
 use crate::escape::{self, prose};
-use crate::measure::{Measure, Side};
+use crate::model::{Finding, Measure, Percentiles, Report, Row, Sample, Table, Text};
 use crate::number::Share;
-use crate::{Counts, Finding, Input, Percentiles, Report, Row, Sample, Table, wording};
+use crate::point::{Point, change};
+use crate::wording;
 
-type FromTable<'a> = Box<dyn Fn(&'a Table) -> Cell<'a> + 'a>;
-type FromRow<'a> = Box<dyn Fn(&'a Table, &'a Row) -> Cell<'a> + 'a>;
+/// A value for each `--by`.
+pub(super) type GroupValues = [Option<Text>];
+// The last argument of both is the side that the line is about.
+type FromTable<'a> = Box<dyn Fn(&Table, usize) -> Cell<'_> + 'a>;
+type FromRow<'a> = Box<dyn for<'r> Fn(&'r Table, &'r Row, usize) -> Cell<'r> + 'a>;
 
 /// What a column varies with.
 pub(super) enum Source<'a> {
     Report(Cell<'a>),
     Table(FromTable<'a>),
     Row(FromRow<'a>),
-    /// The row's place in its histogram.
-    Bin,
 }
 
 pub(super) struct Column<'a> {
     pub name: String,
-    pub source: Source<'a>,
+    pub source: Rc<Source<'a>>,
+    /// Under `--wide`, the group that the column is about.
+    pub group: Option<&'a GroupValues>,
 }
 
-pub(super) fn of(report: &Report) -> Vec<Column<'_>> {
+pub(super) fn of(report: &Report, is_wide: bool) -> Vec<Column<'_>> {
     let mut list = List {
         report,
+        is_wide,
         columns: Vec::new(),
     };
+    // A trend has a line for each side, where `diff` has columns for the older one.
+    let is_diff = !report.earlier.is_empty() && report.trend.is_empty();
     list.identity();
-    list.counts(Side::After, "");
-    if report.earlier.first().is_some() {
-        list.counts(Side::Before, "before_");
-        for measure in Measure::ALL {
-            list.row(format!("change_{}", measure.plural()), move |table, row| {
-                Cell::real(measure.change(table, row).map(|change| change.0))
-            });
+    list.for_each_group(|list| {
+        list.counts("", None);
+        if is_diff {
+            list.counts("before_", Some(0));
+            list.changes();
         }
-    }
-    list.amounts();
-    list.remarks();
+    });
+    list.scale();
+    list.for_each_group(|list| {
+        list.amounts("", None);
+        if is_diff {
+            list.amounts("before_", Some(0));
+        }
+    });
+    list.findings();
+    list.for_each_group(List::evidence);
     let labels_at = list.columns.len();
-    list.provenance();
+    list.table("population", |table, _| {
+        Cell::prose(Some(&table.population))
+    });
+    list.for_each_group(|list| list.table("keys", |table, _| Cell::Count(table.keys)));
+    list.provenance(is_diff);
     // Labels are named last, when all that they could clash with is known.
     let fixed = list.columns.len();
     list.labels();
@@ -53,6 +71,7 @@ pub(super) fn of(report: &Report) -> Vec<Column<'_>> {
 
 struct List<'a> {
     report: &'a Report,
+    is_wide: bool,
     columns: Vec<Column<'a>>,
 }
 
@@ -60,20 +79,65 @@ impl<'a> List<'a> {
     fn push(&mut self, name: impl Into<String>, source: Source<'a>) {
         self.columns.push(Column {
             name: name.into(),
-            source,
+            source: Rc::new(source),
+            group: None,
         });
     }
 
-    fn table(&mut self, name: impl Into<String>, cell: impl Fn(&'a Table) -> Cell<'a> + 'a) {
+    fn table(&mut self, name: impl Into<String>, cell: impl Fn(&Table, usize) -> Cell<'_> + 'a) {
         self.push(name, Source::Table(Box::new(cell)));
     }
 
-    fn row(&mut self, name: impl Into<String>, cell: impl Fn(&'a Table, &'a Row) -> Cell<'a> + 'a) {
+    fn row(
+        &mut self,
+        name: impl Into<String>,
+        cell: impl for<'r> Fn(&'r Table, &'r Row, usize) -> Cell<'r> + 'a,
+    ) {
         self.push(name, Source::Row(Box::new(cell)));
+    }
+
+    /// A column about the line's own side, or about `fixed`.
+    fn point(
+        &mut self,
+        name: String,
+        fixed: Option<usize>,
+        cell: impl Fn(Point) -> Cell<'static> + 'a,
+    ) {
+        self.row(name, move |table, row, side| {
+            cell(Point::new(table, row, fixed.unwrap_or(side)))
+        });
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a Row> + use<'a> {
         self.report.tables.iter().flat_map(|table| &table.rows)
+    }
+
+    fn any_table(&self, test: impl Fn(&Table) -> bool) -> bool {
+        self.report.tables.iter().any(test)
+    }
+
+    /// Under `--wide`, repeats the columns that `add` adds for each group, as `name:group`.
+    fn for_each_group(&mut self, add: impl FnOnce(&mut Self)) {
+        let first = self.columns.len();
+        add(self);
+        if !self.is_wide {
+            return;
+        }
+        let mut seen = HashSet::new();
+        let groups = self.report.tables.iter().map(|table| &table.group[..]);
+        let groups = Vec::from_iter(groups.filter(|&group| seen.insert(group)));
+        for column in self.columns.split_off(first) {
+            for &group in &groups {
+                let values = Vec::from_iter(group.iter().map(group_value)).join(" | ");
+                let mut name = String::new();
+                defuse(&format!("{}:{values}", column.name), &mut name);
+                self.columns.push(Column {
+                    name,
+                    source: Rc::clone(&column.source),
+                    group: Some(group),
+                });
+            }
+        }
     }
 
     fn identity(&mut self) {
@@ -82,90 +146,150 @@ impl<'a> List<'a> {
             "analysis",
             Source::Report(Cell::prose(Some(&report.analysis))),
         );
-        if report.tables.iter().any(|table| table.section.is_some()) {
-            self.table("section", |table| Cell::prose(table.section.as_deref()));
+        if self.any_table(|table| table.section.is_some()) {
+            self.table("section", |table, _| Cell::prose(table.section.as_deref()));
         }
-        self.table("table", |table| Cell::prose(Some(&table.id)));
-        self.table("group", |table| {
-            match (
-                table.group.first().and_then(Option::as_ref),
-                report.by.first(),
-            ) {
-                (Some(group), _) if group.0.is_empty() => Cell::Text(wording::EMPTY.into()),
-                (Some(group), _) => Cell::Text(wording::unlike_stand_ins(group)),
-                (None, Some(_)) => Cell::Text(wording::ABSENT.into()),
-                (None, None) => Cell::Missing,
+        self.table("table", |table, _| Cell::prose(Some(&table.id)));
+        if !report.trend.is_empty() {
+            self.table("side", |_, side| {
+                Cell::Text(prose(&report.trend[side]).into_owned().into())
+            });
+        }
+        if !self.is_wide {
+            self.table("group", |table, _| {
+                Cell::joined(table.group.iter().map(group_value), " | ")
+            });
+            for at in (0..report.by.len()).filter(|_| report.by.len() > 1) {
+                self.table(format!("group_{}", at + 1), move |table, _| {
+                    Cell::joined(table.group.get(at).into_iter().map(group_value), "")
+                });
             }
-        });
-        self.row("key", |_, row| Cell::Text(escape::value(&row.key.0)));
+        }
+        self.row("key", |_, row, _| Cell::Text(escape::value(&row.key.0)));
     }
 
-    fn counts(&mut self, side: Side, prefix: &str) {
+    fn counts(&mut self, prefix: &str, fixed: Option<usize>) {
         for measure in Measure::ALL {
-            self.row(format!("{prefix}{}", measure.plural()), move |_, row| {
-                Cell::count(measure.count(side, row))
+            let name = format!("{prefix}{}", measure.plural());
+            self.point(name, fixed, move |point| {
+                Cell::count(measure.of(point.counts))
             });
         }
         for measure in Measure::ALL {
-            self.table(format!("{prefix}of_{}", measure.plural()), move |table| {
-                Cell::count(side.denominator(table).and_then(|of| measure.of(of)))
+            self.table(
+                format!("{prefix}of_{}", measure.plural()),
+                move |table, side| {
+                    Cell::count(measure.of(Point::zero(table, fixed.unwrap_or(side)).of))
+                },
+            );
+        }
+        for measure in Measure::ALL {
+            let name = format!("{prefix}share_{}", measure.plural());
+            self.point(name, fixed, move |point| {
+                Cell::real(point.share(measure).map(Share::fraction))
             });
         }
+    }
+
+    fn changes(&mut self) {
         for measure in Measure::ALL {
             self.row(
-                format!("{prefix}share_{}", measure.plural()),
-                move |table, row| Cell::real(measure.share(side, table, row).map(Share::fraction)),
+                format!("change_{}", measure.plural()),
+                move |table, row, _| Cell::real(change(table, row, measure).map(|change| change.0)),
             );
         }
     }
 
-    fn amounts(&mut self) {
-        let tables = &self.report.tables;
-        if tables.iter().any(|table| !table.bins.is_empty()) {
-            self.push("bin", Source::Bin);
+    fn scale(&mut self) {
+        if self.any_table(|table| !table.bins.is_empty()) {
+            self.row("bin", |table, row, _| {
+                let position = table
+                    .bins
+                    .iter()
+                    .position(|bin| bin.as_bytes() == row.key.0);
+                Cell::count(position.map(|at| at as u64 + 1))
+            });
         }
-        if tables.iter().any(|table| table.unit.is_some()) {
-            self.table("unit", |table| Cell::prose(table.unit.as_deref()));
+        if self.any_table(|table| table.unit.is_some()) {
+            self.table("unit", |table, _| Cell::prose(table.unit.as_deref()));
         }
-        if self.rows().any(|row| row.sum.is_some()) {
-            self.row("sum", |_, row| row.sum.map_or(Cell::Missing, Cell::Number));
-        }
-        if self.rows().any(|row| row.percentiles.is_some()) {
-            for (index, name) in Percentiles::NAMES.into_iter().enumerate() {
-                self.row(name, move |_, row| {
-                    row.percentiles
-                        .as_ref()
-                        .map_or(Cell::Missing, |all| Cell::Number(all.values()[index]))
-                });
-            }
+        if self.any_table(|table| table.per.is_some()) {
+            self.table("per", |table, _| {
+                Cell::prose(table.per.map(Measure::singular))
+            });
         }
     }
 
-    fn remarks(&mut self) {
-        if self.rows().any(|row| row.finding.is_some()) {
-            let mut add = |name, part: fn(&Finding) -> &str| {
-                self.row(name, move |_, row| {
+    fn amounts(&mut self, prefix: &str, fixed: Option<usize>) {
+        let earlier = || self.rows().flat_map(|row| &row.earlier);
+        let has_sums =
+            self.rows().any(|row| row.sum.is_some()) || earlier().any(|old| old.sum.is_some());
+        let has_percentiles = self.rows().any(|row| row.percentiles.is_some())
+            || earlier().any(|old| old.percentiles.is_some());
+        if has_sums {
+            self.point(format!("{prefix}sum"), fixed, |point| {
+                Cell::number(point.sum)
+            });
+        }
+        if self.any_table(|table| table.of_sum.is_some()) {
+            self.point(format!("{prefix}of_sum"), fixed, |point| {
+                Cell::number(point.of_sum)
+            });
+            self.point(format!("{prefix}share_sum"), fixed, |point| {
+                Cell::real(point.sum_share())
+            });
+        }
+        for (at, name) in Percentiles::NAMES
+            .iter()
+            .enumerate()
+            .filter(|_| has_percentiles)
+        {
+            self.point(format!("{prefix}{name}"), fixed, move |point| {
+                Cell::number(point.percentiles.map(|all| all.values()[at]))
+            });
+        }
+    }
+
+    fn findings(&mut self) {
+        if self.rows().any(|row| row.meaning.is_some()) {
+            self.row("meaning", |_, row, _| Cell::prose(row.meaning.as_deref()));
+        }
+        let findings = Vec::from_iter(self.rows().filter_map(|row| row.finding.as_ref()));
+        let mut add = |name, is_optional: bool, part: fn(&Finding) -> &str| {
+            if findings
+                .iter()
+                .any(|finding| !is_optional || !part(finding).is_empty())
+            {
+                self.row(name, move |_, row, _| {
                     Cell::prose(row.finding.as_ref().map(part))
                 });
-            };
-            add("severity", |finding| finding.severity.name());
-            add("finding", |finding| &finding.sentence);
-            add("reference", |finding| &finding.reference.label);
-            add("reference_url", |finding| &finding.reference.url);
-        }
+            }
+        };
+        add("severity", false, |finding| finding.severity.name());
+        add("finding", false, |finding| &finding.sentence);
+        add("reference", false, |finding| &finding.reference.label);
+        add("reference_url", false, |finding| &finding.reference.url);
+        add("finding_id", true, |finding| &finding.id);
+        add("finding_title", true, |finding| &finding.title);
+    }
+
+    /// Only the newest side has top origins and samples.
+    fn evidence(&mut self) {
+        let is_older = |row: &Row, side| side < row.earlier.len();
         if self.rows().any(|row| !row.top_origins.is_empty()) {
-            self.row("top_origins", |_, row| samples(&row.top_origins));
-            self.row("top_origins_share", |_, row| {
+            self.row("top_origins", move |_, row, side| {
+                samples(&row.top_origins, is_older(row, side))
+            });
+            self.row("top_origins_share", move |_, row, side| {
                 let share = Share::new(row.top_origin_responses(), row.counts.responses);
-                Cell::real(
-                    share
-                        .filter(|_| !row.top_origins.is_empty())
-                        .map(Share::fraction),
-                )
+                let share = share.filter(|_| !row.top_origins.is_empty() && !is_older(row, side));
+                Cell::real(share.map(Share::fraction))
             });
         }
         if self.rows().any(|row| !row.samples.is_empty()) {
-            self.row("samples", |_, row| samples(&row.samples));
+            self.row("samples", move |_, row, side| {
+                samples(&row.samples, is_older(row, side))
+            });
         }
     }
 
@@ -177,7 +301,7 @@ impl<'a> List<'a> {
             while name.is_empty() || self.columns.iter().any(|column| column.name == name) {
                 name.insert_str(0, "label_");
             }
-            self.row(name, move |_, row| {
+            self.row(name, move |_, row, _| {
                 let named = row.labels.iter().filter(|(name, _)| name == label);
                 Cell::joined(named.map(|(_, value)| escape::value(&value.0)), " | ")
             });
@@ -185,44 +309,68 @@ impl<'a> List<'a> {
     }
 
     /// Repeated on every line, so that it survives filtering and concatenation.
-    fn provenance(&mut self) {
+    fn provenance(&mut self, is_diff: bool) {
         let report = self.report;
-        self.table("population", |table| Cell::prose(Some(&table.population)));
-        self.table("keys", |table| Cell::Count(table.keys));
-        self.side("", &report.inputs, report.totals);
-        if let Some(before) = report.earlier.first() {
-            self.side("before_", &before.inputs, before.totals);
+        self.inputs("", report.earlier.len());
+        if is_diff {
+            self.inputs("before_", 0);
         }
+        let list = |items: &[String]| {
+            Source::Report(Cell::joined(items.iter().map(|item| prose(item)), " | "))
+        };
         let filters = wording::filters(report).plain();
         self.push("where", Source::Report(Cell::Text(filters.into())));
-        self.push(
-            "by",
-            Source::Report(Cell::prose(report.by.first().map(String::as_str))),
-        );
-        let notes = report.notes.iter().map(|note| prose(note));
-        self.push("notes", Source::Report(Cell::joined(notes, " | ")));
+        self.push("by", list(&report.by));
+        if !report.cumulative.is_empty() {
+            self.push("cumulative", list(&report.cumulative));
+        }
+        self.push("notes", list(&wording::notes(report)));
         self.push(
             "version",
             Source::Report(Cell::prose(Some(&report.version))),
         );
     }
 
-    fn side(&mut self, prefix: &str, inputs: &[Input], totals: Counts) {
-        self.push(
-            format!("{prefix}total_responses"),
-            Source::Report(Cell::Count(totals.responses)),
-        );
-        let inputs = wording::inputs(inputs, wording::whole_path).plain();
-        self.push(
-            format!("{prefix}inputs"),
-            Source::Report(Cell::Text(inputs.into())),
-        );
+    /// What `side` was counted from, or in a trend what the line's own side was.
+    fn inputs(&mut self, prefix: &str, side: usize) {
+        let sources = wording::sources(self.report);
+        let total = |at: usize| Cell::Count(sources[at].totals.responses);
+        let files = |at: usize| {
+            Cell::Text(
+                wording::inputs(sources[at].inputs, wording::whole_path)
+                    .plain()
+                    .into(),
+            )
+        };
+        for (name, cell) in [
+            ("total_responses", &total as &dyn Fn(_) -> _),
+            ("inputs", &files),
+        ] {
+            let name = format!("{prefix}{name}");
+            if self.report.trend.is_empty() {
+                self.push(name, Source::Report(cell(side)));
+            } else {
+                let cells: Vec<Cell<'static>> = (0..sources.len()).map(cell).collect();
+                self.table(name, move |_, side| {
+                    cells.get(side).cloned().unwrap_or(Cell::Missing)
+                });
+            }
+        }
     }
 }
 
-fn samples(samples: &[Sample]) -> Cell<'_> {
-    let each = samples
-        .iter()
-        .map(|sample| format!("{} ({})", sample.value, sample.responses));
-    Cell::joined(each, " | ")
+fn group_value(value: &Option<Text>) -> Cow<'_, str> {
+    match value {
+        Some(value) if value.0.is_empty() => wording::EMPTY.into(),
+        Some(value) => wording::unlike_stand_ins(value),
+        None => wording::ABSENT.into(),
+    }
+}
+
+fn samples(samples: &[Sample], is_hidden: bool) -> Cell<'_> {
+    let shown = samples.iter().filter(|_| !is_hidden);
+    Cell::joined(
+        shown.map(|sample| format!("{} ({})", sample.value, sample.responses)),
+        " | ",
+    )
 }

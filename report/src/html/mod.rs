@@ -1,21 +1,25 @@
 //! The report as one HTML page that needs nothing else, not even its own script.
 
+mod chart;
 mod markup;
-mod notes;
-mod summary;
 mod table;
+mod topic;
 
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use crate::escape::prose;
-use crate::format::Out;
-use crate::measure::Measure;
-use crate::number::Grouped;
-use crate::{Report, Table, wording};
-use markup::{Anchors, Escaped, Marked};
+use crate::layout::Layout;
+use crate::model::{Measure, Report};
+use crate::number::{counted, grouped};
+use crate::outline::{self, Section};
+use crate::style::{Out, Style};
+use crate::summary::{Summary, summary};
+use crate::wording;
+use markup::{badge, class, sentence};
 
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
@@ -24,128 +28,163 @@ const TOPICS_FOR_CONTENTS: usize = 4;
 /// From this many topics, the contents open with their sections folded.
 const TOPICS_FOR_FOLDING: usize = 20;
 
-pub(crate) fn render(report: &Report, out: &mut Out) -> io::Result<()> {
+pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
+    let layout = Layout::interactive(report, style);
     // A browser hashes the script with Unix line ends, whatever the checkout has.
     let script = SCRIPT.replace("\r\n", "\n");
-    let hash = BASE64_STANDARD.encode(Sha256::digest(&script));
-    let title = Escaped(&wording::report_title(report));
-    write!(
-        out,
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<header>
-<h1>{title}</h1>
-"#
-    )?;
-    overview(report, out)?;
-    writeln!(out, "</header>")?;
-    let anchors = Anchors::new(report);
-    contents(report, &anchors, out)?;
-    writeln!(out, "<main>")?;
-    switch(report, out)?;
-    summary::write(report, &anchors, out)?;
-    for section in wording::sections(report) {
-        let mut level = 2;
-        if let Some(title) = &section[0].section {
-            writeln!(
-                out,
-                r#"<h2 class="analysis">{}</h2>"#,
-                Escaped(&prose(title))
-            )?;
-            level = 3;
+    let policy = format!(
+        "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{}'; base-uri 'none'; \
+         form-action 'none'",
+        BASE64_STANDARD.encode(Sha256::digest(&script))
+    );
+    let title = wording::report_title(report);
+    let (sections, measures) = (outline::sections(report), layout.measures());
+    let topics: usize = sections.iter().map(|section| section.topics.len()).sum();
+    let has_contents = topics >= TOPICS_FOR_CONTENTS;
+    let summaries = measures
+        .iter()
+        .filter_map(|&by| Some((by, summary(report, &sections, by)?)));
+    // A lone trend's chart is its summary.
+    let summaries = Vec::from_iter(summaries.filter(|_| topics > 1 || report.trend.is_empty()));
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                header {
+                    h1 { (title) }
+                    (overview(report))
+                    // Notes follow a summary, so that a phone's first screen has a finding.
+                    @if summaries.is_empty() {
+                        (notes(report))
+                    } @else if !report.notes.is_empty() {
+                        p.note { a href="#notes" { "Read " (counted(report.notes.len() as u64, "note")) " on these figures" } }
+                    }
+                }
+                (toolbar(report, &measures, has_contents))
+                @if !summaries.is_empty() {
+                    section.summary {
+                        @for (measure, summary) in &summaries {
+                            div.(class(*measure)) { (findings(summary)) }
+                        }
+                    }
+                    (notes(report))
+                }
+                @if has_contents { (contents(&sections, topics < TOPICS_FOR_FOLDING)) }
+                main {
+                    @for section in &sections {
+                        @if let Some(title) = section.title { h2.analysis { (prose(title)) } }
+                        @for each in &section.topics { (topic::topic(layout, each)) "\n" }
+                    }
+                }
+                footer { (wording::made_by(report)) }
+                script { (PreEscaped(&script)) }
+            }
         }
-        for tables in wording::topics(section) {
-            table::topic(report, tables, anchors.of(tables), level, out)?;
-        }
-    }
-    let made_by = Escaped(&wording::made_by(report));
-    writeln!(
-        out,
-        "</main>\n<footer>{made_by}</footer>\n<script>{script}</script>\n</body>\n</html>"
-    )
+    };
+    writeln!(out, "{}", page.0)
 }
 
-fn overview(report: &Report, out: &mut Out) -> io::Result<()> {
-    writeln!(out, r#"<ul class="totals">"#)?;
-    for measure in Measure::ALL {
-        let Some(total) = measure.of(report.totals) else {
-            continue;
-        };
-        let name = if total == 1 {
-            measure.singular()
-        } else {
-            measure.plural()
-        };
-        write!(out, "<li><b>{}</b> {name}", Grouped(total))?;
-        if let Some(before) = report
-            .earlier
-            .first()
-            .and_then(|before| measure.of(before.totals))
-        {
-            write!(out, " <small>{} before</small>", Grouped(before))?;
+fn overview(report: &Report) -> Markup {
+    let before = report.earlier.first().filter(|_| report.trend.is_empty());
+    html! {
+        ul.totals {
+            @for measure in Measure::ALL {
+                @if let Some(total) = measure.of(report.totals) {
+                    li {
+                        b { (grouped(total)) } " "
+                        (if total == 1 { measure.singular() } else { measure.plural() })
+                        @if let Some(before) = before.and_then(|side| measure.of(side.totals)) {
+                            " " small { (grouped(before)) " before" }
+                        }
+                        @if let Some(name) = report.trend.last() { " " small { "in " (prose(name)) } }
+                    }
+                }
+            }
         }
-        writeln!(out, "</li>")?;
+        dl {
+            @for (name, phrase) in wording::provenance(report, wording::file_name) {
+                dt { (name) } dd { (phrase) }
+            }
+        }
     }
-    writeln!(out, "</ul>\n<dl>")?;
-    for (name, phrase) in wording::provenance(report, wording::file_name) {
-        writeln!(out, "<dt>{name}</dt><dd>{}</dd>", Marked(&phrase))?;
-    }
-    writeln!(out, "</dl>")?;
-    notes::write(&report.notes, out)
 }
 
-fn contents(report: &Report, anchors: &Anchors, out: &mut Out) -> io::Result<()> {
-    let topics = wording::sections(report).flat_map(wording::topics).count();
-    if topics < TOPICS_FOR_CONTENTS {
-        return Ok(());
-    }
-    writeln!(out, r#"<nav aria-label="Contents">"#)?;
-    for section in wording::sections(report) {
-        let title = prose(section[0].section.as_deref().unwrap_or("Tables"));
-        let open = if topics < TOPICS_FOR_FOLDING || section[0].section.is_none() {
-            " open"
-        } else {
-            ""
-        };
-        writeln!(out, "<details{open}><summary>{}</summary>", Escaped(&title))?;
-        for tables in wording::topics(section) {
-            let title = Escaped(&wording::table_title(&tables[0]));
-            writeln!(out, r##"<a href="#{}">{title}</a>"##, anchors.of(tables))?;
+fn notes(report: &Report) -> Markup {
+    html! {
+        div #notes {
+            @for note in &report.notes { p.note { (prose(&without_folder(note))) } }
+            @for sentence in wording::skipped(report) { p.quiet { (prose(&sentence)) } }
         }
-        writeln!(out, "</details>")?;
     }
-    writeln!(out, "</nav>")
 }
 
-/// Radio buttons that the style sheet obeys, so that they work without JavaScript.
-fn switch(report: &Report, out: &mut Out) -> io::Result<()> {
-    write!(
-        out,
-        r#"<div class="switch" role="radiogroup" aria-label="Count by">Count by"#
-    )?;
-    for measure in Measure::ALL {
-        let has = |table: &Table| measure.of(table.of).is_some();
-        if report.tables.iter().any(has) {
-            let (name, class) = (measure.plural(), markup::class(measure));
-            let checked = if measure == Measure::Responses {
-                " checked"
-            } else {
-                ""
-            };
-            write!(
-                out,
-                r#" <label><input type="radio" name="measure" value="{class}"{checked}>{name}</label>"#
-            )?;
+/// A note on a damaged input gives its path, whose folder a published page must not show.
+fn without_folder(note: &str) -> String {
+    let Some((side, rest)) = note.split_once("Salvaged ") else {
+        return note.into();
+    };
+    let (path, loss) = rest.split_at(rest.find(": ").unwrap_or(rest.len()));
+    format!("{side}Salvaged {}{loss}", wording::file_name(path))
+}
+
+/// The measure is picked with radio buttons that the style sheet obeys, so it needs no script.
+fn toolbar(report: &Report, measures: &[Measure], has_contents: bool) -> Markup {
+    html! {
+        div.toolbar {
+            div.switch role="radiogroup" aria-label="Count by" hidden[measures.len() == 1] {
+                span { "Count by" }
+                @for measure in Measure::ALL.into_iter().filter(|measure| measures.contains(measure)) {
+                    label {
+                        input type="radio" name="measure" value=(measure.plural())
+                            checked[measure == report.sort] autocomplete="off";
+                        span { (measure.plural()) }
+                    }
+                }
+            }
+            @if has_contents { a href="#contents" { "Contents" } }
         }
     }
-    writeln!(out, "</div>")
+}
+
+fn findings(summary: &Summary) -> Markup {
+    html! {
+        h2 { (summary.heading) }
+        ol {
+            @for item in &summary.items {
+                li {
+                    b { (item.headline.0) " " small { (item.headline.1) } }
+                    div {
+                        h3 { (item.title) (badge(item.finding)) }
+                        @if let Some(finding) = item.finding { p { (sentence(finding)) } }
+                        @for share in &item.shares { p.quiet { (share) } }
+                        p.quiet { a href={ "#" (item.topic.anchor) } { "Table " (item.place) } }
+                    }
+                }
+                "\n"
+            }
+        }
+        p.quiet { (summary.caption) }
+    }
+}
+
+fn contents(sections: &[Section], is_open: bool) -> Markup {
+    html! {
+        nav #contents aria-label="Contents" {
+            @for section in sections {
+                details open[is_open || section.title.is_none()] {
+                    summary { (prose(section.title.unwrap_or("Tables"))) }
+                    @for topic in &section.topics {
+                        a href={ "#" (topic.anchor) } { (wording::table_title(topic.first())) }
+                    }
+                }
+            }
+        }
+    }
 }

@@ -1,301 +1,223 @@
-//! A topic's tables, bars and histograms.
+//! A grid as a table, with the figures of every measure. The style sheet shows those of one.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display};
-use std::io::{self, Write};
 
-use super::markup::{ByMeasure, Escaped, Figured, Marked, Sentence, badge, class};
-use crate::column::{Bars, Column, Figure, in_drawing_order};
+use maud::{Markup, html};
+
+use super::markup::{badge, class, sentence};
 use crate::escape::prose;
-use crate::format::Out;
-use crate::measure::{Measure, Side};
-use crate::phrase::{Part, Phrase};
-use crate::remark::remarks;
-use crate::{Finding, Report, Row, Table, wording};
+use crate::grid::{Column, Figure, Grid, Line, Shape, Statistic};
+use crate::layout::{Block, Layout};
+use crate::model::{Finding, Measure, Number};
+use crate::number::grouped;
+use crate::phrase::Phrase;
+use crate::wording;
 
-/// A histogram with more bins is drawn as a table alone, where its labels have room.
-const CHART_BINS: usize = 16;
 /// A longer key is cut in its column, and unfolds across the table.
 const KEY_CHARS: usize = 100;
+/// More columns than this would not fit on paper, and go into a further table.
+const MOST_COLUMNS: usize = 10;
 
 /// The findings that several rows have. They are said once, below the topic.
-type Shared<'a> = HashSet<&'a Finding>;
+pub(super) type Shared<'a> = HashSet<&'a Finding>;
 
-pub(super) fn topic(
-    report: &Report,
-    tables: &[Table],
-    anchor: &str,
-    level: u8,
-    out: &mut Out,
-) -> io::Result<()> {
-    let first = &tables[0];
-    let title = Escaped(&wording::table_title(first));
-    if let Some(none) = wording::empty_topic(report, tables) {
-        return writeln!(
-            out,
-            r#"<p class="none" id="{anchor}"><b>{title}</b>: {}</p>"#,
-            Escaped(&none)
-        );
-    }
-    let id = prose(&first.id);
-    let id = Escaped(if id == title.0 { "#" } else { &id });
-    writeln!(out, r#"<section id="{anchor}">"#)?;
-    writeln!(
-        out,
-        r##"<h{level}>{title} <a href="#{anchor}">{id}</a></h{level}>"##
-    )?;
-    if let Some(about) = &first.about {
-        writeln!(out, r#"<p class="about">{}</p>"#, Escaped(&prose(about)))?;
-    }
-    let mut remarks = remarks(tables);
-    remarks.retain(|remark| remark.rows > 1);
-    let shared = remarks.iter().map(|remark| remark.finding).collect();
-    for table in tables {
-        match (wording::group(report, table), table.rows.is_empty()) {
-            (Some(group), true) => {
-                let none = Escaped(&wording::none(table));
-                writeln!(
-                    out,
-                    r#"<p class="quiet group">{}: {none}</p>"#,
-                    Marked(&group)
-                )?;
+/// How the lines look under one measure.
+struct View {
+    class: &'static str,
+    /// Each line's place, if the measure decides it.
+    ranks: Option<Vec<usize>>,
+    bars: Option<Vec<f64>>,
+}
+
+pub(super) fn table<'a>(layout: Layout, block: &Block, grid: &Grid<'a>, shared: &Shared) -> Markup {
+    let per = grid.lines[0].table.per;
+    let measures = layout.measures();
+    let views = Vec::from_iter(measures.iter().map(|&chosen| {
+        let measure = per.unwrap_or(chosen);
+        let ranks = grid.is_ranked().then(|| {
+            let mut ranks = Vec::from_iter(0..grid.lines.len());
+            if measure != block.measure {
+                let ranking = grid.ranking(measure).into_iter().enumerate();
+                ranking.for_each(|(rank, line)| ranks[line] = rank);
             }
-            (Some(group), false) => {
-                writeln!(
-                    out,
-                    r#"<h{0} class="group">{1}</h{0}>"#,
-                    level + 1,
-                    Marked(&group)
-                )?;
-                figures(report, table, &shared, out)?;
+            ranks
+        });
+        View {
+            class: class(chosen),
+            ranks,
+            bars: grid.bars(measure),
+        }
+    }));
+    // Each column's place among those that are shown with it.
+    let mut places = [0; 3];
+    let columns = Vec::from_iter(grid.columns.iter().map(|column| {
+        let shown = Measure::ALL.map(|measure| column.is_shown_under(measure));
+        let place = places[column.only.unwrap_or(block.measure) as usize];
+        (places.iter_mut().zip(shown)).for_each(|(place, shown)| *place += usize::from(shown));
+        (column, place)
+    }));
+    let widest = places.into_iter().max().unwrap_or(0).max(1);
+    let per_table = widest.div_ceil(widest.div_ceil(MOST_COLUMNS));
+    html! {
+        @for strip in 0..widest.div_ceil(per_table) {
+            @let columns = columns.iter().filter(|(_, place)| place / per_table == strip);
+            @let columns = Vec::from_iter(columns.map(|&(column, _)| (column, classes(grid, column))));
+            @let shared = (strip == 0).then_some(shared);
+            (Strip { grid, columns, views: &views, limit: block.limit, shared }.render())
+        }
+    }
+}
+
+/// The columns that are drawn as one table.
+struct Strip<'s, 'a> {
+    grid: &'s Grid<'a>,
+    columns: Vec<(&'s Column<'a>, String)>,
+    views: &'s [View],
+    limit: usize,
+    /// Only the first strip explains its rows.
+    shared: Option<&'s Shared<'s>>,
+}
+
+impl<'a> Strip<'_, 'a> {
+    fn render(&self) -> Markup {
+        let grid = self.grid;
+        let first = &grid.lines[0];
+        let is_counts = self.views[0].bars.is_some();
+        html! {
+            div.scroll {
+                table.counts[is_counts].compared[first.table.is_comparison()].ordered[!grid.is_ranked()] {
+                    thead { tr {
+                        th { (grid.corner) }
+                        @if is_counts { td.bar {} }
+                        @for (column, class) in &self.columns {
+                            // A date would otherwise break at its hyphens.
+                            @let heading = column.heading.plain();
+                            th.(class).word[heading.len() <= 12 && heading.contains('-')] { (column.heading) }
+                        }
+                    } }
+                    @for (at, line) in grid.lines.iter().enumerate() { (self.line(at, line)) "\n" }
+                    @if grid.has_footer() {
+                        tfoot { tr {
+                            th { (wording::FOOTER) }
+                            @for (column, class) in &self.columns {
+                                td class=(class) { @if let Some(of) = column.denominator(first) { (of.to_string()) } }
+                            }
+                        } }
+                    }
+                }
             }
-            (None, _) => figures(report, table, &shared, out)?,
         }
     }
-    for remark in &remarks {
-        let (keys, sentence) = (remark.keys(), Sentence(remark.finding));
-        writeln!(
-            out,
-            r#"<p class="remark">{}: {sentence}</p>"#,
-            Marked(&keys)
-        )?;
-    }
-    writeln!(out, "</section>")
-}
 
-fn figures(report: &Report, table: &Table, shared: &Shared, out: &mut Out) -> io::Result<()> {
-    writeln!(
-        out,
-        r#"<p class="quiet">{}</p>"#,
-        Escaped(&wording::denominator(report, table))
-    )?;
-    let ordered = &*in_drawing_order(table);
-    let bars = Measure::ALL.map(|measure| Bars::new(ordered, measure));
-    if table.bins.is_empty() || table.of_before().is_some() || ordered.rows.len() > CHART_BINS {
-        counts(ordered, &bars, shared, out)?;
-    } else {
-        histogram(ordered, &bars, out)?;
-        let open = if table.rows.iter().any(|row| row.finding.is_some()) {
-            " open"
-        } else {
-            ""
-        };
-        writeln!(out, "<details{open}><summary>Counts</summary>")?;
-        counts(ordered, &bars, shared, out)?;
-        writeln!(out, "</details>")?;
-    }
-    if let Some(cut) = wording::cut_rows(table) {
-        writeln!(out, r#"<p class="quiet">{cut}</p>"#)?;
-    }
-    percentiles(ordered, out)
-}
-
-fn histogram(table: &Table, bars: &[Bars; 3], out: &mut Out) -> io::Result<()> {
-    writeln!(out, r#"<ol class="histogram">"#)?;
-    for row in &table.rows {
-        let key = Escaped(&wording::brief(&row.key));
-        let share = ByMeasure(|by| Figured(Column::Share(by, Side::After).figure(table, row)));
-        let lengths = Lengths(bars, row);
-        writeln!(
-            out,
-            "<li {lengths}><span>{key}</span><i></i><b>{share}</b></li>"
-        )?;
-    }
-    writeln!(out, "</ol>")
-}
-
-/// The columns beside the bars, each with its class.
-fn count_columns(table: &Table) -> Vec<(Column, String)> {
-    let mut columns = Vec::new();
-    for measure in Measure::ALL {
-        let class = class(measure);
-        if table.of_before().is_none() {
-            columns.push((Column::Share(measure, Side::After), format!("{class} lead")));
-            continue;
-        }
-        columns.extend(
-            Column::of_measure(table, measure)
-                .into_iter()
-                .map(|column| match column {
-                    Column::Change(_) => (column, format!("{class} lead")),
-                    Column::Count(..) => (column, format!("{class} wide")),
-                    _ => (column, class.to_owned()),
-                }),
-        );
-    }
-    if table.of_before().is_none() {
-        let counted = Measure::ALL
-            .into_iter()
-            .filter(|measure| measure.of(table.of).is_some());
-        columns
-            .extend(counted.map(|by| (Column::Count(by, Side::After), format!("n{}", class(by)))));
-    }
-    columns.extend(Column::sum(table).map(|sum| (sum, "sum".to_owned())));
-    columns
-}
-
-/// The switch picks the measure, so a comparison's counts name it as well as their side.
-fn heading(column: Column, table: &Table) -> String {
-    match column {
-        Column::Count(measure, _) if table.of_before().is_some() => {
-            format!("{} {}", measure.plural(), column.heading(table))
-        }
-        Column::Change(_) => "change".into(),
-        _ => column.heading(table).into(),
-    }
-}
-
-fn counts(table: &Table, bars: &[Bars; 3], shared: &Shared, out: &mut Out) -> io::Result<()> {
-    let columns = count_columns(table);
-    let binned = if table.bins.is_empty() { "" } else { " binned" };
-    let compared = if table.of_before().is_some() {
-        " compared"
-    } else {
-        ""
-    };
-    write!(
-        out,
-        r#"<div class="scroll"><table class="counts{binned}{compared}">"#
-    )?;
-    write!(out, r#"<thead><tr><th>key</th><td class="bar"></td>"#)?;
-    for (column, class) in &columns {
-        write!(
-            out,
-            r#"<th class="{class}">{}</th>"#,
-            heading(*column, table)
-        )?;
-    }
-    writeln!(out, "</tr></thead>")?;
-    // A row and what is said about it share a body, and so are sorted together.
-    for row in &table.rows {
-        let (key, badge) = (
-            Escaped(&wording::shown(&row.key, KEY_CHARS)),
-            badge(row.finding.as_ref()),
-        );
-        write!(out, "<tbody><tr><th><code>{key}</code>{badge}")?;
-        if !row.labels.is_empty() {
-            write!(out, " <small>{}</small>", Marked(&wording::labels(row)))?;
-        }
-        write!(out, r#"</th><td class="bar" {}></td>"#, Lengths(bars, row))?;
-        for (column, class) in &columns {
-            cell(*column, class, table, row, out)?;
-        }
-        write!(out, "</tr>")?;
-        let own = row
+    /// A row and what is said about it share a body, and so are sorted together.
+    fn line(&self, at: usize, line: &Line<'a>) -> Markup {
+        let ranks = self
+            .views
+            .iter()
+            .filter_map(|view| Some((view.class, view.ranks.as_ref()?[at])));
+        let cut = ranks.clone().filter(|(_, rank)| *rank >= self.limit);
+        let cut = spaced(cut.map(|(class, _)| format!("not-{class}")));
+        let moved = ranks.filter(|(_, rank)| *rank != at);
+        let moved = spaced(moved.map(|(class, rank)| format!("{class}{rank}")));
+        // In thousandths. A bar that is not zero never vanishes.
+        let bars = spaced(self.views.iter().filter_map(|view| {
+            let length = view.bars.as_ref()?[at] * 1000.0;
+            Some(format!(
+                "--{}:{};",
+                view.class,
+                length.abs().ceil().copysign(length) as i32
+            ))
+        }));
+        let finding = line
+            .row
             .finding
             .as_ref()
-            .filter(|finding| !shared.contains(finding));
-        explanation(row, own, columns.len() + 2, out)?;
-        writeln!(out, "</tbody>")?;
-    }
-    writeln!(out, "</table></div>")
-}
-
-fn explanation(row: &Row, finding: Option<&Finding>, span: usize, out: &mut Out) -> io::Result<()> {
-    let mut evidence = wording::evidence(row, usize::MAX);
-    let key = wording::key(&row.key);
-    if key.chars().count() > KEY_CHARS {
-        evidence.insert(
-            0,
-            ("more of the key".into(), Phrase(vec![Part::Value(key)])),
-        );
-    }
-    if finding.is_none() && evidence.is_empty() {
-        return Ok(());
-    }
-    write!(out, r#"<tr class="more"><td colspan="{span}">"#)?;
-    if let Some(finding) = finding {
-        write!(out, "<p>{}</p>", Sentence(finding))?;
-    }
-    for (name, phrase) in evidence {
-        write!(
-            out,
-            "<details><summary>{}</summary>{}</details>",
-            Escaped(&name),
-            Marked(&phrase)
-        )?;
-    }
-    write!(out, "</td></tr>")
-}
-
-fn percentiles(table: &Table, out: &mut Out) -> io::Result<()> {
-    let columns = Column::percentiles(table);
-    if columns.is_empty() {
-        return Ok(());
-    }
-    write!(
-        out,
-        r#"<div class="scroll"><table class="percentiles"><thead><tr><th>key</th>"#
-    )?;
-    for column in &columns {
-        write!(out, "<th>{}</th>", column.heading(table))?;
-    }
-    writeln!(out, "</tr></thead>")?;
-    for row in table.rows.iter().filter(|row| row.percentiles.is_some()) {
-        write!(
-            out,
-            "<tbody><tr><th><code>{}</code></th>",
-            Escaped(&wording::key(&row.key))
-        )?;
-        for &column in &columns {
-            cell(column, "amount", table, row, out)?;
+            .filter(|_| self.grid.shape != Shape::Amounts);
+        let aside = line.aside();
+        html! {
+            tbody class=[cut] data-ranks=[moved] {
+                tr {
+                    th {
+                        (line.name(KEY_CHARS))
+                        @if self.shared.is_some() {
+                            (badge(finding))
+                            @if !aside.is_empty() { " " small { (aside) } }
+                        }
+                    }
+                    @if let Some(bars) = bars { td.bar style=(bars) {} }
+                    @for (column, class) in &self.columns { (self.cell(column, class, line)) }
+                }
+                @if let Some(shared) = self.shared {
+                    (self.explanation(line, finding.filter(|finding| !shared.contains(finding))))
+                }
+            }
         }
-        writeln!(out, "</tr></tbody>")?;
     }
-    writeln!(out, "</table></div>")
-}
 
-/// A rounded figure carries an exact one to sort by.
-fn cell(column: Column, class: &str, table: &Table, row: &Row, out: &mut Out) -> io::Result<()> {
-    let figure = column.figure(table, row);
-    for piece in [r#"<td class=""#, class, "\""] {
-        out.write_all(piece.as_bytes())?;
+    /// A rounded figure carries an exact one to sort by, and to show on hover.
+    fn cell(&self, column: &Column<'a>, class: &str, line: &Line<'a>) -> Markup {
+        let figure = column.figure(line);
+        let (exact, title) = match figure {
+            Figure::Share(share) => {
+                let has_no_count =
+                    self.grid.has_footer() && column.statistic != Statistic::SumShare;
+                let title = has_no_count
+                    .then(|| format!("{} of {}", grouped(share.part), grouped(share.whole)));
+                let exact = match self.grid.shape {
+                    Shape::Groups | Shape::Amounts => share.fraction().to_string(),
+                    _ => share.part.to_string(),
+                };
+                (Some(exact), title)
+            }
+            Figure::Change(change) => (Some(change.0.to_string()), None),
+            Figure::Amount(amount) => {
+                let exact = match amount.value {
+                    Number::Integer(integer) => integer.to_string(),
+                    Number::Real(real) => real.to_string(),
+                };
+                let title = format!("{exact} {}", prose(amount.unit.unwrap_or("")));
+                (Some(exact), Some(title))
+            }
+            Figure::Count(_) | Figure::Missing | Figure::Unknown => (None, None),
+        };
+        html! { td class=(class) data-v=[exact] title=[title] { (figure.to_string()) } }
     }
-    match &figure {
-        Figure::Share(share) => write!(out, r#" data-v="{}""#, share.part)?,
-        Figure::Change(change) => write!(out, r#" data-v="{}""#, change.0)?,
-        Figure::Amount(amount) => {
-            let unit = Escaped(&prose(amount.unit.unwrap_or("")));
-            write!(
-                out,
-                r#" data-v="{0}" title="{0} {unit}""#,
-                amount.value.to_f64()
-            )?;
+
+    fn explanation(&self, line: &Line<'a>, finding: Option<&Finding>) -> Markup {
+        let mut evidence = self.grid.evidence(line, usize::MAX);
+        let key = wording::key(&line.row.key);
+        if line.name.is_none() && key.chars().count() > KEY_CHARS {
+            evidence.insert(0, ("more of the key".into(), Phrase::of_value(key)));
         }
-        Figure::Count(_) | Figure::Missing => {}
+        html! {
+            @if finding.is_some() || !evidence.is_empty() {
+                tr.more { td colspan=(self.columns.len() + 2) {
+                    @if let Some(finding) = finding { p { (sentence(finding)) } }
+                    @for (name, phrase) in evidence { details { summary { (name) } (phrase) } }
+                } }
+            }
+        }
     }
-    write!(out, ">{}</td>", Figured(figure))
 }
 
-/// A row's bar under each measure, in thousandths. One that is not zero never vanishes.
-struct Lengths<'a>(&'a [Bars<'a>; 3], &'a Row);
+/// Under which measure a column is shown, and how much it stands out.
+fn classes(grid: &Grid, column: &Column) -> String {
+    let is_comparison = grid.lines[0].table.is_comparison();
+    let role = match (column.statistic, column.only) {
+        (Statistic::Change(_), _) => "lead".into(),
+        (Statistic::Share(_), _) if !is_comparison && !grid.has_footer() => "lead".into(),
+        (Statistic::Count(_) | Statistic::Denominator(_), _) if is_comparison => "detail".into(),
+        (Statistic::Count(measure), None) if grid.lines[0].table.per.is_none() => {
+            format!("n{}", class(measure))
+        }
+        (Statistic::Sum, _) => "sum".into(),
+        _ => String::new(),
+    };
+    let only = column.only.map_or("", class);
+    format!("{only} {role}").trim().into()
+}
 
-impl Display for Lengths<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [r, o, p] = self.0.each_ref().map(|bars| {
-            let length = bars.length(self.1) * 1000.0;
-            length.abs().ceil().copysign(length) as i32
-        });
-        write!(f, r#"style="--r:{r};--o:{o};--p:{p}""#)
-    }
+/// `None` for no items, so that the attribute is left out.
+fn spaced(items: impl Iterator<Item = String>) -> Option<String> {
+    items.reduce(|all, item| all + " " + &item)
 }

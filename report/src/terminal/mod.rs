@@ -1,120 +1,175 @@
 //! The report as text for a terminal.
 
-mod grid;
+mod columns;
 mod screen;
 
 use std::io::{self, Write};
 
-use crate::column::{Column, in_drawing_order};
 use crate::escape::prose;
-use crate::format::Out;
-use crate::remark::remarks;
-use crate::{Report, Severity, Style, Table, wording};
-use grid::Grid;
-use screen::{Ink, Screen, width_of};
+use crate::findings::footnotes;
+use crate::layout::{Block, Layout};
+use crate::model::{Report, Severity};
+use crate::number::counted;
+use crate::outline::{self, Topic};
+use crate::style::{Out, Style};
+use crate::summary::{Summary, summary};
+use crate::wording;
+use screen::{Ink, Screen, mark, width_of};
 
 pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
     let screen = &mut Screen::new(style, out);
     screen.paragraph("", &wording::report_title(report), Ink::Bold)?;
-    for (name, phrase) in wording::provenance(report, wording::whole_path) {
-        screen.paragraph(&format!("{name:9}"), &phrase.plain(), Ink::Plain)?;
+    head(report, screen)?;
+    let sections = outline::sections(report);
+    // Several analyses fill many screens, so they open with a summary and omit empty tables.
+    let is_survey = sections.len() > 1;
+    if is_survey && let Some(summary) = summary(report, &sections, report.sort) {
+        write_summary(&summary, screen)?;
     }
-    screen.paragraph("Counted  ", &wording::totals(report), Ink::Plain)?;
-    for note in &report.notes {
-        screen.paragraph("Note     ", &prose(note), Ink::Yellow)?;
-    }
-    for section in wording::sections(report) {
-        if let Some(title) = &section[0].section {
-            let title = prose(title);
-            writeln!(screen.out, "\n")?;
-            screen.paragraph("", &title, Ink::Bold)?;
-            screen.paragraph(
-                "",
-                &"═".repeat(width_of(&title).min(screen.width)),
-                Ink::Plain,
-            )?;
-        }
-        for tables in wording::topics(section) {
+    let (layout, mut empty) = (Layout::fixed(report, style), 0);
+    for section in &sections {
+        let mut title = section.title;
+        for topic in &section.topics {
+            if is_survey && topic.is_empty() {
+                empty += 1;
+                continue;
+            }
+            if let Some(title) = title.take() {
+                heading(&prose(title), screen)?;
+            }
             writeln!(screen.out)?;
-            topic(report, tables, screen)?;
+            write_topic(layout, topic, screen)?;
         }
     }
     writeln!(screen.out)?;
+    if empty > 0 {
+        let tables = counted(empty, "table");
+        screen.paragraph("", &format!("Left out {tables} without rows."), Ink::Dim)?;
+    }
     screen.paragraph("", &wording::made_by(report), Ink::Dim)
 }
 
-fn topic(report: &Report, tables: &[Table], screen: &mut Screen) -> io::Result<()> {
-    let first = &tables[0];
+fn head(report: &Report, screen: &mut Screen) -> io::Result<()> {
+    let entries = wording::provenance(report, wording::whole_path);
+    let longest = entries.iter().map(|(name, _)| width_of(name)).max();
+    let indent = longest.unwrap_or(0).clamp("Counted".len(), 16) + 2;
+    let mut entry = |name: &str, text: &str, ink| match indent.checked_sub(width_of(name) + 2) {
+        Some(spare) => screen.paragraph(&format!("{name}{:1$}", "", spare + 2), text, ink),
+        None => screen.hanging("", &" ".repeat(indent), &format!("{name}  {text}"), ink),
+    };
+    for (name, phrase) in &entries {
+        entry(name, &phrase.plain(), Ink::Plain)?;
+    }
+    entry("Counted", &wording::totals(report), Ink::Plain)?;
+    (wording::notes(report).iter()).try_for_each(|note| entry("Note", &prose(note), Ink::Yellow))
+}
+
+fn heading(title: &str, screen: &mut Screen) -> io::Result<()> {
+    writeln!(screen.out, "\n")?;
+    screen.paragraph("", title, Ink::Bold)?;
+    screen.paragraph(
+        "",
+        &"═".repeat(width_of(title).min(screen.width)),
+        Ink::Plain,
+    )
+}
+
+fn write_summary(summary: &Summary, screen: &mut Screen) -> io::Result<()> {
+    heading(summary.heading, screen)?;
+    screen.paragraph("", &summary.caption, Ink::Dim)?;
+    for item in &summary.items {
+        let (figure, unit) = &item.headline;
+        let (mark, _) = mark(item.finding.map(|finding| finding.severity));
+        let title = format!("{}: {figure} {unit}", item.title.plain());
+        writeln!(screen.out)?;
+        screen.hanging(mark, "    ", &title, Ink::Bold)?;
+        if let Some(finding) = item.finding {
+            screen.paragraph("    ", &prose(&finding.sentence), Ink::Plain)?;
+        }
+        for share in &item.shares {
+            screen.paragraph("    ", &share.plain(), Ink::Dim)?;
+        }
+        screen.paragraph("    ", &format!("Table {}", item.place.plain()), Ink::Dim)?;
+    }
+    Ok(())
+}
+
+fn write_topic(layout: Layout, topic: &Topic, screen: &mut Screen) -> io::Result<()> {
+    let first = topic.first();
     let mut heading = wording::table_title(first).into_owned();
     if !first.id.is_empty() && heading != first.id {
         heading += &format!(" [{}]", prose(&first.id));
     }
-    if let Some(none) = wording::empty_topic(report, tables) {
+    if let Some(none) = wording::empty_topic(layout.report, topic) {
         return screen.paragraph("", &format!("{heading}: {none}"), Ink::Dim);
     }
     screen.paragraph("", &heading, Ink::Bold)?;
     if let Some(about) = &first.about {
         screen.paragraph("", &prose(about), Ink::Dim)?;
     }
-    let mut after_empty = false;
-    for table in tables {
-        let group = wording::group(report, table).map(|group| group.plain());
-        if group.is_some() && !(after_empty && table.rows.is_empty()) {
-            writeln!(screen.out)?;
-        }
-        after_empty = table.rows.is_empty();
-        if table.rows.is_empty() {
-            let name = group.as_ref().unwrap_or(&heading);
-            screen.paragraph("", &format!("{name}: {}", wording::none(table)), Ink::Dim)?;
-            continue;
-        }
-        if let Some(group) = group {
-            screen.paragraph("", &group, Ink::Cyan)?;
-        }
-        figures(report, table, screen)?;
-    }
-    findings(tables, screen)
-}
-
-fn figures(report: &Report, table: &Table, screen: &mut Screen) -> io::Result<()> {
-    screen.paragraph("", &wording::denominator(report, table), Ink::Dim)?;
-    let ordered = &*in_drawing_order(table);
-    Grid::counts(ordered, screen.width).draw(screen)?;
-    if let Some(cut) = wording::cut_rows(table) {
-        screen.paragraph("  ", &format!("{cut} --limit 0 shows all."), Ink::Dim)?;
-    }
-    // A narrow terminal gets the percentiles in two halves.
-    let percentiles = Column::percentiles(ordered);
-    for columns in percentiles.chunks(if screen.width < 80 { 4 } else { 8 }) {
-        writeln!(screen.out)?;
-        Grid::percentiles(ordered, columns, screen.width).draw(screen)?;
-    }
-    evidence(ordered, screen)
-}
-
-/// Top origins and examples come after the figures, which can then be read down the column.
-fn evidence(table: &Table, screen: &mut Screen) -> io::Result<()> {
-    let mut first = true;
-    for row in &table.rows {
-        for (name, phrase) in wording::evidence(row, wording::UNFOLDED_SAMPLES) {
-            if std::mem::take(&mut first) {
+    let (blocks, mut after_empty) = (layout.blocks(topic), false);
+    for block in &blocks {
+        let is_empty = block.counts.lines.is_empty();
+        if let Some(group) = &block.group {
+            if !(after_empty && is_empty) {
                 writeln!(screen.out)?;
             }
-            let about = format!("{}, {name}", wording::brief(&row.key));
-            screen.hanging("  ", "    ", &about, Ink::Plain)?;
-            screen.paragraph("      ", &phrase.plain(), Ink::Dim)?;
+            match is_empty {
+                true => screen.paragraph(
+                    "",
+                    &format!("{}: {}", group.plain(), block.caption),
+                    Ink::Dim,
+                )?,
+                false => screen.paragraph("", &group.plain(), Ink::Cyan)?,
+            }
         }
+        after_empty = is_empty;
+        if !is_empty {
+            write_block(block, screen)?;
+        }
+    }
+    write_findings(&blocks, screen)
+}
+
+fn write_block(block: &Block, screen: &mut Screen) -> io::Result<()> {
+    screen.paragraph("", &block.caption, Ink::Dim)?;
+    columns::draw(&block.counts, block.measure, screen)?;
+    if let Some(cut) = &block.cut {
+        // Text that is saved may be published, and its readers cannot pass a flag.
+        let advice = if screen.is_terminal {
+            " --limit 0 shows all."
+        } else {
+            ""
+        };
+        screen.paragraph("  ", &format!("{cut}{advice}"), Ink::Dim)?;
+    }
+    if let Some(amounts) = &block.amounts {
+        writeln!(screen.out)?;
+        columns::draw(amounts, block.measure, screen)?;
+    }
+    // Top origins and examples come after the figures, which can then be read down the column.
+    for (at, (line, (name, phrase))) in block.evidence().enumerate() {
+        if at == 0 {
+            writeln!(screen.out)?;
+        }
+        screen.hanging(
+            "  ",
+            "    ",
+            &format!("{}, {name}", line.plain()),
+            Ink::Plain,
+        )?;
+        screen.paragraph("      ", &phrase.plain(), Ink::Dim)?;
     }
     Ok(())
 }
 
-fn findings(tables: &[Table], screen: &mut Screen) -> io::Result<()> {
-    for (index, remark) in remarks(tables).iter().enumerate() {
-        if index == 0 {
+fn write_findings(blocks: &[Block], screen: &mut Screen) -> io::Result<()> {
+    for (at, footnote) in footnotes(blocks).iter().enumerate() {
+        if at == 0 {
             writeln!(screen.out)?;
         }
-        let finding = remark.finding;
-        let mut line = remark.keys().plain();
+        let finding = footnote.finding;
+        let mut line = footnote.subject().plain();
         if finding.severity != Severity::Info {
             line += &format!(" ({})", finding.severity.name());
         }
@@ -125,13 +180,4 @@ fn findings(tables: &[Table], screen: &mut Screen) -> io::Result<()> {
         screen.hanging(mark(Some(finding.severity)).0, "      ", &line, Ink::Dim)?;
     }
     Ok(())
-}
-
-/// What stands in the margin beside a row and its finding.
-fn mark(severity: Option<Severity>) -> (&'static str, Ink) {
-    match severity {
-        Some(Severity::Mistake) => ("! ", Ink::Red),
-        Some(Severity::Warning) => ("? ", Ink::Yellow),
-        Some(Severity::Info) | None => ("  ", Ink::Plain),
-    }
 }

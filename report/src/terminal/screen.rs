@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use crate::Style;
-use crate::format::Out;
+use crate::model::Severity;
+use crate::style::{Out, Style};
 
 const USUAL_WIDTH: usize = 100;
 const LEAST_WIDTH: usize = 40;
@@ -22,6 +22,15 @@ pub(super) enum Ink {
     Cyan = 36,
 }
 
+/// What stands in the margin beside a row and its finding.
+pub(super) fn mark(severity: Option<Severity>) -> (&'static str, Ink) {
+    match severity {
+        Some(Severity::Mistake) => ("! ", Ink::Red),
+        Some(Severity::Warning) => ("? ", Ink::Yellow),
+        Some(Severity::Info) | None => ("  ", Ink::Plain),
+    }
+}
+
 pub(super) fn width_of(text: &str) -> usize {
     if text.is_ascii() {
         text.len()
@@ -34,7 +43,7 @@ pub(super) struct Screen<'a, 'b> {
     pub out: &'a mut Out<'b>,
     pub width: usize,
     /// Off a terminal a key stays in one piece, so that it can be searched for.
-    pub wraps_keys: bool,
+    pub is_terminal: bool,
     colour: bool,
 }
 
@@ -47,7 +56,7 @@ impl<'a, 'b> Screen<'a, 'b> {
         Self {
             out,
             width,
-            wraps_keys: style.width.is_some(),
+            is_terminal: style.width.is_some(),
             colour: style.colour,
         }
     }
@@ -67,7 +76,7 @@ impl<'a, 'b> Screen<'a, 'b> {
 
     /// Wrapped text whose later lines stand under the end of `lead`.
     pub fn paragraph(&mut self, lead: &str, text: &str, ink: Ink) -> io::Result<()> {
-        self.hanging(lead, &" ".repeat(lead.len()), text, ink)
+        self.hanging(lead, &" ".repeat(width_of(lead)), text, ink)
     }
 
     pub fn hanging(&mut self, lead: &str, indent: &str, text: &str, ink: Ink) -> io::Result<()> {
@@ -75,7 +84,7 @@ impl<'a, 'b> Screen<'a, 'b> {
             .initial_indent(lead)
             .subsequent_indent(indent)
             .word_splitter(WordSplitter::NoHyphenation)
-            .break_words(self.wraps_keys);
+            .break_words(self.is_terminal);
         for line in textwrap::wrap(text, options) {
             self.put(&line, ink)?;
             self.out.write_all(b"\n")?;

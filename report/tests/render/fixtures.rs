@@ -1,10 +1,11 @@
 //! Invented reports that use every part of the model.
 
 use headcount_report::{
-    Counts, Figures, Finding, Format, Input, Percentiles, Reference, Report, Row, Sample, Severity,
-    Side, Style, Table, Text,
+    Counts, Figures, Finding, Format, Input, Measure, Percentiles, Reference, Report, Row, Sample,
+    Severity, Side, Style, Table, Text,
 };
 
+pub const FOR_PEOPLE: [Format; 3] = [Format::Text, Format::Markdown, Format::Html];
 pub const FORMATS: [Format; 5] = [
     Format::Text,
     Format::Json,
@@ -21,6 +22,25 @@ pub fn render_with(report: &Report, format: Format, style: Style) -> String {
     let mut out = Vec::new();
     report.render(format, style, &mut out).unwrap();
     String::from_utf8(out).unwrap()
+}
+
+/// What a reader sees, with single spaces and without markup.
+pub fn words(report: &Report, format: Format) -> String {
+    let mut output = render(report, format).replace(['`', '*', '\\'], "");
+    if format == Format::Html {
+        let body = output
+            .split_once("<body>")
+            .unwrap()
+            .1
+            .split_once("<script>")
+            .unwrap()
+            .0;
+        let texts = body
+            .split('<')
+            .map(|piece| piece.split_once('>').map_or("", |(_, text)| text));
+        output = String::from_iter(texts).replace("&gt;", ">");
+    }
+    Vec::from_iter(output.split_whitespace()).join(" ")
 }
 
 pub fn counts(responses: u64, origins: u64, pages: u64) -> Counts {
@@ -302,6 +322,7 @@ pub fn filled_with(bytes: &[u8]) -> Report {
             reference,
         }),
         labels: vec![(words.clone(), text.clone())],
+        meaning: Some(format!("{words}.")),
         top_origins: sample.clone(),
         samples: sample,
         sum: Some(1.into()),
@@ -325,6 +346,7 @@ pub fn filled_with(bytes: &[u8]) -> Report {
         filters: vec![words.clone()],
         by: vec![words.clone()],
         notes: vec![words.clone()],
+        skipped: [(words.clone(), 1)].into(),
         inputs: vec![Input {
             path: words,
             records: 1,
@@ -362,3 +384,167 @@ pub const AWKWARD: &[&[u8]] = &[
     b"> quote",
     b"ends with\\",
 ];
+
+/// The first line of text that starts with `start`, without its bar and with single spaces.
+pub fn line_of(text: &str, start: &str) -> String {
+    let text = text.replace(|c| ('\u{2580}'..='\u{259f}').contains(&c), "");
+    let mut lines = text
+        .lines()
+        .map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+    lines
+        .find(|line| line.starts_with(start))
+        .unwrap_or_default()
+}
+
+pub const WIDE: Style = Style {
+    colour: false,
+    width: None,
+    wide: true,
+};
+
+/// `top content-encoding --by :type`. The limit cut one row of `image`.
+pub fn grouped() -> Report {
+    let group = |name: Option<&str>, of, rows| Table {
+        group: vec![name.map(Text::from)],
+        of,
+        population: "responses".into(),
+        ..table("content-encoding", "Values of content-encoding", rows)
+    };
+    let script = vec![
+        row("gzip", 2_000, 100, 50),
+        row("br", 1_000, 300, 40),
+        row("zstd", 40, 4, 4),
+    ];
+    let image = Table {
+        keys: 2,
+        ..group(
+            Some("image"),
+            counts(5_000, 500, 100),
+            vec![row("gzip", 50, 10, 20)],
+        )
+    };
+    let tables = vec![
+        group(Some("script"), counts(4_000, 400, 80), script),
+        image,
+        group(None, counts(1_000, 100, 10), vec![row("br", 100, 50, 5)]),
+    ];
+    Report {
+        by: vec![":type".into()],
+        ..report(tables)
+    }
+}
+
+/// `stats 'mean(age - 60)' --per page --by :rank --cumulative`.
+pub fn stats() -> Report {
+    let groups = [
+        (
+            "1000",
+            20,
+            [-60.0, -0.25, 0.0, 12.5, 300.0, 3_600.0, 86_400.0, 86_400.0],
+        ),
+        (
+            "10000",
+            80,
+            [-60.0, -2.0, 1.5, 90.0, 7_200.0, 604_800.0, 2e6, 3e7],
+        ),
+    ];
+    let per_page = |id, title, rank: &str, pages, rows| Table {
+        group: vec![Some(rank.into())],
+        of: counts(0, 0, pages),
+        population: "responses".into(),
+        unit: Some("seconds".into()),
+        per: Some(Measure::Pages),
+        ..table(id, title, rows)
+    };
+    let stats = groups.map(|(rank, pages, values)| {
+        let row = Row {
+            percentiles: Some(Box::new(values.into())),
+            sum: Some(1_234.5.into()),
+            ..row("mean(age - 60)", 0, 0, pages / 2)
+        };
+        per_page(
+            "stats",
+            "Percentiles of mean(age - 60)",
+            rank,
+            pages,
+            vec![row],
+        )
+    });
+    let histograms = groups.map(|(rank, pages, _)| {
+        let rows = vec![
+            row("≤ 1 hour", 0, 0, pages / 4),
+            row("≤ 0", 0, 0, pages / 5),
+            row("> 1 hour", 0, 0, pages / 20),
+        ];
+        Table {
+            bins: ["≤ 0", "≤ 1 minute", "≤ 1 hour", "> 1 hour"]
+                .map(String::from)
+                .into(),
+            ..per_page(
+                "histogram",
+                "Histogram of mean(age - 60)",
+                rank,
+                pages,
+                rows,
+            )
+        }
+    });
+    Report {
+        by: vec![":rank".into()],
+        cumulative: vec![":rank".into()],
+        ..report([stats, histograms].concat())
+    }
+}
+
+/// [`comparison`], with a side between its two.
+pub fn trend() -> Report {
+    let mut report = comparison();
+    report.trend = ["2023", "2024", "2025"].map(String::from).into();
+    report.earlier.push(Side {
+        inputs: vec![Input {
+            path: "mid.gz".into(),
+            records: 7_000,
+        }],
+        totals: counts(7_000, 700, 70),
+        ..Side::default()
+    });
+    let table = &mut report.tables[0];
+    table.earlier.push(figures(5_000, 500, 50));
+    for (row, responses) in table.rows.iter_mut().zip([3_000, 1_000, 50, 1_500]) {
+        row.earlier
+            .push(figures(responses, responses / 10, responses / 100));
+    }
+    report
+}
+
+/// A comparison in which a lifetime went from 5 minutes to a year, on the same share of responses.
+pub fn longer_lifetime() -> Report {
+    let all = |seconds: i64| Some(Box::new(Percentiles::from([seconds; 8])));
+    let mut report = comparison();
+    let table = &mut report.tables[0];
+    table.unit = Some("seconds".into());
+    table.rows.drain(..3);
+    table.keys = 1;
+    let row = &mut table.rows[0];
+    (row.earlier[0].sum, row.earlier[0].percentiles) = (Some(600.into()), all(300));
+    (row.sum, row.percentiles) = (Some(63_072_000.into()), all(31_536_000));
+    report
+}
+
+/// A limit of 2, with a different leader by each measure.
+pub fn limited() -> Report {
+    let rows = vec![
+        row("a", 5_000, 10, 10),
+        row("b", 2_000, 20, 20),
+        row("by-origins", 700, 700, 5),
+        row("by-pages", 80, 1, 80),
+    ];
+    let table = Table {
+        keys: 9,
+        ..table("server", "Servers", rows)
+    };
+    Report {
+        limit: Some(2),
+        ..report(vec![table])
+    }
+}

@@ -5,9 +5,7 @@ use std::path::Path;
 
 use headcount_report::{Counts, Format, Input, Report, Style, Table, grouped};
 
-use crate::fixtures::{self, FORMATS, render, render_with, report, row, table};
-
-const FOR_PEOPLE: [Format; 3] = [Format::Text, Format::Markdown, Format::Html];
+use crate::fixtures::{self, FOR_PEOPLE, FORMATS, render, render_with, report, row, table};
 
 #[test]
 fn extensions_pick_the_format() {

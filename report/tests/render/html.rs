@@ -1,12 +1,16 @@
-use headcount_report::{Format, Row, Table};
+use headcount_report::Format;
 
-use crate::fixtures::{self, AWKWARD, counts, filled_with, render, report, row, table};
+use crate::fixtures::{self, AWKWARD, filled_with, render, report, row, table};
 
 #[test]
 fn no_value_adds_a_tag_or_an_attribute() {
     let structure = |bytes| {
+        // A chart wraps its text, so there the number of tags depends on the value.
         let page = render(&filled_with(bytes), Format::Html);
-        page.matches(['<', '"', '\'']).collect::<String>()
+        let outside = page
+            .split("<svg")
+            .map(|part| part.rsplit("</svg>").next().unwrap());
+        String::from_iter(outside.flat_map(|part| part.matches(['<', '"'])))
     };
     for bytes in AWKWARD {
         assert_eq!(
@@ -16,31 +20,6 @@ fn no_value_adds_a_tag_or_an_attribute() {
             bytes.escape_ascii()
         );
     }
-}
-
-#[test]
-fn the_summary_leads_with_mistakes_and_names_each_once() {
-    let page = render(&fixtures::survey(), Format::Html);
-    let summary = page
-        .split_once("Main findings")
-        .unwrap()
-        .1
-        .split_once("</section>")
-        .unwrap()
-        .0;
-    let keys = summary
-        .split("<p><code>")
-        .skip(1)
-        .map(|item| item.split_once('<').unwrap().0);
-    assert_eq!(
-        keys.collect::<Vec<_>>(),
-        [
-            "s-max-age",
-            "public with private",
-            "maxage",
-            "lifetime with no-store"
-        ]
-    );
 }
 
 #[test]
@@ -77,42 +56,6 @@ fn a_long_key_is_cut_in_its_column_and_unfolds() {
 }
 
 #[test]
-fn the_summary_shows_a_finding_in_each_group_and_leads_with_the_largest_share() {
-    let mut rows = fixtures::survey()
-        .tables
-        .into_iter()
-        .flat_map(|table| table.rows);
-    let misspelt = rows.find(|row| row.key == "maxage".into()).unwrap();
-    let group = |name: &str, found: Option<(u64, u64)>, of| {
-        let row = found.map(|(responses, origins)| Row {
-            counts: counts(responses, origins, 1),
-            ..misspelt.clone()
-        });
-        Table {
-            group: vec![Some(name.into())],
-            of: counts(of, 50, 5),
-            ..table("t", "T", Vec::from_iter(row))
-        }
-    };
-    let mut report = report(vec![
-        group("third", Some((30, 20)), 1000),
-        group("first", Some((28, 2)), 100),
-        group("other", None, 600),
-        group("tiny", Some((5, 1)), 5),
-    ]);
-    report.by = vec![":party".into()];
-    let page = render(&report, Format::Html);
-    let summary = page.split_once("Main findings").unwrap().1;
-    let mut rest = summary.split_once("</section>").unwrap().0;
-    assert_eq!(rest.matches("<li>").count(), 1);
-    for piece in [
-        "28.00%", ">first<", "3.00%", ">third<", ">0%<", ">other<", "100%",
-    ] {
-        rest = rest.split_once(piece).expect(piece).1;
-    }
-}
-
-#[test]
 fn a_page_names_files_without_their_folders() {
     let mut report = fixtures::comparison();
     report.inputs[0].path = "/home/private/feb.gz".into();
@@ -126,21 +69,4 @@ fn a_page_names_files_without_their_folders() {
         assert!(page.contains(name), "{name}");
     }
     assert!(render(&report, Format::Text).contains("/home/private/feb.gz"));
-}
-
-#[test]
-fn skipped_records_share_one_quiet_line() {
-    let mut report = report(Vec::new());
-    let notes = [
-        "Before: Skipped 2: no URL.",
-        "Before: Skipped 4: no status.",
-        "After: A preview.",
-        "After: Skipped 1: no URL.",
-    ];
-    report.notes = notes.map(String::from).into();
-    let expected = r#"<p class="note">After: A preview.</p>
-<p class="quiet">Before: Skipped 2: no URL; 4: no status. After: Skipped 1: no URL.</p>"#;
-    let page = render(&report, Format::Html);
-    assert!(page.contains(expected));
-    assert_eq!(page.matches(r#"class="note""#).count(), 1);
 }

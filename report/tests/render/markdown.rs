@@ -87,7 +87,7 @@ fn keys_read_as_they_were_sent() {
     ] {
         assert_eq!(
             rows(&filled_with(key.as_bytes()))[1][0],
-            format!("{key} ({key}: {key})")
+            format!("{key} ({key}.; {key}: {key})")
         );
     }
 }

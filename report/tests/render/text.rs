@@ -3,14 +3,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::fixtures::{self, counts, render, render_with, report, row, table};
 
-/// The first line that starts with `key`, without its bar and with single spaces.
-fn line(report: &Report, key: &str) -> String {
-    let output =
-        render(report, Format::Text).replace(|c| ('\u{2580}'..='\u{259f}').contains(&c), "");
-    let mut lines = output
-        .lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
-    lines.find(|line| line.starts_with(key)).unwrap_or_default()
+fn line(report: &Report, start: &str) -> String {
+    fixtures::line_of(&render(report, Format::Text), start)
 }
 
 #[test]
@@ -115,18 +109,26 @@ fn durations_and_sizes_are_humanised() {
 fn a_histogram_follows_its_bins_and_invents_no_zero() {
     let mut report = report(vec![fixtures::histogram()]);
     let output = render(&report, Format::Text);
-    let places = report.tables[0]
-        .bins
-        .iter()
-        .map(|bin| output.find(&format!("\n  {bin} ")).unwrap());
-    assert!(places.is_sorted());
+    let ranges = [
+        "0",
+        "over 0, up to 1 minute",
+        "over 1 minute, up to 1 hour",
+        "over 1 hour, up to 1 day",
+        "over 1 day, up to 1 year",
+        "longer",
+    ];
+    assert!(
+        ranges
+            .map(|range| output.find(&format!("\n  {range} ")).unwrap())
+            .is_sorted()
+    );
     assert_eq!(
-        line(&report, "up to 1 minute"),
-        "up to 1 minute 0 0% 0 0% 0 0%"
+        line(&report, "over 0,"),
+        "over 0, up to 1 minute 0 0% 0 0% 0 0%"
     );
     report.tables[0].keys += 1;
     assert_eq!(
-        line(&report, "up to 1 minute"),
+        line(&report, "over 0,"),
         "",
         "the limit may have cut this bin"
     );
@@ -173,7 +175,9 @@ fn without_pages_there_is_no_column_for_them() {
 
 #[test]
 fn a_finding_is_said_once_after_the_figures() {
-    let output = render(&fixtures::survey(), Format::Text);
+    let mut report = fixtures::survey();
+    report.tables.truncate(3);
+    let output = render(&report, Format::Text);
     let (figures, rest) = output.split_once("A cache ignores a directive").unwrap();
     assert_eq!(figures.matches("meant: max-age").count(), 2);
     assert!(!rest.contains("A cache ignores"));
@@ -193,13 +197,20 @@ fn lines_fit_the_terminal() {
         fixtures::full(),
         fixtures::survey(),
         fixtures::comparison(),
+        fixtures::grouped(),
+        fixtures::stats(),
+        fixtures::trend(),
+        fixtures::longer_lifetime(),
         report(vec![large]),
     ] {
-        for width in [50, 60, 80, 100, 160] {
+        for (width, wide) in [50, 60, 80, 100, 160]
+            .into_iter()
+            .flat_map(|width| [(width, false), (width, true)])
+        {
             let style = Style {
                 colour: false,
                 width: Some(width),
-                wide: false,
+                wide,
             };
             for line in render_with(&report, Format::Text, style).lines() {
                 assert!(

@@ -103,11 +103,15 @@ impl Question {
     /// in a table, or 0 for all.
     pub fn report(
         &self,
-        new: Answer,
-        old: Option<Answer>,
+        mut new: Answer,
+        mut old: Option<Answer>,
         limit: usize,
     ) -> std::io::Result<Report> {
         let mut coverage = new.metadata.coverage;
+        let skipped = std::mem::take(&mut new.metadata.skipped);
+        let old_skipped = old
+            .as_mut()
+            .map(|old| std::mem::take(&mut old.metadata.skipped));
         let mut notes = new.notes();
         if let Some(old) = &old {
             coverage = coverage.and(old.metadata.coverage);
@@ -132,13 +136,14 @@ impl Question {
             by: Vec::from_iter(self.by.clone()),
             notes,
             inputs: new.inputs,
+            skipped,
             totals,
             earlier: old_inputs
                 .zip(old_totals)
                 .map(|(inputs, totals)| Side {
                     inputs,
                     totals,
-                    ..Side::default()
+                    skipped: old_skipped.unwrap_or_default(),
                 })
                 .into_iter()
                 .collect(),
