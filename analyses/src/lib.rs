@@ -12,6 +12,7 @@ mod cookies;
 mod delivery;
 mod field_key;
 mod freshness;
+mod lint;
 mod security;
 mod structured_fields;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub use cache_control::CacheControl;
 pub use cookies::Cookies;
 pub use delivery::Delivery;
 pub use freshness::Freshness;
+pub use lint::Lint;
 pub use security::Security;
 pub use structured_fields::StructuredFields;
 pub use unregistered::Unregistered;
@@ -44,6 +46,7 @@ pub const ALL: &[&dyn Analyse] = &[
     // Transport
     &Delivery,
     // Any field
+    &Lint,
     &StructuredFields,
     &Unregistered,
     &WeirdValues,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::{Finding, Header, headers, rules};
+use crate::{Finding, Header, any_field, headers, rules};
 
 impl Header {
     /// The header with this lower-case name, if it is known.
@@ -30,7 +30,8 @@ pub fn findings() -> &'static [&'static Finding] {
     static ALL: LazyLock<Vec<&Finding>> = LazyLock::new(|| {
         let of_headers = headers::ALL.iter().flat_map(|header| header.findings());
         let of_rules = rules::FINDINGS.iter().copied().flatten().copied();
-        let mut all = Vec::from_iter(of_headers.chain(of_rules));
+        let mut all = [any_field::name::FINDINGS, any_field::bytes::FINDINGS].concat();
+        all.extend(of_headers.chain(of_rules));
         all.sort_by_key(|finding| finding.id);
         // A report-only header shares the findings of its twin.
         all.dedup_by_key(|finding| (finding.id, finding.title));
@@ -55,6 +56,18 @@ mod tests {
         raised.sort_unstable();
         declared.sort_unstable();
         assert_eq!(raised, declared);
+    }
+
+    #[test]
+    fn rules_read_few_fields_and_are_about_known_headers() {
+        for rule in rules::all() {
+            assert!(rule.inputs.len() <= crate::Rule::MOST_INPUTS);
+            let subject = rule.subject();
+            assert!(
+                subject.starts_with(':') || Header::named(subject.as_bytes()).is_some(),
+                "{subject}"
+            );
+        }
     }
 
     #[test]

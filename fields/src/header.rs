@@ -140,6 +140,15 @@ impl Header {
 
 /// Reading a header. `lines` are the values of its lines in one response, none of them cut short.
 impl Header {
+    /// The name as it is usually written, such as `ETag`, which its findings' titles give.
+    pub fn written(&self) -> &'static str {
+        let words = self
+            .findings()
+            .flat_map(|finding| finding.title.split([' ', ',', ':']));
+        let mut names = words.filter(|word| word.eq_ignore_ascii_case(self.name));
+        names.next().unwrap_or(self.name)
+    }
+
     /// Every finding that [`check`](Self::check) can raise.
     pub fn findings(&self) -> impl Iterator<Item = &'static Finding> + use<> {
         let of_form = match self.form {

@@ -20,6 +20,7 @@ mod header;
 #[macro_use]
 pub mod syntax;
 
+pub mod any_field;
 mod catalogue;
 mod fault;
 pub mod freshness;
@@ -28,6 +29,7 @@ pub mod origin;
 mod part;
 mod rule;
 pub mod rules;
+mod structured_types;
 #[cfg(test)]
 mod testing;
 

@@ -18,20 +18,38 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// No rule has more inputs, so a caller can keep their values in an array.
+    pub const MOST_INPUTS: usize = 6;
+
     /// The header or pseudo-field that a response must have for the rule to apply.
     pub fn subject(&self) -> &'static str {
         self.inputs[0].field
     }
 
+    /// The faults, given each field's combined value.
+    #[inline]
+    pub fn check_fields<'a>(&self, mut field: impl FnMut(&str) -> Option<&'a [u8]>) -> Vec<Fault> {
+        let mut values = [Value::Absent; Self::MOST_INPUTS];
+        for (input, value) in self.inputs.iter().zip(&mut values) {
+            *value = input.read(field(input.field));
+        }
+        self.check(&values[..self.inputs.len()])
+    }
+
     /// The faults, given what [`Input::read`] makes of each input.
     #[inline]
     pub fn check(&self, values: &[Value<'_>]) -> Vec<Fault> {
-        match values.first() {
-            None | Some(Value::Absent) => Vec::new(),
-            Some(subject) => Faults::of(subject.text().unwrap_or_default(), |_, faults| {
-                (self.check)(values, faults);
-            }),
+        let subject = match values.first() {
+            None | Some(Value::Absent) => return Vec::new(),
+            Some(subject) => subject.text().unwrap_or_default(),
+        };
+        let mut faults = Faults::of(subject, |_, faults| (self.check)(values, faults));
+        // Newlines join the lines of Set-Cookie, and take one byte less than a fault's offsets allow.
+        let widen = |at: usize| at + memchr::memchr_iter(b'\n', &subject[..at]).count();
+        for bytes in faults.iter_mut().filter_map(|fault| fault.bytes.as_mut()) {
+            *bytes = widen(bytes.start)..widen(bytes.end);
         }
+        faults
     }
 }
 
@@ -42,6 +60,9 @@ pub struct Input {
     pub field: &'static str,
     /// How much of it the rule sees.
     pub reading: Reading,
+    /// Whether the rule concludes from what the field's list lacks. It would then be wrong on a
+    /// source that keeps only one of a header's lines.
+    pub needs_every_line: bool,
 }
 
 /// How much of a field a rule sees. The less it is, the fewer combinations there are.
@@ -51,7 +72,7 @@ pub enum Reading {
     Presence,
     /// A number worked out from its combined value, such as a time, or 1 for "has `no-store`".
     Number(fn(&[u8]) -> Option<i64>),
-    /// Its combined value.
+    /// Its combined value. The lines of Set-Cookie are joined by newlines.
     Text,
 }
 
@@ -72,20 +93,30 @@ impl Input {
 
     /// Whether the field is there.
     pub const fn presence(field: &'static str) -> Self {
-        let reading = Reading::Presence;
-        Self { field, reading }
+        Self::new(field, Reading::Presence)
     }
 
     /// What `read` makes of the field's combined value.
     pub const fn number(field: &'static str, read: fn(&[u8]) -> Option<i64>) -> Self {
-        let reading = Reading::Number(read);
-        Self { field, reading }
+        Self::new(field, Reading::Number(read))
     }
 
     /// The field's combined value.
     pub const fn text(field: &'static str) -> Self {
-        let reading = Reading::Text;
-        Self { field, reading }
+        Self::new(field, Reading::Text)
+    }
+
+    const fn new(field: &'static str, reading: Reading) -> Self {
+        Self {
+            field,
+            reading,
+            needs_every_line: false,
+        }
+    }
+
+    pub(crate) const fn with_every_line(mut self) -> Self {
+        self.needs_every_line = true;
+        self
     }
 
     /// What the rule sees of a field with this combined value.
@@ -123,5 +154,26 @@ impl<'a> Value<'a> {
             Self::Text(text) => Some(text),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::{self, cookies};
+
+    #[test]
+    fn a_fault_in_a_later_cookie_is_placed_in_its_line() {
+        let field = |name: &str| match name {
+            "set-cookie" => Some(&b"a=1\nb=2\nsid=3; Secure"[..]),
+            ":scheme" => Some(&b"http"[..]),
+            ":host" => Some(&b"a.example"[..]),
+            _ => None,
+        };
+        let faults = Vec::from_iter(rules::all().flat_map(|rule| rule.check_fields(field)));
+        assert_eq!(faults[0].finding, cookies::SECURE_OVER_HTTP);
+        let place = faults[0]
+            .place([&b"a=1"[..], b"b=2", b"sid=3; Secure"])
+            .unwrap();
+        assert_eq!((place.line, place.bytes), (2, 0..3));
     }
 }

@@ -14,6 +14,7 @@ mod dumps;
 mod duplicates;
 mod export;
 mod freshness;
+mod httplint;
 mod live;
 mod live_faults;
 mod live_queue;

@@ -3,12 +3,12 @@
 use headcount_runner::{Field, Response, Tally};
 
 use super::marks::{BY_PRESENCE, CLOUDFRONT, SERVED_BY};
-use super::server::product;
 use super::tables::{self, CDNS_BY_HEADERS};
+use headcount_fields::headers::server::Product;
 
 /// By the first word of the product's name.
 fn by_server(value: &[u8]) -> Option<&'static str> {
-    let (name, _) = product(value);
+    let name = Product::first(value).name;
     Some(match name.split(|byte| b" -".contains(byte)).next()? {
         b"akamai" | b"akamaighost" | b"akamainetstorage" => "Akamai",
         b"cloudfront" => CLOUDFRONT,

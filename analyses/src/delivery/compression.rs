@@ -2,29 +2,14 @@
 
 use std::borrow::Cow;
 
+use headcount_fields::headers::content_encoding::{COMPRESSING, known};
+use headcount_fields::headers::content_type::media_type;
 use headcount_runner::{Field, Response, Tally, is_token};
 
 use super::tables::{self, ALREADY_COMPRESSED, WITH_CONTENT, WORTH_COMPRESSING};
-use crate::text::media_type;
 
 /// Below about one packet's worth of bytes, compression saves next to no time.
 const SMALLEST_WORTH_COMPRESSING: u64 = 1400;
-
-/// The codings in IANA's registry that compress, and SDCH, which browsers once decoded.
-const COMPRESSING: [&str; 12] = [
-    "gzip",
-    "br",
-    "zstd",
-    "deflate",
-    "compress",
-    "dcb",
-    "dcz",
-    "x-gzip",
-    "x-compress",
-    "exi",
-    "pack200-gzip",
-    "sdch",
-];
 
 struct Coding {
     key: &'static str,
@@ -34,12 +19,9 @@ struct Coding {
 impl Coding {
     /// `None` if the value was cut short.
     fn read(field: Field<'_>) -> Option<Self> {
-        let name_of = |text: &[u8]| {
-            let mut known = COMPRESSING.into_iter().chain(["identity", "aes128gcm"]);
-            let name = known.find(|name| text.eq_ignore_ascii_case(name.as_bytes()));
-            name.unwrap_or("(unknown)")
-        };
-        let mut names = field.members().map(|member| name_of(member.text()));
+        let mut names = field
+            .members()
+            .map(|member| known(member.text()).unwrap_or("(unknown)"));
         let is_compressed = names.clone().any(|name| COMPRESSING.contains(&name));
         let key = match (names.next(), names.next()) {
             (None, _) => "(none)",

@@ -5,7 +5,7 @@ mod cdn;
 mod compression;
 mod hits;
 mod marks;
-pub(crate) mod server;
+mod server;
 mod tables;
 #[cfg(test)]
 mod tests;

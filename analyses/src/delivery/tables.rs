@@ -1,5 +1,6 @@
 //! The report's tables, and what each finding means.
 
+use headcount_fields::headers::{alt_svc, cache_status, content_encoding};
 use headcount_runner::{Reference, RowDef, Table, TableDef, findings, rfc};
 
 use super::marks::{BY_PRESENCE, SERVED_BY};
@@ -16,27 +17,15 @@ pub(super) const WITH_X_CACHE: &str = "responses with X-Cache";
 pub(super) const WITH_CF_CACHE_STATUS: &str = "responses with CF-Cache-Status";
 
 findings! {
-    Mistake INVALID_ALTERNATIVE = "alt-svc/invalid", rfc(7838, "3"),
-        "Alt-Svc with an invalid alternative",
-        "An alternative lacks a protocol, a quoted port or a valid lifetime, so a client cannot use it.";
-    Warning IDENTITY = "content-encoding/identity", rfc(9110, "8.4"),
-        "Content-Encoding: identity",
-        "This name is reserved for Accept-Encoding, and should not be sent here.";
     Warning SEVERAL_CODINGS = "content-encoding/several-codings", rfc(9110, "8.4"),
         "Content-Encoding with several codings",
         "A client must undo each coding in turn, and fails if one was applied only in name.";
-    Mistake UNKNOWN_CODING = "content-encoding/unknown", rfc(9110, "8.4.1"),
-        "Content-Encoding with an unknown coding",
-        "This is not a registered coding, so a client ignores it or fails.";
     Warning NOT_COMPRESSED = "content-encoding/missing", rfc(9110, "8.4.1"),
         "Compressible content without Content-Encoding",
         "A content coding would make the transfer smaller.";
     Info COMPRESSED_AGAIN = "content-encoding/needless", rfc(9110, "8.4"),
         "Content-Encoding on a format that is already compressed",
         "A content coding costs both sides time, and saves little on this format.";
-    Mistake INVALID_CACHE_STATUS = "cache-status/invalid", rfc(9211, "2"),
-        "Cache-Status that is not a list of caches",
-        "The value is not a list of names of caches, so a recipient ignores it.";
     Info FORWARDED = "cache-status/forwarded", rfc(9211, "2.2"),
         "Cache-Status without a hit",
         "No cache had a hit, and the one nearest the origin went forward for this reason.";
@@ -97,7 +86,7 @@ pub(super) const ALT_SVC: &TableDef = &TableDef::new(
         "A client forgets every alternative for the origin.",
         rfc(7838, "3"),
     ),
-    RowDef::keyed("(invalid)", INVALID_ALTERNATIVE),
+    RowDef::keyed("(invalid)", alt_svc::INVALID),
 ]);
 
 const CODING_AND_TYPE: &[&str] = &["content-encoding", "content-type"];
@@ -106,9 +95,9 @@ pub(super) const ENCODINGS: &TableDef = &TableDef::new("encodings", "Content cod
     .of(WITH_CONTENT)
     .evidence(CODING_AND_TYPE)
     .rows(&[
-        RowDef::finding(IDENTITY),
+        RowDef::finding(content_encoding::IDENTITY),
         RowDef::keyed("(several)", SEVERAL_CODINGS),
-        RowDef::keyed("(unknown)", UNKNOWN_CODING),
+        RowDef::keyed("(unknown)", content_encoding::UNKNOWN),
     ]);
 
 pub(super) const ENCODINGS_BY_TYPE: &TableDef =
@@ -169,7 +158,7 @@ pub(super) const CACHE_STATUS: &TableDef = &TableDef::new("cache-status", "Hits 
             "No cache says whether it answered or went forward.",
             rfc(9211, "2"),
         ),
-        RowDef::finding(INVALID_CACHE_STATUS),
+        RowDef::finding(cache_status::INVALID),
     ]);
 
 pub(super) const X_CACHE: &TableDef = &TableDef::new("x-cache", "Hits in X-Cache")

@@ -1,4 +1,4 @@
-use super::{Unregistered, registry};
+use super::Unregistered;
 use crate::testing::{assert_keys, rows, samples};
 
 #[test]
@@ -110,36 +110,4 @@ fn a_stray_line_taken_for_a_name_is_masked() {
         &response,
         &["id=…; expires=sun, 21-jan-2018 11"],
     );
-}
-
-#[test]
-fn the_registry_is_sorted() {
-    assert!(registry::FIELDS.is_sorted_by(|a, b| a.0 < b.0));
-}
-
-#[test]
-#[ignore = "reads ../shared"]
-fn the_registry_is_ianas() {
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../../shared/data/iana/http-fields.xml"
-    );
-    let xml = std::fs::read_to_string(path).unwrap().to_lowercase();
-    let text = |xml: &str, tag| {
-        xml.split(tag)
-            .nth(1)
-            .unwrap()
-            .split('<')
-            .next()
-            .unwrap()
-            .to_owned()
-    };
-    let records = xml.split("<record").skip(1);
-    let mut expected =
-        Vec::from_iter(records.map(|at| (text(at, "<value>"), text(at, "<status>"))));
-    expected.sort();
-    let own = registry::FIELDS.iter();
-    let own = own.map(|(name, status)| (name.to_string(), format!("{status:?}").to_lowercase()));
-    assert_eq!(Vec::from_iter(own), expected);
-    assert_eq!(registry::UPDATED, text(&xml, "<updated>"));
 }

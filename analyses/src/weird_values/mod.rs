@@ -4,13 +4,13 @@ mod causes;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod validators;
 
+use headcount_fields::any_field::bytes;
+use headcount_fields::{Form, Header, Place};
 use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Syntax, Table, Tally};
 
-use self::tables::WITH_ERROR;
+use self::tables::{VALIDATED, WITH_ERROR};
 use crate::field_key;
-use headcount_fields::syntax::HttpDate;
 
 /// The `weird-values` report.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl Analyse for WeirdValues {
     }
 
     fn revision(&self) -> u32 {
-        2
+        3
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -48,55 +48,49 @@ fn count_value(field: Field<'_>, tally: &mut Tally) {
     let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
         return;
     };
-    count_bytes(field, value, tally);
+    count_bytes(field, tally);
     count_lines(field, tally);
     count_parse_error(field, value, tally);
-    validators::count(field.name(), value, tally);
+    count_validator(field, value, tally);
 }
 
-fn count_bytes(field: Field<'_>, value: &[u8], tally: &mut Tally) {
-    // Without an early exit, this is done many bytes at a time.
-    let is_unusual = |found, byte: &u8| found | !(b' '..=b'~').contains(byte);
-    if !value.iter().fold(false, is_unusual) {
-        return;
-    }
+fn count_bytes(field: Field<'_>, tally: &mut Tally) {
     let name = field.name();
-    if !value.is_ascii() {
-        let encoding = field.text().map_or("not UTF-8", |_| "UTF-8");
-        tally.count(tables::NON_ASCII, name).sample(encoding);
-    }
-    let is_control = |byte: &&u8| byte.is_ascii_control() && **byte != b'\t';
-    if let Some(first) = field.lines().flatten().find(is_control) {
-        tally
-            .count(tables::CONTROL, name)
-            .sample(format!("0x{first:02X}"));
+    for fault in bytes::check(field.lines()) {
+        if fault.finding == bytes::NON_ASCII {
+            let encoding = field.text().map_or("not UTF-8", |_| "UTF-8");
+            tally.count(tables::NON_ASCII, name).sample(encoding);
+        } else if fault.finding == bytes::EMPTY {
+            tally.count(tables::EMPTY, name);
+        } else if fault.finding == bytes::CONTROL_CHARACTER {
+            let byte = |place: Place| field.lines().nth(place.line)?.get(place.bytes.start);
+            let first = fault.place(field.lines()).and_then(byte);
+            tally
+                .count(tables::CONTROL, name)
+                .sample(first.map(|first| format!("0x{first:02X}")));
+        }
     }
 }
 
 fn count_lines(field: Field<'_>, tally: &mut Tally) {
-    let mut lines = field.lines();
-    let first = lines.next().unwrap_or_default();
-    let (mut is_repeated, mut differs, mut has_empty) = (false, false, first.is_empty());
-    for line in lines {
-        is_repeated = true;
-        differs |= line != first;
-        has_empty |= line.is_empty();
-    }
-    if has_empty {
-        tally.count(tables::EMPTY, field.name());
-    }
-    if is_repeated && is_singleton(field) {
+    let mut lines = field.lines().peekable();
+    let first = lines.next();
+    if lines.peek().is_some() && is_singleton(field) {
+        let differs = lines.any(|line| Some(line) != first);
         let kind = if differs { "different" } else { "identical" };
         tally.count(tables::REPEATED, field_key::about(field, kind));
     }
 }
 
 fn count_parse_error(field: Field<'_>, value: &[u8], tally: &mut Tally) {
-    if let Some(structured) = field.structured_type()
-        && let Syntax::Invalid(error) = field.syntax()
-        && !(field.name() == b"retry-after" && HttpDate::parse(value).is_some())
-    {
-        let cause = causes::of(value, structured, &error);
+    let Some(structured) = field.structured_type() else {
+        return;
+    };
+    let Syntax::Invalid(error) = field.syntax() else {
+        return;
+    };
+    let cause = causes::of(value, structured, &error);
+    if !is_beyond_structured_fields(field, cause) {
         tally.among(WITH_ERROR);
         tally.count(tables::CAUSES, cause).sample(field.name());
         tally
@@ -105,15 +99,45 @@ fn count_parse_error(field: Field<'_>, value: &[u8], tally: &mut Tally) {
     }
 }
 
+/// Whether the value is legal by its own grammar, and no tidying would make it a Structured Field
+/// of the same meaning. A date in Retry-After is such a value, and so is `h3-Q050` in Alt-Svc, whose
+/// protocol names are case-sensitive.
+fn is_beyond_structured_fields(field: Field<'_>, cause: &str) -> bool {
+    let is_untidy = match cause {
+        "upper-case-key" => field.name() != b"alt-svc",
+        "space-before-semicolon" | "empty-parameter" | "empty-member" => true,
+        _ => false,
+    };
+    let is_legal =
+        |header: &Header| header.retired.is_none() && header.check(field.lines()).is_empty();
+    !is_untidy && Header::named(field.name()).is_some_and(is_legal)
+}
+
+fn count_validator(field: Field<'_>, value: &[u8], tally: &mut Tally) {
+    if let Some([table, _, population]) = VALIDATED
+        .iter()
+        .find(|[name, ..]| name.as_bytes() == field.name())
+        && let Some(header) = Header::named(field.name())
+    {
+        tally.among(population);
+        for fault in header.check([value]) {
+            tally.count(table, fault.finding.fault()).sample(value);
+        }
+    }
+}
+
 /// Whether the field's grammar is not a list, so that it may have only one line (RFC 9110 §5.3).
 fn is_singleton(field: Field<'_>) -> bool {
-    const NOT_ITEMS: &str = "content-disposition content-length content-location content-md5 \
-        content-range date etag expires last-modified location memento-datetime mime-version \
-        refresh sec-websocket-accept sec-websocket-protocol server strict-transport-security sunset";
-    // A server may list the versions that it supports (RFC 6455 §4.4).
-    let is_item = field.structured_type() == Some(StructuredType::Item);
-    is_item && field.name() != b"sec-websocket-version"
-        || NOT_ITEMS
-            .split(' ')
-            .any(|name| name.as_bytes() == field.name())
+    match field.name() {
+        // A server may list the versions that it supports (RFC 6455 §4.4), but picks one protocol.
+        b"sec-websocket-version" => false,
+        b"sec-websocket-protocol" => true,
+        _ if field.structured_type() == Some(StructuredType::Item) => true,
+        name => Header::named(name).is_some_and(|header| {
+            matches!(header.form, Form::Singleton { .. })
+                || header
+                    .findings()
+                    .any(|finding| finding.fault() == "repeated")
+        }),
+    }
 }

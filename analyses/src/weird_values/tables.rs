@@ -1,10 +1,32 @@
 //! The report's tables, and what each finding means.
 
-use headcount_fields::headers::etag;
+use headcount_fields::any_field::bytes;
+use headcount_fields::{Form, Header, headers};
 use headcount_runner::{Finding, RowDef, Table, TableDef, findings, rfc};
 
 pub(super) const WITH_ERROR: &str = "responses with a parse error";
-pub(super) const WITH_ETAG: &str = "responses with ETag";
+
+/// The fields that have a table of their own: its id, which is the field's name, its title and its
+/// denominator.
+pub(super) const VALIDATED: [[&str; 3]; 5] = [
+    ["date", "Faulty dates in Date", "responses with Date"],
+    [
+        "expires",
+        "Faulty dates in Expires",
+        "responses with Expires",
+    ],
+    [
+        "last-modified",
+        "Faulty dates in Last-Modified",
+        "responses with Last-Modified",
+    ],
+    [
+        "retry-after",
+        "Faulty dates in Retry-After",
+        "responses with Retry-After",
+    ],
+    ["etag", "Invalid entity tags", "responses with ETag"],
+];
 
 findings! {
     Info PARSE_ERROR = "field/parse-error", rfc(9651, "4.2"),
@@ -13,26 +35,49 @@ findings! {
     Mistake REPEATED_FIELD = "field/repeated", rfc(9110, "5.3"),
         "Header that may appear once but is repeated",
         "The field is not a list, so a recipient may use the first line, the last, or neither.";
-    Warning NON_ASCII_BYTE = "field/non-ascii", rfc(9110, "5.5"),
-        "Header with bytes outside ASCII",
-        "HTTP gives these bytes no encoding, so recipients may read different text.";
-    Mistake CONTROL_CHARACTER = "field/control-character", rfc(9110, "5.5"),
-        "Header with a control character",
-        "A control character makes the value invalid, so a recipient may alter it or reject the response.";
-    Info EMPTY_LINE = "field/empty", rfc(9110, "5.5"),
-        "Header with an empty value",
-        "An empty value is allowed, but for most fields it says nothing.";
-    Mistake SEVERAL_TAGS = "etag/several-values", rfc(9110, "5.3"),
-        "ETag with several values",
-        "The field holds one value, so a recipient may use the first, the last, or neither.";
 }
 
 pub(super) fn all() -> Vec<Table> {
-    let tables = [CAUSES, PARSE_ERRORS, REPEATED, NON_ASCII, CONTROL, EMPTY].into_iter();
-    let tables = tables
-        .chain(DATES.iter().map(|(table, _)| table))
-        .chain([ETAG]);
-    tables.map(TableDef::table).collect()
+    let mut tables = vec![CAUSES.table(), PARSE_ERRORS.table(), repeated()];
+    tables.extend([NON_ASCII, CONTROL, EMPTY].map(TableDef::table));
+    tables.extend(VALIDATED.map(validated));
+    tables
+}
+
+/// A known header has findings of its own for being repeated.
+fn repeated() -> Table {
+    let mut table = REPEATED.table();
+    for header in headers::ALL {
+        let own = |fault| header.findings().find(|finding| finding.fault() == fault);
+        let (identical, different) = match header.form {
+            Form::Singleton {
+                repeated,
+                several_values,
+            } => (Some(repeated), Some(several_values)),
+            Form::List | Form::Lines => (own("repeated"), own("conflicting").or(own("repeated"))),
+        };
+        for (kind, finding) in [("identical", identical), ("different", different)] {
+            if let Some(finding) = finding {
+                table = table.with_finding(&format!("{}: {kind}", header.name), finding);
+            }
+        }
+    }
+    table
+}
+
+fn validated([name, title, population]: [&str; 3]) -> Table {
+    let table = Table::new(name, title)
+        .of(population)
+        .needs([name])
+        .top_origins();
+    // Repeated lines are in a table of their own.
+    let findings = Header::named(name.as_bytes())
+        .into_iter()
+        .flat_map(Header::findings);
+    let of_values = findings.filter(|finding| finding.fault() != "repeated");
+    of_values.fold(table, |table, finding| {
+        table.with_finding(finding.fault(), finding)
+    })
 }
 
 /// Its rows are no faults in themselves, since a field's own grammar may allow the value.
@@ -123,108 +168,19 @@ pub(super) const REPEATED: &TableDef = &by_field(
 pub(super) const NON_ASCII: &TableDef = &by_field(
     "non-ascii",
     "Fields with bytes outside ASCII",
-    NON_ASCII_BYTE,
+    bytes::NON_ASCII,
 )
 .top_origins();
 pub(super) const CONTROL: &TableDef = &by_field(
     "control",
     "Fields with control characters",
-    CONTROL_CHARACTER,
+    bytes::CONTROL_CHARACTER,
 )
 .top_origins();
-pub(super) const EMPTY: &TableDef = &by_field("empty", "Fields with an empty line", EMPTY_LINE);
+pub(super) const EMPTY: &TableDef = &by_field("empty", "Fields with an empty line", bytes::EMPTY);
 
 const fn by_field(id: &'static str, title: &'static str, finding: &'static Finding) -> TableDef {
     TableDef::new(id, title)
         .keys_name_fields()
         .every_row(finding)
 }
-
-/// The table of one field's faulty dates, and its denominator. `$so` ends the sentence of each
-/// finding that makes the date invalid, and `$number` is the severity of a bare number.
-macro_rules! dates {
-    ($id:literal, $name:literal, $so:literal, $number:ident) => {{
-        findings! {
-            Warning OBSOLETE_FORMAT = concat!($id, "/obsolete-format"), rfc(9110, "5.6.7"),
-                concat!($name, " in an obsolete format"),
-                "A recipient must accept this format, but a sender must not write it.";
-            Warning WRONG_WEEKDAY = concat!($id, "/wrong-weekday"), rfc(9110, "5.6.7"),
-                concat!($name, " with the wrong weekday"),
-                "The weekday is not that of the date, which strict recipients refuse.";
-            Warning WRONG_CASE = concat!($id, "/wrong-case"), rfc(9110, "5.6.7"),
-                concat!($name, " in the wrong case"),
-                "Dates are case-sensitive, so only lenient recipients, such as caches, read this one.";
-            Mistake SEVERAL_VALUES = concat!($id, "/several-values"), rfc(9110, "5.3"),
-                concat!($name, " with several values"),
-                "The field holds one date, so recipients may disagree on which to use.";
-            Mistake NO_VALUE = concat!($id, "/empty"), rfc(9110, "5.6.7"),
-                concat!("Empty ", $name),
-                concat!("The value is empty, ", $so);
-            $number NUMBER = concat!($id, "/number"), rfc(9110, "5.6.7"),
-                concat!($name, " with a number for a date"),
-                concat!("A number is not a date, ", $so);
-            Mistake WRONG_ZONE = concat!($id, "/wrong-zone"), rfc(9110, "5.6.7"),
-                concat!($name, " in a zone other than GMT"),
-                concat!("The date does not end in GMT, ", $so);
-            Mistake INVALID = concat!($id, "/invalid"), rfc(9110, "5.6.7"),
-                concat!($name, " that is not a date"),
-                concat!("The value is in none of HTTP's date formats, ", $so);
-        }
-        const ROWS: &[RowDef] = &[
-            RowDef::finding(OBSOLETE_FORMAT),
-            RowDef::finding(WRONG_WEEKDAY),
-            RowDef::finding(WRONG_CASE),
-            RowDef::finding(SEVERAL_VALUES),
-            RowDef::finding(NO_VALUE),
-            RowDef::finding(NUMBER),
-            RowDef::finding(WRONG_ZONE),
-            RowDef::finding(INVALID),
-        ];
-        let population = concat!("responses with ", $name);
-        let table = TableDef::new($id, concat!("Faulty dates in ", $name));
-        let table = table.of(population).needs(&[$id]).top_origins().rows(ROWS);
-        (table, population)
-    }};
-}
-
-/// Each table's id is the name of its field.
-pub(super) static DATES: [(TableDef, &str); 4] = [
-    dates!(
-        "date",
-        "Date",
-        "so a recipient may ignore the field.",
-        Mistake
-    ),
-    // Senders write `Expires: 0` to get just this effect.
-    dates!(
-        "expires",
-        "Expires",
-        "so a cache must take the response as already expired.",
-        Warning
-    ),
-    dates!(
-        "last-modified",
-        "Last-Modified",
-        "so a recipient may ignore the field.",
-        Mistake
-    ),
-    dates!(
-        "retry-after",
-        "Retry-After",
-        "so a recipient may ignore the field.",
-        Mistake
-    ),
-];
-
-pub(super) const ETAG: &TableDef = &TableDef::new("etag", "Invalid entity tags")
-    .of(WITH_ETAG)
-    .needs(&["etag"])
-    .top_origins()
-    .rows(&[
-        RowDef::finding(etag::UNQUOTED),
-        RowDef::finding(etag::MISPLACED_QUOTE),
-        RowDef::finding(etag::FORBIDDEN_CHARACTER),
-        RowDef::finding(etag::LOWER_CASE_WEAK),
-        RowDef::finding(SEVERAL_TAGS),
-        RowDef::finding(etag::EMPTY),
-    ]);

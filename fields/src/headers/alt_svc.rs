@@ -9,11 +9,8 @@ pub(super) static HEADER: Header = Header::list("alt-svc")
 
 findings! {
     Mistake INVALID = "alt-svc/invalid", rfc(7838, "3"),
-        "Alt-Svc that is not protocol=\"host:port\"",
+        "Alt-Svc that is not protocol=\"host:port\", with any ma in seconds",
         "A browser does not use the alternative, and some drop the whole field.";
-    Mistake BAD_LIFETIME = "alt-svc/bad-lifetime", rfc(7838, "3.1"),
-        "Alt-Svc whose ma is not a number of seconds",
-        "A browser cannot tell how long to keep the alternative, and some drop the whole field.";
     Mistake BAD_PARAMETER = "alt-svc/bad-parameter", rfc(7838, "3"),
         "Alt-Svc with a parameter that is not name=value",
         "A browser may drop the whole field, and stay with the protocol that it has.";
@@ -35,20 +32,20 @@ pub struct Alternative<'a> {
 }
 
 impl<'a> Alternative<'a> {
-    /// Reads one member of the field, or gives the finding that makes it unusable.
-    pub fn read(member: Member<'a>) -> Result<Self, &'static Finding> {
+    /// Reads one member of the field, if a client can use it.
+    pub fn read(member: Member<'a>) -> Option<Self> {
         let (first, mut parameters) = parameterised(member.text());
-        let authority = first.value().filter(|_| first.is_quoted()).ok_or(INVALID)?;
+        let authority = first.value().filter(|_| first.is_quoted())?;
         let port = memchr::memrchr(b':', &authority).and_then(|at| digits(&authority[at + 1..]));
         let protocol = first.raw_name();
         if !is_token(protocol) || port.is_none_or(|port| port > u16::MAX.into()) {
-            return Err(INVALID);
+            return None;
         }
         let lifetime = match parameters.find(|parameter| parameter.is("ma")) {
-            Some(parameter) => parameter.number().ok_or(BAD_LIFETIME)?,
+            Some(parameter) => parameter.number()?,
             None => DEFAULT_LIFETIME,
         };
-        Ok(Self { protocol, lifetime })
+        Some(Self { protocol, lifetime })
     }
 }
 
@@ -62,8 +59,8 @@ fn check(value: &[u8], faults: &mut Faults) {
     let clears = clears(value);
     for member in members(value).filter(|member| member.text() != b"clear") {
         faults.raise_if(clears, CLEAR_WITH_OTHERS, member.text());
-        if let Err(finding) = Alternative::read(member) {
-            faults.raise(finding, member.text());
+        if Alternative::read(member).is_none() {
+            faults.raise(INVALID, member.text());
         } else if let Some(bad) = parameterised(member.text())
             .1
             .find(|parameter| !parameter.is_parameter())
@@ -88,7 +85,7 @@ fn cases() {
             ("h3=:443", &[INVALID]),
             (r#"h3="443""#, &[INVALID]),
             ("", &[INVALID]),
-            (r#"h3=":443"; ma=1d"#, &[BAD_LIFETIME]),
+            (r#"h3=":443"; ma=1d"#, &[INVALID]),
             (r#"h3=":443"; persist"#, &[BAD_PARAMETER]),
             (r#"clear, h3=":443""#, &[CLEAR_WITH_OTHERS]),
         ],

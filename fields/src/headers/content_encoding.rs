@@ -8,14 +8,8 @@ pub(super) static HEADER: Header = Header::list("content-encoding")
     .checked_by(check, FINDINGS);
 
 findings! {
-    Mistake INVALID = "content-encoding/invalid", rfc(9110, "8.4"),
-        "Content-Encoding that is not a list of codings",
-        "A browser does not decode the content.";
-    Mistake CHARSET = "content-encoding/charset", rfc(9110, "8.4"),
-        "Content-Encoding that names a character encoding",
-        "The field is for compression, so a browser ignores the value and a strict client fails.";
-    Warning UNKNOWN = "content-encoding/unknown", rfc(9110, "8.4.1"),
-        "Content-Encoding with an unregistered coding",
+    Mistake UNKNOWN = "content-encoding/unknown", rfc(9110, "8.4.1"),
+        "Content-Encoding that is not a registered coding",
         "A browser does not decode the content, and a strict client fails.";
     Warning IDENTITY = "content-encoding/identity", rfc(9110, "8.4"),
         "Content-Encoding: identity",
@@ -56,10 +50,6 @@ fn check(value: &[u8], faults: &mut Faults) {
             Some("identity") => faults.raise(IDENTITY, coding),
             Some("x-gzip" | "x-compress") => faults.raise(ALIAS, coding),
             Some(_) => {}
-            None if !is_token(coding) => faults.raise(INVALID, coding),
-            None if encoding_rs::Encoding::for_label(coding).is_some() => {
-                faults.raise(CHARSET, coding)
-            }
             None => faults.raise(UNKNOWN, coding),
         }
     }
@@ -75,8 +65,8 @@ fn cases() {
         &[
             ("GZIP", &[]),
             ("", &[]),
-            ("text/html", &[INVALID]),
-            ("UTF-8", &[CHARSET]),
+            ("text/html", &[UNKNOWN]),
+            ("UTF-8", &[UNKNOWN]),
             ("none", &[UNKNOWN]),
             ("identity", &[IDENTITY]),
             ("x-gzip", &[ALIAS]),

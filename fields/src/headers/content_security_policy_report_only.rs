@@ -5,7 +5,10 @@ use crate::prelude::*;
 
 pub(super) static HEADER: Header = Header::list("content-security-policy-report-only")
     .with_members(parts)
-    .checked_by(check, &joined::<{ IN_TEXT.len() + FINDINGS.len() }>(IN_TEXT, FINDINGS));
+    .checked_by(
+        check,
+        &joined::<{ IN_TEXT.len() + FINDINGS.len() }>(IN_TEXT, FINDINGS),
+    );
 
 /// The header's definition.
 pub const DEFINITION: Reference = spec("CSP 3 §3.2", "https://www.w3.org/TR/CSP3/#cspro-header");
@@ -20,7 +23,10 @@ findings! {
 }
 
 /// Reads the field as [`Policies::parse`] does, and raises this header's own findings too.
-pub fn parse<'a>(value: &'a [u8], faults: &mut Faults) -> (Policies, Vec<(&'a [u8], &'static str)>) {
+pub fn parse<'a>(
+    value: &'a [u8],
+    faults: &mut Faults,
+) -> (Policies, Vec<(&'a [u8], &'static str)>) {
     const IGNORED: [&str; 2] = ["sandbox", "upgrade-insecure-requests"];
     let (policies, misspelt) = Policies::parse(value, faults);
     faults.raise_if(policies.has_unreported_policy, NO_REPORTING, b"");
@@ -37,11 +43,15 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    let text = "report-to a; x; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; img-src";
-    assert_cases(&HEADER, &[
-        ("script-src 'unsafe-inline'; report-to a", &[]),
-        ("img-src *", &[NO_REPORTING]),
-        ("sandbox; report-uri /a", &[IGNORED_DIRECTIVE]),
-        (text, IN_TEXT),
-    ]);
+    let text =
+        "report-to a; x; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; img-src";
+    assert_cases(
+        &HEADER,
+        &[
+            ("script-src 'unsafe-inline'; report-to a", &[]),
+            ("img-src *", &[NO_REPORTING]),
+            ("sandbox; report-uri /a", &[IGNORED_DIRECTIVE]),
+            (text, IN_TEXT),
+        ],
+    );
 }

@@ -6,7 +6,10 @@ pub(super) static HEADER: Header = named("cross-origin-embedder-policy");
 
 /// A browser joins the lines and then parses one Item, so they are checked together.
 pub(super) const fn named(name: &'static str) -> Header {
-    Header::list(name).structured(StructuredType::Item).with_members(list_parts).checked_by(check, FINDINGS)
+    Header::list(name)
+        .structured(StructuredType::Item)
+        .with_members(list_parts)
+        .checked_by(check, FINDINGS)
 }
 
 /// The header's definition.
@@ -46,12 +49,15 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        (r#"require-corp; report-to="a,b""#, &[]),
-        ("unsafe-none", &[UNSAFE_NONE]),
-        ("same-origin", &[UNKNOWN]),
-        (r#""require-corp""#, &[UNKNOWN]),
-        ("require-corp\nrequire-corp", &[REPEATED]),
-        ("require-corp;", &[INVALID]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            (r#"require-corp; report-to="a,b""#, &[]),
+            ("unsafe-none", &[UNSAFE_NONE]),
+            ("same-origin", &[UNKNOWN]),
+            (r#""require-corp""#, &[UNKNOWN]),
+            ("require-corp\nrequire-corp", &[REPEATED]),
+            ("require-corp;", &[INVALID]),
+        ],
+    );
 }

@@ -2,4 +2,5 @@
 
 use crate::Header;
 
-pub(super) static HEADER: Header = super::cross_origin_embedder_policy::named("cross-origin-embedder-policy-report-only");
+pub(super) static HEADER: Header =
+    super::cross_origin_embedder_policy::named("cross-origin-embedder-policy-report-only");

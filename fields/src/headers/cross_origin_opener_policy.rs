@@ -6,11 +6,17 @@ pub(super) static HEADER: Header = named("cross-origin-opener-policy");
 
 /// A browser joins the lines and then parses one Item, so they are checked together.
 pub(super) const fn named(name: &'static str) -> Header {
-    Header::list(name).structured(StructuredType::Item).with_members(list_parts).checked_by(check, FINDINGS)
+    Header::list(name)
+        .structured(StructuredType::Item)
+        .with_members(list_parts)
+        .checked_by(check, FINDINGS)
 }
 
 /// The header's definition.
-pub const DEFINITION: Reference = spec("HTML §7.1.3", "https://html.spec.whatwg.org/#cross-origin-opener-policies");
+pub const DEFINITION: Reference = spec(
+    "HTML §7.1.3",
+    "https://html.spec.whatwg.org/#cross-origin-opener-policies",
+);
 
 findings! {
     Mistake UNKNOWN = "cross-origin-opener-policy/unknown", DEFINITION,
@@ -29,7 +35,15 @@ findings! {
 
 /// The policy that the combined value sets, or why it sets none.
 pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
-    match token_item(value, &["same-origin", "same-origin-allow-popups", "noopener-allow-popups", "unsafe-none"]) {
+    match token_item(
+        value,
+        &[
+            "same-origin",
+            "same-origin-allow-popups",
+            "noopener-allow-popups",
+            "unsafe-none",
+        ],
+    ) {
         Ok("unsafe-none") => Err(UNSAFE_NONE),
         Ok(policy) => Ok(policy),
         Err(NotToken::Unknown) => Err(UNKNOWN),
@@ -46,12 +60,15 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        (r#"same-origin; report-to="a,b""#, &[]),
-        ("unsafe-none", &[UNSAFE_NONE]),
-        ("require-corp", &[UNKNOWN]),
-        (r#""same-origin""#, &[UNKNOWN]),
-        ("same-origin\nsame-origin", &[REPEATED]),
-        ("same-origin;", &[INVALID]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            (r#"same-origin; report-to="a,b""#, &[]),
+            ("unsafe-none", &[UNSAFE_NONE]),
+            ("require-corp", &[UNKNOWN]),
+            (r#""same-origin""#, &[UNKNOWN]),
+            ("same-origin\nsame-origin", &[REPEATED]),
+            ("same-origin;", &[INVALID]),
+        ],
+    );
 }

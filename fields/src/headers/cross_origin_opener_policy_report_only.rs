@@ -2,4 +2,5 @@
 
 use crate::Header;
 
-pub(super) static HEADER: Header = super::cross_origin_opener_policy::named("cross-origin-opener-policy-report-only");
+pub(super) static HEADER: Header =
+    super::cross_origin_opener_policy::named("cross-origin-opener-policy-report-only");

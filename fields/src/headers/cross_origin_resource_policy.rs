@@ -8,7 +8,10 @@ pub(super) static HEADER: Header = Header::list("cross-origin-resource-policy")
     .checked_by(check, FINDINGS);
 
 /// The header's definition.
-pub const DEFINITION: Reference = spec("Fetch, Cross-Origin-Resource-Policy", "https://fetch.spec.whatwg.org/#cross-origin-resource-policy-header");
+pub const DEFINITION: Reference = spec(
+    "Fetch, Cross-Origin-Resource-Policy",
+    "https://fetch.spec.whatwg.org/#cross-origin-resource-policy-header",
+);
 
 findings! {
     Mistake REPEATED = "cross-origin-resource-policy/repeated", DEFINITION,
@@ -34,9 +37,12 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("same-site", &[]),
-        ("Same-Site", &[INVALID]),
-        ("same-site\nsame-site", &[REPEATED]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("same-site", &[]),
+            ("Same-Site", &[INVALID]),
+            ("same-site\nsame-site", &[REPEATED]),
+        ],
+    );
 }

@@ -8,7 +8,10 @@ pub(super) static HEADER: Header = Header::list("feature-policy")
     .with_members(parts)
     .checked_by(check, FINDINGS);
 
-const DEFINITION: Reference = spec("Feature Policy", "https://www.w3.org/TR/2019/WD-feature-policy-1-20190416/");
+const DEFINITION: Reference = spec(
+    "Feature Policy",
+    "https://www.w3.org/TR/2019/WD-feature-policy-1-20190416/",
+);
 
 findings! {
     Info SUPERSEDED = "feature-policy/superseded", DEFINITION,
@@ -27,17 +30,33 @@ fn check(value: &[u8], faults: &mut Faults) {
     for (name, allowlist) in directives_of(value) {
         faults.raise_if(name.contains(&b'='), PERMISSIONS_POLICY_SYNTAX, name);
         for word in allowlist.split(u8::is_ascii_whitespace) {
-            faults.raise_if(is_one_of(word, &["self", "none", "src"]), UNQUOTED_KEYWORD, word);
+            faults.raise_if(
+                is_one_of(word, &["self", "none", "src"]),
+                UNQUOTED_KEYWORD,
+                word,
+            );
         }
     }
 }
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("camera 'none'; usb 'self' https://a.example, midi *", &[SUPERSEDED]),
-        ("camera=(), usb=()", &[SUPERSEDED, PERMISSIONS_POLICY_SYNTAX]),
-        ("camera self", &[SUPERSEDED, UNQUOTED_KEYWORD]),
-    ]);
-    assert_eq!(parts_of(&HEADER, "camera 'none'; usb *"), ["camera='none'", "usb=*"]);
+    assert_cases(
+        &HEADER,
+        &[
+            (
+                "camera 'none'; usb 'self' https://a.example, midi *",
+                &[SUPERSEDED],
+            ),
+            (
+                "camera=(), usb=()",
+                &[SUPERSEDED, PERMISSIONS_POLICY_SYNTAX],
+            ),
+            ("camera self", &[SUPERSEDED, UNQUOTED_KEYWORD]),
+        ],
+    );
+    assert_eq!(
+        parts_of(&HEADER, "camera 'none'; usb *"),
+        ["camera='none'", "usb=*"]
+    );
 }

@@ -11,10 +11,23 @@ pub(super) static HEADER: Header = Header::list("permissions-policy")
     .checked_by(check, FINDINGS);
 
 /// The header's definition.
-pub const DEFINITION: Reference = spec("Permissions Policy §5.2", "https://w3c.github.io/webappsec-permissions-policy/#structured-header-serialization");
+pub const DEFINITION: Reference = spec(
+    "Permissions Policy §5.2",
+    "https://w3c.github.io/webappsec-permissions-policy/#structured-header-serialization",
+);
 
 /// The features that reach a user's surroundings, devices or money.
-const POWERFUL: [&str; 9] = ["bluetooth", "camera", "display-capture", "geolocation", "hid", "microphone", "payment", "serial", "usb"];
+const POWERFUL: [&str; 9] = [
+    "bluetooth",
+    "camera",
+    "display-capture",
+    "geolocation",
+    "hid",
+    "microphone",
+    "payment",
+    "serial",
+    "usb",
+];
 
 findings! {
     Mistake FEATURE_POLICY_SYNTAX = "permissions-policy/feature-policy-syntax", DEFINITION,
@@ -45,12 +58,19 @@ findings! {
 
 /// Gives `visit` each feature of the combined value, and the widest audience in its allowlist. It
 /// raises the faults. The error, which is raised too, is why a browser takes nothing from the field.
-pub fn parse(value: &[u8], faults: &mut Faults, mut visit: impl FnMut(&str, Audience)) -> Result<(), &'static Finding> {
+pub fn parse(
+    value: &[u8],
+    faults: &mut Faults,
+    mut visit: impl FnMut(&str, Audience),
+) -> Result<(), &'static Finding> {
     let features = match Parser::new(value).parse::<Dictionary>() {
         Ok(_) if value.is_empty() => Err((EMPTY, value)),
         Ok(features) => Ok(features),
         Err(_) if is_feature_policy(value) => Err((FEATURE_POLICY_SYNTAX, value)),
-        Err(error) => Err((INVALID, value.get(error.index().unwrap_or(0)..).unwrap_or(value))),
+        Err(error) => Err((
+            INVALID,
+            value.get(error.index().unwrap_or(0)..).unwrap_or(value),
+        )),
     };
     let features = features.map_err(|(finding, part)| {
         faults.raise(finding, part);
@@ -113,16 +133,25 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        (r#"camera=(), fullscreen=*, usb=self, midi=(self "https://a.example");report-to=a"#, &[]),
-        ("camera 'none'; usb *", &[FEATURE_POLICY_SYNTAX]),
-        ("camera=('self')", &[INVALID]),
-        ("", &[EMPTY]),
-        ("camera=(https://a.example)", &[UNQUOTED_ORIGIN]),
-        (r#"camera=("self")"#, &[QUOTED_KEYWORD]),
-        (r#"geolocation=("*")"#, &[QUOTED_WILDCARD, OPEN_TO_ALL]),
-        ("camera=none, microphone, usb=src", &[IGNORED_ITEM]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            (
+                r#"camera=(), fullscreen=*, usb=self, midi=(self "https://a.example");report-to=a"#,
+                &[],
+            ),
+            ("camera 'none'; usb *", &[FEATURE_POLICY_SYNTAX]),
+            ("camera=('self')", &[INVALID]),
+            ("", &[EMPTY]),
+            ("camera=(https://a.example)", &[UNQUOTED_ORIGIN]),
+            (r#"camera=("self")"#, &[QUOTED_KEYWORD]),
+            (r#"geolocation=("*")"#, &[QUOTED_WILDCARD, OPEN_TO_ALL]),
+            ("camera=none, microphone, usb=src", &[IGNORED_ITEM]),
+        ],
+    );
     assert_eq!(marked(&HEADER, "usb=(), camera=none"), ["camera=none"]);
-    assert_eq!(parts_of(&HEADER, "usb=(), camera=(self)"), ["usb", "camera=self"]);
+    assert_eq!(
+        parts_of(&HEADER, "usb=(), camera=(self)"),
+        ["usb", "camera=self"]
+    );
 }

@@ -8,8 +8,14 @@ pub(super) static HEADER: Header = Header::list("referrer-policy")
     .checked_by(check, FINDINGS);
 
 /// What each policy means.
-pub const DEFINITION: Reference = spec("Referrer Policy §3", "https://w3c.github.io/webappsec-referrer-policy/#referrer-policies");
-const PARSING: Reference = spec("Referrer Policy §8.1", "https://w3c.github.io/webappsec-referrer-policy/#parse-referrer-policy-from-header");
+pub const DEFINITION: Reference = spec(
+    "Referrer Policy §3",
+    "https://w3c.github.io/webappsec-referrer-policy/#referrer-policies",
+);
+const PARSING: Reference = spec(
+    "Referrer Policy §8.1",
+    "https://w3c.github.io/webappsec-referrer-policy/#parse-referrer-policy-from-header",
+);
 
 const POLICIES: [&str; 8] = [
     "no-referrer",
@@ -50,7 +56,9 @@ pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
         if !every(token, |byte| byte.is_ascii_alphabetic() || byte == b'-') {
             return Err(MALFORMED);
         }
-        let known = POLICIES.into_iter().find(|&known| is_one_of(token, &[known]));
+        let known = POLICIES
+            .into_iter()
+            .find(|&known| is_one_of(token, &[known]));
         policy = known.or(policy.ok()).ok_or(UNKNOWN);
     }
     policy
@@ -68,13 +76,16 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("Same-Origin", &[]),
-        ("unsafe-url\nstrict-origin, newer,", &[SEVERAL_POLICIES]),
-        ("unsafe-url", &[UNSAFE_URL]),
-        ("no-referrer-when-downgrade", &[WHEN_DOWNGRADE]),
-        ("never", &[UNKNOWN]),
-        ("origin; same-origin", &[MALFORMED]),
-        ("", &[EMPTY]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("Same-Origin", &[]),
+            ("unsafe-url\nstrict-origin, newer,", &[SEVERAL_POLICIES]),
+            ("unsafe-url", &[UNSAFE_URL]),
+            ("no-referrer-when-downgrade", &[WHEN_DOWNGRADE]),
+            ("never", &[UNKNOWN]),
+            ("origin; same-origin", &[MALFORMED]),
+            ("", &[EMPTY]),
+        ],
+    );
 }

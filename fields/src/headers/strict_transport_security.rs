@@ -2,7 +2,10 @@
 
 use crate::prelude::*;
 
-const FORM: Form = Form::Singleton { repeated: REPEATED, several_values: REPEATED };
+const FORM: Form = Form::Singleton {
+    repeated: REPEATED,
+    several_values: REPEATED,
+};
 
 pub(super) static HEADER: Header = Header::new("strict-transport-security", FORM)
     .with_members(directive_parts)
@@ -11,7 +14,10 @@ pub(super) static HEADER: Header = Header::new("strict-transport-security", FORM
 /// The shortest lifetime that the preload list takes, in seconds.
 pub const YEAR: u64 = 365 * 86_400;
 /// What browsers ask of a host that they build in.
-pub const PRELOAD_LIST: Reference = spec("HSTS preload list", "https://hstspreload.org/#submission-requirements");
+pub const PRELOAD_LIST: Reference = spec(
+    "HSTS preload list",
+    "https://hstspreload.org/#submission-requirements",
+);
 const GRAMMAR: Reference = rfc(6797, "6.1");
 const MAX_AGE: Reference = rfc(6797, "6.1.1");
 
@@ -100,7 +106,9 @@ fn read<'a>(line: &'a [u8], faults: &mut Faults) -> Result<Policy, (&'static Fin
         }
         let is_repeated = if is("max-age") {
             let seconds = value.and_then(|value| digits(&unquoted(value)));
-            lifetime.replace(seconds.ok_or((INVALID_MAX_AGE, text))?).is_some()
+            lifetime
+                .replace(seconds.ok_or((INVALID_MAX_AGE, text))?)
+                .is_some()
         } else if is("includesubdomains") {
             if value.is_some() {
                 return Err((MALFORMED, text));
@@ -111,7 +119,10 @@ fn read<'a>(line: &'a [u8], faults: &mut Faults) -> Result<Policy, (&'static Fin
         } else {
             let name = name.to_ascii_lowercase();
             let meant = meant(&name, ["max-age", "includesubdomains", "preload"]);
-            faults.raise(meant.map_or(UNKNOWN_DIRECTIVE, |_| MISSPELT_DIRECTIVE), text);
+            faults.raise(
+                meant.map_or(UNKNOWN_DIRECTIVE, |_| MISSPELT_DIRECTIVE),
+                text,
+            );
             !other_names.insert(name)
         };
         if is_repeated {
@@ -135,21 +146,36 @@ fn check(line: &[u8], faults: &mut Faults) {
 fn cases() {
     const GOOD: &str = "max-age=31536000; includeSubDomains";
     let good_and = |more: &str| format!("{GOOD}{more}");
-    assert_cases(&HEADER, &[
-        (r#"; Max-Age = "31536000";; includesubdomains; preload;"#, &[]),
-        ("includeSubDomains", &[NO_MAX_AGE]),
-        ("max-age=-1", &[INVALID_MAX_AGE]),
-        ("max-age=1; MAX-AGE=1", &[REPEATED_DIRECTIVE]),
-        ("max-age=1, max-age=1", &[COMMA]),
-        ("max-age=1 includeSubDomains", &[MALFORMED]),
-        ("max-age=1; includeSubDomains=true", &[MALFORMED]),
-        (&format!("{GOOD}\n{GOOD}"), &[REPEATED]),
-        (&good_and("; prelaod"), &[MISSPELT_DIRECTIVE]),
-        (&good_and(r#"; x="a;b,\"""#), &[UNKNOWN_DIRECTIVE]),
-        ("max-age=31536000; preload", &[PRELOAD_WITHOUT_INCLUDESUBDOMAINS, NO_SUBDOMAINS]),
-        ("max-age=31535999; includeSubDomains; preload", &[PRELOAD_UNDER_A_YEAR, SHORT_LIFETIME]),
-        ("max-age=0", &[MAX_AGE_ZERO]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            (
+                r#"; Max-Age = "31536000";; includesubdomains; preload;"#,
+                &[],
+            ),
+            ("includeSubDomains", &[NO_MAX_AGE]),
+            ("max-age=-1", &[INVALID_MAX_AGE]),
+            ("max-age=1; MAX-AGE=1", &[REPEATED_DIRECTIVE]),
+            ("max-age=1, max-age=1", &[COMMA]),
+            ("max-age=1 includeSubDomains", &[MALFORMED]),
+            ("max-age=1; includeSubDomains=true", &[MALFORMED]),
+            (&format!("{GOOD}\n{GOOD}"), &[REPEATED]),
+            (&good_and("; prelaod"), &[MISSPELT_DIRECTIVE]),
+            (&good_and(r#"; x="a;b,\"""#), &[UNKNOWN_DIRECTIVE]),
+            (
+                "max-age=31536000; preload",
+                &[PRELOAD_WITHOUT_INCLUDESUBDOMAINS, NO_SUBDOMAINS],
+            ),
+            (
+                "max-age=31535999; includeSubDomains; preload",
+                &[PRELOAD_UNDER_A_YEAR, SHORT_LIFETIME],
+            ),
+            ("max-age=0", &[MAX_AGE_ZERO]),
+        ],
+    );
     assert_eq!(marked(&HEADER, "preload; max-age=1y"), ["max-age=1y"]);
-    assert_eq!(parts_of(&HEADER, GOOD), ["max-age=31536000", "includesubdomains"]);
+    assert_eq!(
+        parts_of(&HEADER, GOOD),
+        ["max-age=31536000", "includesubdomains"]
+    );
 }

@@ -23,6 +23,9 @@ findings! {
     Info HOST = "vary/host", rfc(9111, "2"),
         "Vary on Host",
         "The host is already part of a cache's key, and some caches store nothing with an unusual Vary.";
+    Info MANY = "vary/many", rfc(9111, "4.1"),
+        "Vary on four headers or more",
+        "A cache keeps a copy for each combination of their values, so each copy has few hits.";
     Info DUPLICATE = "vary/duplicate", rfc(9110, "12.5.5"),
         "Vary with the same header twice",
         "A cache takes no notice of the repeat.";
@@ -51,6 +54,8 @@ fn check(value: &[u8], faults: &mut Faults) {
     }
     if let Some(name) = first_repeat(members(value).map(Member::text)) {
         faults.raise(DUPLICATE, name);
+    } else {
+        faults.raise_if(members(value).nth(3).is_some(), MANY, value);
     }
 }
 
@@ -63,6 +68,7 @@ fn cases() {
             ("Accept-Encoding Origin", &[INVALID]),
             ("*", &[STAR]),
             ("Host, User-Agent", &[HOST, USER_AGENT]),
+            ("Accept, Accept-Encoding, Origin, DPR", &[MANY]),
             ("ETag", &[RESPONSE_HEADER]),
             ("Origin\norigin", &[DUPLICATE]),
         ],

@@ -8,7 +8,10 @@ pub(super) static HEADER: Header = Header::list("x-content-type-options")
     .checked_by(check, FINDINGS);
 
 /// The header's definition.
-pub const DEFINITION: Reference = spec("Fetch, X-Content-Type-Options", "https://fetch.spec.whatwg.org/#x-content-type-options-header");
+pub const DEFINITION: Reference = spec(
+    "Fetch, X-Content-Type-Options",
+    "https://fetch.spec.whatwg.org/#x-content-type-options-header",
+);
 
 findings! {
     Mistake INVALID = "x-content-type-options/invalid", DEFINITION,
@@ -36,10 +39,13 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("NoSniff", &[]),
-        ("nosniff\nnosniff", &[REPEATED]),
-        ("x, nosniff", &[INVALID, REPEATED]),
-        ("nosniff;", &[INVALID]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("NoSniff", &[]),
+            ("nosniff\nnosniff", &[REPEATED]),
+            ("x, nosniff", &[INVALID, REPEATED]),
+            ("nosniff;", &[INVALID]),
+        ],
+    );
 }

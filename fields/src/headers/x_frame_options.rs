@@ -10,7 +10,10 @@ pub(super) static HEADER: Header = Header::list("x-frame-options")
     .checked_by(check, FINDINGS);
 
 /// The header's definition.
-pub const DEFINITION: Reference = spec("HTML, X-Frame-Options", "https://html.spec.whatwg.org/#the-x-frame-options-header");
+pub const DEFINITION: Reference = spec(
+    "HTML, X-Frame-Options",
+    "https://html.spec.whatwg.org/#the-x-frame-options-header",
+);
 
 findings! {
     Mistake CONFLICTING = "x-frame-options/conflicting", DEFINITION,
@@ -36,9 +39,18 @@ pub fn parse(value: &[u8], faults: &mut Faults) -> Result<Audience, &'static Fin
     // The values are a set, in any case, and an empty one is a member of it.
     let values = Members::new(value, b',').map(Member::text);
     let first = values.clone().next().unwrap_or_default();
-    let other = values.clone().find(|value| !value.eq_ignore_ascii_case(first));
-    let known = [("deny", Ok(Audience::Nobody)), ("sameorigin", Ok(Audience::SameOrigin)), ("allowall", Err(ALLOWALL))];
-    let reading = match (values.clone().find_map(|value| look_up(value, &known)), other) {
+    let other = values
+        .clone()
+        .find(|value| !value.eq_ignore_ascii_case(first));
+    let known = [
+        ("deny", Ok(Audience::Nobody)),
+        ("sameorigin", Ok(Audience::SameOrigin)),
+        ("allowall", Err(ALLOWALL)),
+    ];
+    let reading = match (
+        values.clone().find_map(|value| look_up(value, &known)),
+        other,
+    ) {
         (Some(_), Some(other)) => {
             faults.raise(CONFLICTING, other);
             return Ok(Audience::Nobody);
@@ -60,14 +72,17 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("Deny", &[]),
-        ("SAMEORIGIN\nsameorigin", &[REPEATED]),
-        ("SAMEORIGIN, DENY", &[CONFLICTING]),
-        ("SAMEORIGIN,", &[CONFLICTING]),
-        ("ALLOWALL", &[ALLOWALL]),
-        ("ALLOW-FROM https://a.example/", &[ALLOW_FROM]),
-        ("x, y", &[INVALID]),
-        ("", &[INVALID]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("Deny", &[]),
+            ("SAMEORIGIN\nsameorigin", &[REPEATED]),
+            ("SAMEORIGIN, DENY", &[CONFLICTING]),
+            ("SAMEORIGIN,", &[CONFLICTING]),
+            ("ALLOWALL", &[ALLOWALL]),
+            ("ALLOW-FROM https://a.example/", &[ALLOW_FROM]),
+            ("x, y", &[INVALID]),
+            ("", &[INVALID]),
+        ],
+    );
 }

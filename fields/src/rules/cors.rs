@@ -18,7 +18,11 @@ findings! {
         "A browser reads the field only in the answer to OPTIONS.";
 }
 
-const IS_OPTIONS: Input = Input::number(":method", |method| Some((method == b"OPTIONS").into()));
+const IS_OPTIONS: Input = Input::number(
+    ":method",
+    |method| // A capture may write `?` for a method that it does not know.
+is_token(method).then_some((method == b"OPTIONS").into()),
+);
 
 /// A rule that `$header` is only for the answer to a preflight.
 macro_rules! preflight_only {

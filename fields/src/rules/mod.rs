@@ -17,6 +17,7 @@ rules! {
     framing
     negotiation
     ranges
+    reporting
     revalidation
     secure_context
     security

@@ -46,7 +46,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         inputs: &[
             CODING,
-            Input::text("vary"),
+            Input::text("vary").with_every_line(),
             IS_SHARED,
             Input::STATUS,
             IS_GET,
@@ -76,7 +76,8 @@ pub(super) const RULES: &[Rule] = &[
             Input::number("access-control-allow-origin", |value| {
                 Some(is_origin(value).into())
             }),
-            Input::number("vary", |value| Some(vary::covers(value, "origin").into())),
+            Input::number("vary", |value| Some(vary::covers(value, "origin").into()))
+                .with_every_line(),
             IS_SHARED,
             IS_GET,
         ],
@@ -88,7 +89,10 @@ pub(super) const RULES: &[Rule] = &[
         },
     },
     Rule {
-        inputs: &[Input::text("critical-ch"), Input::text("accept-ch")],
+        inputs: &[
+            Input::text("critical-ch"),
+            Input::text("accept-ch").with_every_line(),
+        ],
         findings: &[CRITICAL_NOT_ACCEPTED],
         check: |values, faults| {
             if let [Text(critical), accepted @ (Absent | Text(_))] = *values {

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use url::{Host, Url};
+use url::Url;
 
 use super::{digits, every, is_one_of, split_once};
+use crate::origin::is_local;
 
 /// The first character that a URI reference may hold only when it is percent-encoded.
 pub fn unescaped(url: &[u8]) -> Option<&[u8]> {
@@ -77,14 +78,7 @@ pub fn is_insecure(url: &[u8]) -> bool {
     if scheme(url).is_none_or(|scheme| is_one_of(scheme, &["https", "wss"])) {
         return false;
     }
-    !parse(url).is_some_and(|url| match url.host() {
-        Some(Host::Domain(name)) => {
-            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
-        }
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    })
+    !parse(url).is_some_and(|url| url.host_str().is_some_and(|host| is_local(host.as_bytes())))
 }
 
 /// Whether the text is an origin just as a browser writes it in `Origin`: a scheme, a host and any

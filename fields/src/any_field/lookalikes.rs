@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use headcount_fields::syntax::meant;
+use crate::syntax::meant;
 
 use super::{Status, registry};
 

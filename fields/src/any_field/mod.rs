@@ -1,0 +1,93 @@
+//! Faults that a field of any name can have. Their ids start with `field/`.
+
+pub mod bytes;
+mod lookalikes;
+pub mod name;
+mod registry;
+
+pub use registry::UPDATED as REGISTRY_DATE;
+
+use crate::{Fault, Header};
+
+/// A name's status in IANA's registry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Status {
+    Permanent,
+    Provisional,
+    Deprecated,
+    Obsoleted,
+}
+
+/// Every fault of one field, known or not: those of its name, its bytes and its own grammar.
+///
+/// `name` is in lower case. Over many values, call the three checks apart, and check the name once.
+pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
+    let unplaced = |finding| Fault {
+        finding,
+        bytes: None,
+    };
+    let mut faults = Vec::from_iter(name::check(name).map(unplaced));
+    faults.extend(bytes::check(lines.clone()));
+    if let Some(header) = Header::named(name) {
+        faults.extend(header.check(lines));
+    }
+    faults
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Finding, headers};
+
+    #[test]
+    fn the_registry_is_sorted() {
+        assert!(registry::FIELDS.is_sorted_by(|a, b| a.0 < b.0));
+    }
+
+    #[test]
+    #[ignore = "reads ../shared"]
+    fn the_registry_is_ianas() {
+        let path = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../../shared/data/iana/http-fields.xml"
+        );
+        let xml = std::fs::read_to_string(path).unwrap().to_lowercase();
+        let text = |xml: &str, tag| {
+            xml.split(tag)
+                .nth(1)
+                .unwrap()
+                .split('<')
+                .next()
+                .unwrap()
+                .to_owned()
+        };
+        let records = xml.split("<record").skip(1);
+        let mut expected =
+            Vec::from_iter(records.map(|at| (text(at, "<value>"), text(at, "<status>"))));
+        expected.sort();
+        let own = registry::FIELDS.iter();
+        let own =
+            own.map(|(name, status)| (name.to_string(), format!("{status:?}").to_lowercase()));
+        assert_eq!(Vec::from_iter(own), expected);
+        assert_eq!(registry::UPDATED, text(&xml, "<updated>"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        #[test]
+        fn any_value_gives_listed_findings_at_real_places(
+            value in r#"([ \t,;=\n"'<>(){}\[\]:/*%\\@?é0a-]|rel|max-age|https://|filename|bytes ){0,12}"#,
+        ) {
+            let lines = || value.split('\n').map(str::as_bytes);
+            for header in headers::ALL {
+                header.parts(lines(), |_| {});
+                for fault in check(header.name.as_bytes(), lines()) {
+                    assert!(Finding::named(fault.finding.id).is_some(), "{fault:?}");
+                    assert_eq!(fault.place(lines()).is_some(), fault.bytes.is_some());
+                }
+            }
+        }
+    }
+}
