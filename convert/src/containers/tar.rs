@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use tar::{Archive, EntryType};
+use tar::{Archive, EntryType, Header};
 
 use super::budget::Budget;
 use super::visit::Visit;
@@ -14,9 +14,16 @@ const BLOCK_BYTES: usize = 512;
 /// The `tar` crate holds long names and extended headers in memory, whatever their size.
 const MAX_HEADER_BYTES: usize = 16 << 20;
 
-/// POSIX and GNU headers have this magic. A name, and so the start, may be anything.
+/// POSIX and GNU headers have a magic number. Older ones are known only by their checksum.
 pub(super) fn begins(start: &[u8]) -> bool {
-    matches!(start.get(257..263), Some(b"ustar\0" | b"ustar "))
+    start.get(..BLOCK_BYTES).is_some_and(|block| {
+        let header = Header::from_byte_slice(block);
+        let mut summed = header.clone();
+        summed.set_cksum();
+        header.as_ustar().is_some()
+            || header.as_gnu().is_some()
+            || header.cksum().ok() == summed.cksum().ok()
+    })
 }
 
 pub(super) fn read(stream: Stream<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<(), Stop> {

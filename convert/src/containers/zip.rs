@@ -2,8 +2,8 @@
 
 use std::io::{self, BufReader, Read, Seek};
 
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use super::budget::Budget;
 use super::visit::Visit;
@@ -48,6 +48,10 @@ pub(super) fn read(stream: Stream<'_>, budget: &Budget, visit: &mut Visit<'_>) -
             return Err(Stop::Refused(
                 "the zip archive is encrypted; unpack it, and give the folder".into(),
             ));
+        } else if !SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()) {
+            return Err(Stop::Refused(
+                "the zip archive uses a method other than deflate or zstd, such as bzip2; unpack it, and give the folder".into(),
+            ));
         } else {
             budget.check(size)?;
             let file = archive.by_index(index).map_err(Stop::from);
@@ -88,12 +92,6 @@ impl From<ZipError> for Stop {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(error) => io::Error::into(error),
-            ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
-                Self::Refused(format!(
-                    "only zip's deflate and zstd methods are supported ({error}); unpack the \
-                     archive, and give the folder"
-                ))
-            }
             _ => Self::Damaged(format!("the zip archive is damaged ({error})")),
         }
     }

@@ -9,9 +9,9 @@ use headcount_store::{
 };
 use url::Url;
 
+use super::facts::{PageKey, page_key};
 use super::format::Format;
 use super::sink::{Captured, Sink};
-use super::source::{PageKey, page_key};
 use crate::error::{OverLimit, Stop};
 use crate::stream::{Stream, without_bom};
 
@@ -35,6 +35,11 @@ fn is_status_line(line: &[u8]) -> bool {
 fn read(stream: Stream<'_>, sink: &mut dyn Sink) -> Result<(), Stop> {
     sink.captured(Captured::Known(coverage()))?;
     let mut heads = Heads {
+        line_end: if stream.start().contains(&b'\n') {
+            b'\n'
+        } else {
+            b'\r'
+        },
         lines: BufReader::new(stream),
         line: Vec::new(),
     };
@@ -105,7 +110,10 @@ fn add(
     if line.is_interim() || status == 101 && is_followed {
         return Ok(());
     }
-    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first_line = head
+        .split(|byte| b"\r\n".contains(byte))
+        .next()
+        .unwrap_or_default();
     let reason = first_line.trim_ascii_end().to_ascii_lowercase();
     let is_tunnel = reason.ends_with(b"connection established") || fields.is_empty() && is_followed;
     if status == 200 && is_tunnel || status == 407 && is_followed {
@@ -142,6 +150,8 @@ fn add(
 /// pasted heads together.
 struct Heads<R> {
     lines: R,
+    /// LF, unless the file has been saved with bare CRs.
+    line_end: u8,
     /// A line that was read and is not used yet.
     line: Vec<u8>,
 }
@@ -176,7 +186,7 @@ impl<R: BufRead> Heads<R> {
     fn fill_line(&mut self) -> Result<bool, Stop> {
         if self.line.is_empty() {
             let mut limited = self.lines.by_ref().take(MAX_RECORD_BYTES as u64 + 1);
-            limited.read_until(b'\n', &mut self.line)?;
+            limited.read_until(self.line_end, &mut self.line)?;
         }
         Ok(!self.line.is_empty())
     }

@@ -5,6 +5,7 @@ mod browser;
 mod curl;
 mod dump;
 mod explorer;
+mod facts;
 mod format;
 mod har;
 mod header_file;
@@ -15,7 +16,7 @@ mod parquet_file;
 mod rows;
 mod scalar;
 pub(crate) mod sink;
-mod source;
+
 mod warc;
 
 use std::path::Path;

@@ -9,7 +9,7 @@ pub(super) const WHAT_IS_READ: &str = "headcount reads HAR, WARC, WAT, BigQuery 
      gzip or zstd, or in a zip or tar archive";
 
 /// A format's first bytes, and what to tell the user.
-const BY_MAGIC: [(&[u8], &str); 11] = [
+const BY_MAGIC: [(&[u8], &str); 12] = [
     (
         b"\xfd7zXZ\0",
         "xz is not supported; unpack the file with `xz -dk FILE`, or pipe `xz -dc FILE` into the input `-`",
@@ -38,6 +38,10 @@ const BY_MAGIC: [(&[u8], &str); 11] = [
         b"Obj\x01",
         "Avro is not supported; export the table from BigQuery as JSON or Parquet",
     ),
+    (
+        b"PK\x07\x08",
+        "split zip archives are not supported; join the parts with `zip -s 0 FILE.zip --out whole.zip`",
+    ),
     (b"*   Trying ", CURL_VERBOSE),
     (b"* Host ", CURL_VERBOSE),
     (b"\x1f\x8b", TOO_MANY_LAYERS),
@@ -56,6 +60,11 @@ pub(super) fn identify(start: &[u8]) -> Option<String> {
     }
     if let [b'{' | b'[', 0, _, 0, ..] | [0, b'{' | b'[', 0, ..] = start {
         return Some("this is UTF-16 without a byte order mark; save it as UTF-8".into());
+    }
+    if start.starts_with(b"  % Total ") && memchr::memmem::find(start, b"HTTP/").is_some() {
+        return Some(
+            "curl's progress meter is mixed with the heads; save them with `curl -sI`".into(),
+        );
     }
     if is_bigquery_csv(start) {
         return Some(

@@ -72,6 +72,9 @@ fn every_wrapping_gives_the_same_records() {
         let mut compressor = zstd::bulk::Compressor::with_dictionary(1, bytes).unwrap();
         let with_dictionary = compressor.compress(bytes).unwrap();
         let file = [("folder/file", bytes)];
+        let (mut old_tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_old());
+        header.set_size(bytes.len() as u64);
+        old_tar.append_data(&mut header, "file", bytes).unwrap();
         for (name, wrapped) in [
             ("zstd", zstd(bytes)),
             ("two frames", [zstd(front), zstd(back)].concat()),
@@ -91,6 +94,7 @@ fn every_wrapping_gives_the_same_records() {
             ("stored zip", zip_with(CompressionMethod::Stored, &file)),
             ("gzipped zip", gzip(zip(&file))),
             ("tar", tar(&file)),
+            ("version 7 tar", old_tar.into_inner().unwrap()),
             ("tar.zst", zstd(tar(&file))),
             ("long name", tar(&[(&"n".repeat(300), bytes)])),
             (
@@ -220,6 +224,9 @@ fn limits() {
 
 #[test]
 fn other_containers_are_refused_by_name_with_the_remedy() {
+    let mut bzip2_zip = zip(&[("a.har", b"{}")]);
+    let directory = memchr::memmem::find(&bzip2_zip, b"PK\x01\x02").unwrap();
+    (bzip2_zip[8], bzip2_zip[directory + 10]) = (12, 12);
     for (bytes, remedy) in [
         (&b"\xfd7zXZ\0\0\x04"[..], "xz -dc"),
         (b"BZh91AY&SY", "bzip2 -dc"),
@@ -232,6 +239,9 @@ fn other_containers_are_refused_by_name_with_the_remedy() {
         (b"*   Trying 192.0.2.1:443...\n", "curl -I"),
         (b"{\0\"\0l\0", "save it as UTF-8"),
         (b"PK\x03\x04", "zip -FF"),
+        (b"PK\x07\x08", "zip -s 0"),
+        (b"  % Total    % Received\nHTTP/2 200\n", "curl -sI"),
+        (&bzip2_zip, "other than deflate or zstd"),
     ] {
         assert_refused(bytes, remedy);
     }

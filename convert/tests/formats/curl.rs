@@ -51,6 +51,7 @@ fn chains() {
                 "200 true https://?/",
             ],
         ),
+        (OK.replace('\n', "").repeat(2), &["200 true https://?/"; 2]),
         (
             "HTTP/2 200\nserver: a\nHTTP/2 404\nserver: b\n".into(),
             &["200 true https://?/", "404 true https://?/"],

@@ -2,7 +2,7 @@
 
 use super::lines::{self, Line, REQUIRED, names};
 use super::row::RowReader;
-use super::{coverage, missing_column};
+use super::schema::{coverage, missing_column};
 use crate::error::Stop;
 use crate::formats::format::Format;
 use crate::formats::json::{self, Window};

@@ -1,8 +1,8 @@
 //! An export as Parquet.
 
 use super::row::{Row, RowReader};
+use super::schema::{HEADERS, OPTIONAL, coverage, missing_column};
 use super::summary::Summary;
-use super::{HEADERS, OPTIONAL, coverage, missing_column};
 use crate::error::Stop;
 use crate::formats::parquet::{Column, Table};
 use crate::formats::sink::{Captured, Sink};

@@ -5,8 +5,8 @@ use memchr::memmem;
 use serde::Deserialize;
 
 use super::row::{Row, RowReader};
+use super::schema::{HEADERS, OPTIONAL, coverage, facts, missing_column};
 use super::summary::{Summary, SummaryColumn};
-use super::{HEADERS, OPTIONAL, coverage, facts, missing_column};
 use crate::error::Stop;
 use crate::formats::format::Format;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};

@@ -4,9 +4,9 @@ use headcount_store::{Fact, Origin};
 
 use super::summary::Summary;
 use crate::formats::browser::{Header, Reported};
+use crate::formats::facts::{Site, unix_time};
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::Parsed;
-use crate::formats::source::{Site, unix_time};
 
 pub(super) struct Row<'a, H> {
     pub url: &'a [u8],

@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::producer::Producer;
 use crate::formats::browser::{self, Header, Reported, is};
+use crate::formats::facts::unix_time;
 use crate::formats::json::{Headers, Text};
 use crate::formats::scalar::{Scalar, integer};
-use crate::formats::source::unix_time;
 
 /// `V` is what header values are read as.
 #[derive(Deserialize)]

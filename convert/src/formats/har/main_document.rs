@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::entry::Entry;
 use super::request::Request;
 use crate::formats::browser::is;
-use crate::formats::source::Site;
+use crate::formats::facts::Site;
 
 /// Fetch gives up after as many.
 const MAX_REDIRECTS: usize = 20;

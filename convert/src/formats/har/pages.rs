@@ -13,9 +13,9 @@ use super::producer::Producer;
 use super::request::Request;
 use crate::Secrets;
 use crate::error::Stop;
+use crate::formats::facts::{PageKey, page_key};
 use crate::formats::json::Text;
 use crate::formats::sink::Sink;
-use crate::formats::source::{PageKey, page_key};
 
 /// One member of the log's `pages`.
 pub(super) struct ListedPage {

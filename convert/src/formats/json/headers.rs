@@ -8,7 +8,7 @@ use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
 
-use super::Text;
+use super::values::Text;
 
 /// More than fit in a record.
 pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;

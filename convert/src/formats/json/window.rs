@@ -4,7 +4,9 @@ use std::io::{self, Read};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{LongStringsCut, MAX_ITEM_BYTES, cause, nesting, parse_first};
+use super::long_strings::LongStringsCut;
+use super::nesting;
+use super::parse::{MAX_ITEM_BYTES, cause, parse_first};
 use crate::error::{OverLimit, Stop};
 use crate::stream::without_bom;
 

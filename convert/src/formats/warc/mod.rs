@@ -10,7 +10,7 @@ use headcount_store::{Coverage, Fact, StatusLine};
 
 use self::crawler::Crawler;
 use self::fields::Fields;
-use self::records::Records;
+use self::records::{Fault, Records};
 use self::response::Response;
 use super::format::Format;
 use super::sink::{Captured, Parsed, Sink};
@@ -65,18 +65,6 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
         sink.part()?.rows += 1;
     }
     Ok(())
-}
-
-enum Fault {
-    /// Later records may be whole.
-    Record(String),
-    Stream(std::io::Error),
-}
-
-impl From<std::io::Error> for Fault {
-    fn from(error: std::io::Error) -> Self {
-        Self::Stream(error)
-    }
 }
 
 struct Reader<'a> {

@@ -4,7 +4,6 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use headcount_store::{MAX_RECORD_BYTES, StatusLine};
 
-use super::Fault;
 use crate::error::OverLimit;
 use crate::formats::json::MAX_ITEM_BYTES;
 use crate::stream::{Stream, without_bom};
@@ -16,6 +15,19 @@ const SEEKING_BUFFER_BYTES: usize = 4 << 10;
 const MAX_INTERIM_HEADS: usize = 100;
 /// Enough for a version or status line.
 const FIRST_LINE_BYTES: usize = 64 << 10;
+
+/// Why a record cannot be read.
+pub(super) enum Fault {
+    /// Later records may be whole.
+    Record(String),
+    Stream(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Stream(error)
+    }
+}
 
 pub(super) struct Records<'a> {
     /// The limit only counts the bytes that are read.

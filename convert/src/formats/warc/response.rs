@@ -5,7 +5,7 @@ use headcount_store::{Batch, Caveat, Fact, normal_version};
 use super::crawler::{Crawler, StoredHead};
 use super::fields::Fields;
 use crate::formats::browser::{INTERNAL_REDIRECT, SKIPPED_INTERNAL_REDIRECT};
-use crate::formats::source::{page_key, unix_time};
+use crate::formats::facts::{page_key, unix_time};
 
 pub(super) struct Response<'a> {
     /// From the status line.
