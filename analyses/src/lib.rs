@@ -1,5 +1,5 @@
-//! The analyses built into headcount. They use the runner's public interface and nothing else, so
-//! each is also a model for your own.
+//! The analyses built into headcount. They use the runner's public interface and the parsers
+//! of `headcount-fields`, so each is also a model for your own.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {

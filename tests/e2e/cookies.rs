@@ -1,8 +1,7 @@
 //! The `cookies` report, on secrets and on real data.
 
-use serde_json::json;
-
-use crate::support::{Folder, SAMPLE, row, shared, table};
+use crate::masking::har_of;
+use crate::support::{Folder, SAMPLE, items, row, shared, table};
 
 #[test]
 fn secrets_change_no_count_and_are_never_shown() {
@@ -18,16 +17,12 @@ fn secrets_change_no_count_and_are_never_shown() {
         "a=1; Domain=x,b=hunter2\u{1}; Secure",
         "a=1; Path=/,a b=hunter2",
     ];
-    let entry = |line| {
-        json!({
-            "startedDateTime": "2020-01-01T00:00:00Z",
-            "request": {"method": "GET", "url": "https://a.example/"},
-            "response": {"status": 200, "headers": [{"name": "Set-Cookie", "value": line}]},
-        })
-    };
+    let responses = lines.map(|line| [("Set-Cookie", line)]);
     let folder = Folder::new();
-    let har = json!({"log": {"entries": lines.map(entry)}});
-    folder.write("a.har", har.to_string());
+    folder.write(
+        "a.har",
+        har_of(&responses.each_ref().map(|headers| &headers[..])),
+    );
     folder.ok(&["convert", "a.har", "redacted.gz"]);
     folder.ok(&["convert", "--keep-secrets", "a.har", "whole.gz"]);
     assert!(folder.ok(&["cat", "whole.gz"]).contains("a=hunter2"));
@@ -37,6 +32,38 @@ fn secrets_change_no_count_and_are_never_shown() {
     assert_eq!(redacted["tables"], whole["tables"]);
     assert_eq!(row(table(&whole, "outcome"), "accepted")["sum"], 8);
     assert!(!whole.to_string().contains("ter2"));
+}
+
+#[test]
+fn explain_shows_only_the_cookies_in_the_row() {
+    let lines = [
+        "good=1; Secure",
+        "bad=1; SameSite=None",
+        "old=1; Version=1; Max-Age=9",
+    ];
+    let folder = Folder::new();
+    folder.write("a.har", har_of(&[&lines.map(|line| ("Set-Cookie", line))]));
+    for (id, key, shown) in [
+        (
+            "rejected",
+            "samesite-none-without-secure",
+            "bad=*; SameSite=None",
+        ),
+        ("outcome", "rejected", "bad=*; SameSite=None"),
+        ("attributes", "secure", "good=*; Secure"),
+        (
+            "mistakes",
+            "obsolete-attribute",
+            "old=*; Version=1; Max-Age=9",
+        ),
+        ("lifetime-percentiles", "all", "old=*; Version=1; Max-Age=9"),
+    ] {
+        let report = folder.report(&["explain", "cookies", id, key, "a.har"]);
+        let keys = items(&table(&report, "values")["rows"])
+            .iter()
+            .map(|row| &row["key"]);
+        assert_eq!(Vec::from_iter(keys), [shown]);
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod live;
 mod live_faults;
 mod live_queue;
 mod live_support;
+mod masking;
 mod merge;
 #[cfg(unix)]
 mod outputs;
