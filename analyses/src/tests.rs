@@ -78,10 +78,11 @@ fn keys_that_are_masked_alike_add_up() {
 
 #[test]
 fn each_fault_has_one_id_title_and_severity_wherever_it_is_shown() {
-    let tables = Vec::from_iter(ALL[..4].iter().flat_map(|analysis| analysis.tables()));
+    let tables = Vec::from_iter(ALL.iter().flat_map(|analysis| analysis.tables()));
     let mut by_id = std::collections::HashMap::new();
     for listed in tables.iter().flat_map(Table::findings) {
         let finding = listed.finding;
+        let is_general = finding.id.starts_with("field/") || finding.id.starts_with("status/");
         if finding.id.is_empty() {
             assert_eq!(finding.severity, Severity::Info, "{finding:?}");
             continue;
@@ -90,10 +91,7 @@ fn each_fault_has_one_id_title_and_severity_wherever_it_is_shown() {
             finding.id.contains('/') && !finding.title.is_empty(),
             "{finding:?}"
         );
-        assert!(
-            listed.key.is_none() || !listed.headers.is_empty(),
-            "{finding:?}"
-        );
+        assert!(is_general || !listed.headers.is_empty(), "{finding:?}");
         assert_eq!(*by_id.entry(&finding.id).or_insert(finding), finding);
         if let Some(known) = Finding::named(&finding.id) {
             let own = (&*finding.title, &*finding.sentence, finding.severity);

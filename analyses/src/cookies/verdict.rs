@@ -5,41 +5,36 @@ use headcount_runner::{Field, Finding, TableDef};
 
 use super::tables::*;
 
-type Test = fn(&Cookie<'_>) -> bool;
-
-/// The keys of the table of attributes, and the cookies that each is for.
-const ATTRIBUTES: [(&str, Test); 15] = [
-    ("samesite=strict", |cookie| {
-        cookie.same_site == Some(SameSite::Strict)
-    }),
-    ("samesite=lax", |cookie| {
-        cookie.same_site == Some(SameSite::Lax)
-    }),
-    ("samesite=none", |cookie| {
-        cookie.same_site == Some(SameSite::None)
-    }),
-    ("no samesite", |cookie| cookie.same_site.is_none()),
-    ("secure", |cookie| cookie.secure),
-    ("httponly", |cookie| cookie.http_only),
-    ("partitioned", |cookie| cookie.partitioned),
-    ("domain", |cookie| cookie.domain.is_some()),
-    ("path", |cookie| cookie.path.is_some()),
-    ("expires", |cookie| cookie.expires.is_some()),
-    ("max-age", |cookie| cookie.max_age.is_some()),
-    ("__Secure-", |cookie| cookie.prefix == Some(Prefix::Secure)),
-    ("__Host-", |cookie| {
-        matches!(cookie.prefix, Some(Prefix::Host | Prefix::HostHttp))
-    }),
-    ("__Http-", |cookie| cookie.prefix == Some(Prefix::Http)),
-    ("__Host-Http-", |cookie| {
-        cookie.prefix == Some(Prefix::HostHttp)
-    }),
-];
+/// Each key of the table of attributes, and whether the cookie is in that row.
+#[inline]
+fn attributes(cookie: &Cookie<'_>) -> [(&'static str, bool); 15] {
+    let (same_site, prefix) = (cookie.same_site, cookie.prefix);
+    [
+        ("samesite=strict", same_site == Some(SameSite::Strict)),
+        ("samesite=lax", same_site == Some(SameSite::Lax)),
+        ("samesite=none", same_site == Some(SameSite::None)),
+        ("no samesite", same_site.is_none()),
+        ("secure", cookie.secure),
+        ("httponly", cookie.http_only),
+        ("partitioned", cookie.partitioned),
+        ("domain", cookie.domain.is_some()),
+        ("path", cookie.path.is_some()),
+        ("expires", cookie.expires.is_some()),
+        ("max-age", cookie.max_age.is_some()),
+        ("__Secure-", prefix == Some(Prefix::Secure)),
+        (
+            "__Host-",
+            matches!(prefix, Some(Prefix::Host | Prefix::HostHttp)),
+        ),
+        ("__Http-", prefix == Some(Prefix::Http)),
+        ("__Host-Http-", prefix == Some(Prefix::HostHttp)),
+    ]
+}
 
 /// Cookies are nearly all different, but their verdicts are few, so each is counted only once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Verdict {
-    /// A bit for each of [`ATTRIBUTES`].
+    /// A bit for each of [`attributes`].
     attributes: u16,
     /// A place in [`LIFETIME_BINS`], or `None` if the lifetime is not known.
     bin: Option<u8>,
@@ -51,7 +46,7 @@ pub(super) struct Verdict {
 impl Verdict {
     #[inline]
     pub fn new(cookie: &Cookie<'_>, lifetime: Option<i64>, is_rejected: bool) -> Self {
-        let bit = |(at, (_, test)): (usize, (_, Test))| u16::from(test(cookie)) << at;
+        let bit = |(at, &(_, has)): (usize, &(_, bool))| u16::from(has) << at;
         let bin = match lifetime {
             None if cookie.expires.is_some() => None,
             Some(..=0) => Some(0),
@@ -61,7 +56,7 @@ impl Verdict {
             }
         };
         Self {
-            attributes: ATTRIBUTES.into_iter().enumerate().map(bit).sum(),
+            attributes: attributes(cookie).iter().enumerate().map(bit).sum(),
             bin,
             same_site: cookie.same_site,
             is_partitioned: cookie.partitioned,
@@ -75,7 +70,7 @@ impl Verdict {
             .bin
             .map_or("unknown", |bin| LIFETIME_BINS[usize::from(bin)]);
         for scope in scopes(party) {
-            for (at, (key, _)) in ATTRIBUTES.into_iter().enumerate() {
+            for (at, (key, _)) in attributes(&Cookie::default()).into_iter().enumerate() {
                 if self.attributes >> at & 1 == 1 {
                     row(&scope.attributes, key);
                 }

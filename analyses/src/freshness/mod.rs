@@ -51,12 +51,24 @@ impl Analyse for Freshness {
         } else {
             tally.count(tables::LEFT_OUT, "no status");
         }
-        tally.per_value(response.field("vary"), count_vary);
-        fields::count_pragma(response.field("pragma"), directives, tally);
-        let field = response.field("cdn-cache-control");
-        tally.per_value(field, fields::count_cdn_cache_control);
-        let field = response.field("surrogate-control");
-        tally.per_value(field, fields::count_surrogate_control);
+        let mut if_present = |field: Field<'_>, count: fn(Field<'_>, &mut Tally)| {
+            if field.is_present() {
+                tally.per_value(field, count);
+            }
+        };
+        if_present(response.field("vary"), count_vary);
+        if_present(
+            response.field("cdn-cache-control"),
+            fields::count_cdn_cache_control,
+        );
+        if_present(
+            response.field("surrogate-control"),
+            fields::count_surrogate_control,
+        );
+        let pragma = response.field("pragma");
+        if pragma.is_present() {
+            fields::count_pragma(pragma, directives, tally);
+        }
     }
 
     fn title(&self) -> String {

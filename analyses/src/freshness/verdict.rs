@@ -183,22 +183,16 @@ enum Validator {
 
 impl Validator {
     fn of(response: &Response) -> Self {
-        let of_tag = |field: Field<'_>| {
-            Some(match EntityTag::parse(field.lines().next()?) {
-                _ if field.is_truncated() => Self::Truncated,
-                Some(EntityTag::Strong) => Self::Strong,
-                Some(EntityTag::Weak) => Self::Weak,
-                None => Self::InvalidTag,
-            })
-        };
-        let of_date = || match response.field("last-modified").cached(date) {
-            Some(_) => Self::Date,
+        // Nearly every tag is different, so remembering each would cost more than reading it.
+        let field = response.field("etag");
+        match field.lines().next().map(EntityTag::parse) {
+            Some(_) if field.is_truncated() => Self::Truncated,
+            Some(Some(EntityTag::Strong)) => Self::Strong,
+            Some(Some(EntityTag::Weak)) => Self::Weak,
+            Some(None) => Self::InvalidTag,
+            None if response.field("last-modified").cached(date).is_some() => Self::Date,
             None => Self::None,
-        };
-        response
-            .field("etag")
-            .cached(of_tag)
-            .unwrap_or_else(of_date)
+        }
     }
 
     fn key(self) -> &'static str {

@@ -44,7 +44,7 @@ impl HttpDate {
     ///
     /// A two-digit year is from 1970 to 2069, so that no count depends on the day it is made.
     pub fn parse(value: &[u8]) -> Option<Self> {
-        read(value, |sent, expected| sent == expected)
+        read_fixdate(value).or_else(|| read(value, |sent, expected| sent == expected))
     }
 
     /// Like [`parse`](Self::parse), in any letter case, as a cache should (RFC 9111 §4.2).
@@ -53,7 +53,27 @@ impl HttpDate {
     }
 }
 
+/// Reads the preferred format, which nearly every date has, much faster than [`read`] does.
 #[inline]
+fn read_fixdate(value: &[u8]) -> Option<HttpDate> {
+    let text: &[u8; 29] = value.try_into().ok()?;
+    let marks = [text[3], text[4], text[7], text[11], text[16]];
+    if marks != *b",    " || text[25..] != *b" GMT" {
+        return None;
+    }
+    let find = |names: &[&str], at: usize| {
+        let is_sent = |name: &&str| name.as_bytes()[..3] == text[at..at + 3];
+        names.iter().position(is_sent).map(|index| index as i64)
+    };
+    let (year, day) = (number(&text[12..16])?, number(&text[5..7])?);
+    let days = days_since_1970(year, find(&MONTHS, 8)? + 1, day)?;
+    Some(HttpDate {
+        seconds: days * 86_400 + seconds_since_midnight(&text[17..25])?,
+        format: DateFormat::ImfFixdate,
+        has_right_weekday: days.rem_euclid(7) == find(&WEEKDAYS, 0)?,
+    })
+}
+
 fn read(value: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> Option<HttpDate> {
     let (weekday, rest) = value.split_at(value.iter().position(|byte| b", ".contains(byte))?);
     let (format, [day, month, year, time, zone]) = split(rest)?;
@@ -154,6 +174,15 @@ mod tests {
             let lower = text.to_ascii_lowercase().into_bytes();
             assert_eq!(HttpDate::parse(&lower), None, "{text}");
             assert_eq!(HttpDate::parse_in_any_case(&lower), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_fast_path_agrees_after_any_change_of_one_byte() {
+        for (at, byte) in (0..29).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut text = *b"Sun, 06 Nov 1994 08:49:37 GMT";
+            text[at] = byte;
+            assert_eq!(read_fixdate(&text), read(&text, |a, b| a == b), "{text:?}");
         }
     }
 

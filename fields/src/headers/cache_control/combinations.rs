@@ -89,7 +89,10 @@ pub(super) fn check(directives: &Directives, value: &[u8], faults: &mut Faults) 
         (revalidate && sie, MUST_REVALIDATE_WITH_SIE),
         (has(SMaxage) && swr, S_MAXAGE_WITH_SWR),
         (has(SMaxage) && sie, S_MAXAGE_WITH_SIE),
-        (has(ProxyRevalidate) && (swr || sie), PROXY_REVALIDATE_WITH_STALE),
+        (
+            has(ProxyRevalidate) && (swr || sie),
+            PROXY_REVALIDATE_WITH_STALE,
+        ),
         (no_cache && skips_validation, NO_CACHE_WITH_REUSE),
         (no_store && skips_validation, NO_STORE_WITH_REUSE),
         (has(MustUnderstand) && !has(NoStore), MUST_UNDERSTAND_ALONE),

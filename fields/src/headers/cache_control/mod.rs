@@ -9,7 +9,10 @@ use crate::prelude::*;
 pub(super) static HEADER: Header = Header::list("cache-control")
     .structured(StructuredType::Dictionary)
     .with_members(parts)
-    .checked_by(check, &joined::<{ FINDINGS.len() + combinations::ALL.len() }>(FINDINGS, combinations::ALL));
+    .checked_by(
+        check,
+        &joined::<{ FINDINGS.len() + combinations::ALL.len() }>(FINDINGS, combinations::ALL),
+    );
 
 const GRAMMAR: Reference = rfc(9111, "5.2");
 const EXTENSIONS: Reference = rfc(9111, "5.2.3");
@@ -113,7 +116,9 @@ fn check(value: &[u8], faults: &mut Faults) {
             check_directive(directive, member, faults);
             if seen & directive.bit() != 0 {
                 match directive {
-                    Directive::MaxAge | Directive::SMaxage if directives.has_differing_lifetimes() => {
+                    Directive::MaxAge | Directive::SMaxage
+                        if directives.has_differing_lifetimes() =>
+                    {
                         faults.raise(DIFFERING_LIFETIMES, text);
                     }
                     _ => faults.raise(REPEATED_DIRECTIVE, text),
@@ -132,7 +137,11 @@ fn check_directive(directive: Directive, member: Member<'_>, faults: &mut Faults
     use Directive::*;
     let (name, text) = (member.raw_name(), member.text());
     faults.raise_if(name != directive.name().as_bytes(), CAPITALS, name);
-    faults.raise_if(directive.takes_seconds() && member.is_quoted(), QUOTED_LIFETIME, text);
+    faults.raise_if(
+        directive.takes_seconds() && member.is_quoted(),
+        QUOTED_LIFETIME,
+        text,
+    );
     match (directive.class(), directive) {
         (Class::Request, _) => faults.raise(REQUEST_DIRECTIVE, text),
         (Class::Informal, _) => faults.raise(INFORMAL_DIRECTIVE, text),
@@ -197,50 +206,74 @@ fn syntax_error(member: Member<'_>) -> &'static Finding {
 #[test]
 fn cases() {
     use combinations::*;
-    assert_cases(&HEADER, &[
-        ("", &[]),
-        (r#"max-age=2147483648, no-cache="a; b c", private=d"#, &[]),
-        ("public; max-age=60", &[SEMICOLON_SEPARATOR]),
-        ("private no-store", &[SPACE_SEPARATOR]),
-        ("max-age = 60", &[SPACE_AROUND_EQUALS]),
-        ("max-age: 60", &[COLON]),
-        (r#""no-cache""#, &[STRAY_QUOTE]),
-        ("max-age=", &[EMPTY_ARGUMENT, INVALID_LIFETIME]),
-        ("{max-age}", &[MALFORMED]),
-        ("public,", &[EMPTY_MEMBER]),
-        (r#"max-age="60""#, &[QUOTED_LIFETIME]),
-        ("no-store=false", &[UNEXPECTED_ARGUMENT]),
-        ("maxage=1, mine", &[MISSPELT_DIRECTIVE, UNKNOWN_DIRECTIVE]),
-        ("max-stale", &[REQUEST_DIRECTIVE]),
-        ("pre-check=0, post-check=0", &[INFORMAL_DIRECTIVE]),
-        ("max-age=60\nMax-Age=060", &[REPEATED_DIRECTIVE, CAPITALS]),
-        ("max-age=1, max-age=2", &[DIFFERING_LIFETIMES]),
-        ("s-maxage=2147483649", &[LIFETIME_OVERFLOW]),
-        ("max-age=1.5", &[DECIMAL_LIFETIME]),
-        ("max-age=-1", &[NEGATIVE_LIFETIME]),
-        ("max-age=60s", &[INVALID_LIFETIME]),
-        ("stale-while-revalidate", &[INVALID_STALE_PERIOD]),
-        ("max-age=1, no-store", &[LIFETIME_WITH_NO_STORE]),
-        ("s-maxage=1, no-cache", &[LIFETIME_WITH_NO_CACHE]),
-        ("public, private", &[PUBLIC_WITH_PRIVATE]),
-        ("public, no-store", &[PUBLIC_WITH_NO_STORE]),
-        ("max-age=3600, must-understand, no-store", &[]),
-        ("must-understand", &[MUST_UNDERSTAND_ALONE]),
-        ("must-revalidate, stale-while-revalidate=1", &[MUST_REVALIDATE_WITH_SWR]),
-        ("must-revalidate, stale-if-error=1", &[MUST_REVALIDATE_WITH_SIE]),
-        ("s-maxage=60, stale-while-revalidate=600", &[S_MAXAGE_WITH_SWR]),
-        ("s-maxage=60, stale-if-error=600", &[S_MAXAGE_WITH_SIE]),
-        ("proxy-revalidate, stale-if-error=1", &[PROXY_REVALIDATE_WITH_STALE]),
-        ("no-cache, stale-if-error=1", &[NO_CACHE_WITH_REUSE]),
-        ("no-store, immutable", &[NO_STORE_WITH_REUSE]),
-        ("max-age=0, no-store", &[ZERO_WITH_NO_STORE]),
-        ("max-age=0, no-cache", &[ZERO_WITH_NO_CACHE]),
-        ("public, max-age=1, immutable", &[PUBLIC_WITH_LIFETIME]),
-        ("public, no-cache", &[PUBLIC_WITH_NO_CACHE]),
-        ("must-revalidate, no-store", &[MUST_REVALIDATE_WITH_NO_STORE]),
-        ("must-revalidate, no-cache", &[MUST_REVALIDATE_WITH_NO_CACHE]),
-        ("private, no-store", &[RESTRICTION_WITH_NO_STORE]),
-    ]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("", &[]),
+            (r#"max-age=2147483648, no-cache="a; b c", private=d"#, &[]),
+            ("public; max-age=60", &[SEMICOLON_SEPARATOR]),
+            ("private no-store", &[SPACE_SEPARATOR]),
+            ("max-age = 60", &[SPACE_AROUND_EQUALS]),
+            ("max-age: 60", &[COLON]),
+            (r#""no-cache""#, &[STRAY_QUOTE]),
+            ("max-age=", &[EMPTY_ARGUMENT, INVALID_LIFETIME]),
+            ("{max-age}", &[MALFORMED]),
+            ("public,", &[EMPTY_MEMBER]),
+            (r#"max-age="60""#, &[QUOTED_LIFETIME]),
+            ("no-store=false", &[UNEXPECTED_ARGUMENT]),
+            ("maxage=1, mine", &[MISSPELT_DIRECTIVE, UNKNOWN_DIRECTIVE]),
+            ("max-stale", &[REQUEST_DIRECTIVE]),
+            ("pre-check=0, post-check=0", &[INFORMAL_DIRECTIVE]),
+            ("max-age=60\nMax-Age=060", &[REPEATED_DIRECTIVE, CAPITALS]),
+            ("max-age=1, max-age=2", &[DIFFERING_LIFETIMES]),
+            ("s-maxage=2147483649", &[LIFETIME_OVERFLOW]),
+            ("max-age=1.5", &[DECIMAL_LIFETIME]),
+            ("max-age=-1", &[NEGATIVE_LIFETIME]),
+            ("max-age=60s", &[INVALID_LIFETIME]),
+            ("stale-while-revalidate", &[INVALID_STALE_PERIOD]),
+            ("max-age=1, no-store", &[LIFETIME_WITH_NO_STORE]),
+            ("s-maxage=1, no-cache", &[LIFETIME_WITH_NO_CACHE]),
+            ("public, private", &[PUBLIC_WITH_PRIVATE]),
+            ("public, no-store", &[PUBLIC_WITH_NO_STORE]),
+            ("max-age=3600, must-understand, no-store", &[]),
+            ("must-understand", &[MUST_UNDERSTAND_ALONE]),
+            (
+                "must-revalidate, stale-while-revalidate=1",
+                &[MUST_REVALIDATE_WITH_SWR],
+            ),
+            (
+                "must-revalidate, stale-if-error=1",
+                &[MUST_REVALIDATE_WITH_SIE],
+            ),
+            (
+                "s-maxage=60, stale-while-revalidate=600",
+                &[S_MAXAGE_WITH_SWR],
+            ),
+            ("s-maxage=60, stale-if-error=600", &[S_MAXAGE_WITH_SIE]),
+            (
+                "proxy-revalidate, stale-if-error=1",
+                &[PROXY_REVALIDATE_WITH_STALE],
+            ),
+            ("no-cache, stale-if-error=1", &[NO_CACHE_WITH_REUSE]),
+            ("no-store, immutable", &[NO_STORE_WITH_REUSE]),
+            ("max-age=0, no-store", &[ZERO_WITH_NO_STORE]),
+            ("max-age=0, no-cache", &[ZERO_WITH_NO_CACHE]),
+            ("public, max-age=1, immutable", &[PUBLIC_WITH_LIFETIME]),
+            ("public, no-cache", &[PUBLIC_WITH_NO_CACHE]),
+            (
+                "must-revalidate, no-store",
+                &[MUST_REVALIDATE_WITH_NO_STORE],
+            ),
+            (
+                "must-revalidate, no-cache",
+                &[MUST_REVALIDATE_WITH_NO_CACHE],
+            ),
+            ("private, no-store", &[RESTRICTION_WITH_NO_STORE]),
+        ],
+    );
     assert_eq!(marked(&HEADER, "private\nmax-age=-1"), ["max-age=-1"]);
-    assert_eq!(parts_of(&HEADER, r#"Max-Age="1", public, a; b=c"#), ["max-age=1", "public"]);
+    assert_eq!(
+        parts_of(&HEADER, r#"Max-Age="1", public, a; b=c"#),
+        ["max-age=1", "public"]
+    );
 }

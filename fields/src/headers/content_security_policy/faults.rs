@@ -3,13 +3,25 @@
 use crate::prelude::*;
 
 /// How a policy is parsed.
-pub const PARSING: Reference = spec("CSP 3 §2.2.1", "https://www.w3.org/TR/CSP3/#parse-serialized-policy");
+pub const PARSING: Reference = spec(
+    "CSP 3 §2.2.1",
+    "https://www.w3.org/TR/CSP3/#parse-serialized-policy",
+);
 /// The grammar of a source list.
-pub const SOURCE_LISTS: Reference = spec("CSP 3 §2.3.1", "https://www.w3.org/TR/CSP3/#framework-directive-source-list");
+pub const SOURCE_LISTS: Reference = spec(
+    "CSP 3 §2.3.1",
+    "https://www.w3.org/TR/CSP3/#framework-directive-source-list",
+);
 /// When a source list allows inline scripts and styles.
-pub const INLINE: Reference = spec("CSP 3 §6.7.3.2", "https://www.w3.org/TR/CSP3/#allow-all-inline");
+pub const INLINE: Reference = spec(
+    "CSP 3 §6.7.3.2",
+    "https://www.w3.org/TR/CSP3/#allow-all-inline",
+);
 /// The `frame-ancestors` directive.
-pub const FRAME_ANCESTORS: Reference = spec("CSP 3 §6.4.2", "https://www.w3.org/TR/CSP3/#directive-frame-ancestors");
+pub const FRAME_ANCESTORS: Reference = spec(
+    "CSP 3 §6.4.2",
+    "https://www.w3.org/TR/CSP3/#directive-frame-ancestors",
+);
 
 /// The faults in a policy's text, which a report-only policy can have too.
 pub(crate) const IN_TEXT: &[&Finding] = FINDINGS;

@@ -14,7 +14,10 @@ use crate::prelude::*;
 
 pub(super) static HEADER: Header = Header::list("content-security-policy")
     .with_members(parts)
-    .checked_by(check, &joined::<{ IN_TEXT.len() + FINDINGS.len() }>(IN_TEXT, FINDINGS));
+    .checked_by(
+        check,
+        &joined::<{ IN_TEXT.len() + FINDINGS.len() }>(IN_TEXT, FINDINGS),
+    );
 
 findings! {
     Warning RESTRICTS_NOTHING = "content-security-policy/restricts-nothing", PARSING,
@@ -58,10 +61,14 @@ impl Policies {
             (self.eval == Access::Allowed, UNSAFE_EVAL),
             (self.scripts_from_any_host == Access::Allowed, ANY_HOST),
             (self.scripts_from_data == Access::Allowed, DATA_SCRIPTS),
-            (self.inline_style.contains(&Access::Allowed), UNSAFE_INLINE_STYLE),
+            (
+                self.inline_style.contains(&Access::Allowed),
+                UNSAFE_INLINE_STYLE,
+            ),
             (self.ancestors == Some(Audience::Any), FRAME_ANCESTORS_ANY),
         ];
-        all.into_iter().filter_map(|(applies, finding)| applies.then_some(finding))
+        all.into_iter()
+            .filter_map(|(applies, finding)| applies.then_some(finding))
     }
 }
 
@@ -87,7 +94,11 @@ fn check(value: &[u8], faults: &mut Faults) {
     }
     for (name, rest) in directives_of(value) {
         if is_one_of(name, &["report-uri"]) {
-            faults.raise_if(!policies.directives.has("report-to"), REPORT_URI_ALONE, name);
+            faults.raise_if(
+                !policies.directives.has("report-to"),
+                REPORT_URI_ALONE,
+                name,
+            );
             continue;
         }
         for source in words(rest) {
@@ -109,7 +120,9 @@ fn culprit<'a>(finding: &Finding, value: &'a [u8]) -> Option<&'a [u8]> {
     ]
     .into_iter()
     .find_map(|(own, directive, keyword)| (own == finding).then_some((directive, keyword)))?;
-    let is_culprit = |word: &&[u8]| keyword.map_or_else(|| is_any_host(word), |keyword| is_one_of(word, &[keyword]));
+    let is_culprit = |word: &&[u8]| {
+        keyword.map_or_else(|| is_any_host(word), |keyword| is_one_of(word, &[keyword]))
+    };
     [directive, "default-src"].into_iter().find_map(|wanted| {
         let lists = directives_of(value).filter(|(name, _)| after_prefix(name, wanted).is_some());
         lists.flat_map(|(_, rest)| words(rest)).find(is_culprit)
@@ -118,32 +131,50 @@ fn culprit<'a>(finding: &Finding, value: &'a [u8]) -> Option<&'a [u8]> {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[
-        ("default-src 'none'; img-src self.example data:; trusted-types none;", &[]),
-        ("script-src 'nonce-YQ==' 'strict-dynamic' 'unsafe-inline' https: data:", &[]),
-        ("script-src *.a.example https://*.b.example:* wss:", &[]),
-        ("img-src 'self'; IMG-SRC a", &[REPEATED_DIRECTIVE]),
-        ("sandbox; img-src ‘self’", &[NOT_ASCII]),
-        ("img-src 'self', https://a.example", &[SOURCE_AS_DIRECTIVE]),
-        ("img-src 'self' script-src 'self'", &[MISSING_SEMICOLON]),
-        ("sandbox; allow 'self'", &[UNKNOWN_DIRECTIVE]),
-        ("script-src 'unsafe-inlne'", &[MISSPELT]),
-        ("sandbox; reflected-xss block", &[OBSOLETE_DIRECTIVE]),
-        ("img-src self", &[UNQUOTED_KEYWORD]),
-        ("img-src 'a.example'", &[INVALID_SOURCE]),
-        ("img-src 'none' a.example", &[NONE_WITH_OTHER_SOURCES]),
-        ("", &[RESTRICTS_NOTHING]),
-        ("default-src 'unsafe-inline'", &[UNSAFE_INLINE, UNSAFE_INLINE_STYLE]),
-        ("script-src 'unsafe-inline'\ndefault-src 'self'", &[]),
-        ("script-src 'unsafe-eval'", &[UNSAFE_EVAL]),
-        ("script-src *:*/; frame-ancestors https://*/", &[ANY_HOST, FRAME_ANCESTORS_ANY]),
-        ("script-src HTTPS://*:8443/a.js", &[ANY_HOST]),
-        ("default-src 'self' DATA:", &[DATA_SCRIPTS]),
-        ("default-src data:; script-src 'self'", &[]),
-        ("img-src * http://a.example", &[WILDCARD, HTTP_SOURCE]),
-        ("sandbox; report-uri http://a.example", &[REPORT_URI_ALONE]),
-    ]);
-    let marks = marked(&HEADER, "img-src data:; default-src 'self'; script-src DATA:");
+    assert_cases(
+        &HEADER,
+        &[
+            (
+                "default-src 'none'; img-src self.example data:; trusted-types none;",
+                &[],
+            ),
+            (
+                "script-src 'nonce-YQ==' 'strict-dynamic' 'unsafe-inline' https: data:",
+                &[],
+            ),
+            ("script-src *.a.example https://*.b.example:* wss:", &[]),
+            ("img-src 'self'; IMG-SRC a", &[REPEATED_DIRECTIVE]),
+            ("sandbox; img-src ‘self’", &[NOT_ASCII]),
+            ("img-src 'self', https://a.example", &[SOURCE_AS_DIRECTIVE]),
+            ("img-src 'self' script-src 'self'", &[MISSING_SEMICOLON]),
+            ("sandbox; allow 'self'", &[UNKNOWN_DIRECTIVE]),
+            ("script-src 'unsafe-inlne'", &[MISSPELT]),
+            ("sandbox; reflected-xss block", &[OBSOLETE_DIRECTIVE]),
+            ("img-src self", &[UNQUOTED_KEYWORD]),
+            ("img-src 'a.example'", &[INVALID_SOURCE]),
+            ("img-src 'none' a.example", &[NONE_WITH_OTHER_SOURCES]),
+            ("", &[RESTRICTS_NOTHING]),
+            (
+                "default-src 'unsafe-inline'",
+                &[UNSAFE_INLINE, UNSAFE_INLINE_STYLE],
+            ),
+            ("script-src 'unsafe-inline'\ndefault-src 'self'", &[]),
+            ("script-src 'unsafe-eval'", &[UNSAFE_EVAL]),
+            (
+                "script-src *:*/; frame-ancestors https://*/",
+                &[ANY_HOST, FRAME_ANCESTORS_ANY],
+            ),
+            ("script-src HTTPS://*:8443/a.js", &[ANY_HOST]),
+            ("default-src 'self' DATA:", &[DATA_SCRIPTS]),
+            ("default-src data:; script-src 'self'", &[]),
+            ("img-src * http://a.example", &[WILDCARD, HTTP_SOURCE]),
+            ("sandbox; report-uri http://a.example", &[REPORT_URI_ALONE]),
+        ],
+    );
+    let marks = marked(
+        &HEADER,
+        "img-src data:; default-src 'self'; script-src DATA:",
+    );
     assert_eq!(marks, ["DATA:"]);
     let parts = parts_of(&HEADER, "Script-Src  'self' a;;\nsandbox");
     assert_eq!(parts, ["script-src='self' a", "sandbox"]);

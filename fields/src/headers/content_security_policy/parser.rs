@@ -82,7 +82,11 @@ pub(super) struct Parser<'a, 'f> {
 
 impl<'a, 'f> Parser<'a, 'f> {
     pub fn new(faults: &'f mut Faults) -> Self {
-        Self { faults, misspelt: Vec::new(), unknown_words: 0 }
+        Self {
+            faults,
+            misspelt: Vec::new(),
+            unknown_words: 0,
+        }
     }
 
     pub fn policy(&mut self, text: &'a [u8]) -> Policy {
@@ -102,7 +106,11 @@ impl<'a, 'f> Parser<'a, 'f> {
         let Some(name) = words.next() else { return };
         let Some(at) = directive_named(name) else {
             let is_source = name.starts_with(b"'") || name.iter().any(|byte| b".*/".contains(byte));
-            let finding = if is_source { SOURCE_AS_DIRECTIVE } else { UNKNOWN_DIRECTIVE };
+            let finding = if is_source {
+                SOURCE_AS_DIRECTIVE
+            } else {
+                UNKNOWN_DIRECTIVE
+            };
             return self.unknown(name, DIRECTIVES.iter().map(|(name, _)| *name), finding);
         };
         if policy.directives.0 >> at & 1 == 1 {
@@ -116,7 +124,9 @@ impl<'a, 'f> Parser<'a, 'f> {
                     *list = Some(sources);
                 }
             }
-            ("sandbox", _) => policy.forbids_scripts = !words.any(|word| is_one_of(word, &["allow-scripts"])),
+            ("sandbox", _) => {
+                policy.forbids_scripts = !words.any(|word| is_one_of(word, &["allow-scripts"]))
+            }
             (_, Class::Obsolete) => self.faults.raise(OBSOLETE_DIRECTIVE, name),
             _ => {}
         }
@@ -142,9 +152,17 @@ impl<'a, 'f> Parser<'a, 'f> {
     }
 
     fn quoted(&mut self, word: &'a [u8], sources: &mut Sources) {
-        let inner = word.strip_prefix(b"'").and_then(|rest| rest.strip_suffix(b"'"));
-        let has_base64_after = |prefixes| inner.and_then(|inner| after(prefixes, inner)).is_some_and(is_base64);
-        let keyword = KEYWORDS.into_iter().find(|&keyword| is_one_of(word, &[keyword]));
+        let inner = word
+            .strip_prefix(b"'")
+            .and_then(|rest| rest.strip_suffix(b"'"));
+        let has_base64_after = |prefixes| {
+            inner
+                .and_then(|inner| after(prefixes, inner))
+                .is_some_and(is_base64)
+        };
+        let keyword = KEYWORDS
+            .into_iter()
+            .find(|&keyword| is_one_of(word, &[keyword]));
         match keyword {
             Some("'self'") => sources.has_self = true,
             Some("'unsafe-inline'") => sources.has_unsafe_inline = true,
@@ -181,7 +199,12 @@ impl<'a, 'f> Parser<'a, 'f> {
 
     /// Raises a misspelling of a `known` word, or else `finding`.
     #[cold]
-    fn unknown(&mut self, word: &'a [u8], known: impl Iterator<Item = &'static str>, finding: &'static Finding) {
+    fn unknown(
+        &mut self,
+        word: &'a [u8],
+        known: impl Iterator<Item = &'static str>,
+        finding: &'static Finding,
+    ) {
         self.unknown_words += 1;
         let is_checked = word.len() <= LONGEST_WORD && self.unknown_words <= MOST_WORDS_CHECKED;
         match is_checked.then(|| meant(&lower(word), known)).flatten() {
@@ -235,13 +258,16 @@ fn word_length(text: &[u8]) -> usize {
 
 /// What follows one of `prefixes`, in any case.
 fn after<'a>(prefixes: &[&str], word: &'a [u8]) -> Option<&'a [u8]> {
-    prefixes.iter().find_map(|prefix| after_prefix(word, prefix))
+    prefixes
+        .iter()
+        .find_map(|prefix| after_prefix(word, prefix))
 }
 
 fn is_base64(text: &[u8]) -> bool {
     let digits = text.strip_suffix(b"==").or(text.strip_suffix(b"="));
     let digits = digits.unwrap_or(text);
-    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'+' | b'/' | b'-' | b'_');
+    let is_digit =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'+' | b'/' | b'-' | b'_');
     !digits.is_empty() && every(digits, is_digit)
 }
 

@@ -77,7 +77,10 @@ pub struct Policies {
 impl Policies {
     /// Reads a field's combined value, and raises the faults in its text. It also gives each
     /// misspelt word, with what was meant.
-    pub fn parse<'a>(value: &'a [u8], faults: &mut Faults) -> (Self, Vec<(&'a [u8], &'static str)>) {
+    pub fn parse<'a>(
+        value: &'a [u8],
+        faults: &mut Faults,
+    ) -> (Self, Vec<(&'a [u8], &'static str)>) {
         let (mut all, mut parser) = (Self::default(), Parser::new(faults));
         for text in split(value, b',') {
             let policy = parser.policy(text);
@@ -90,7 +93,8 @@ impl Policies {
 
     /// Whether any directive restricts the document.
     pub fn restrict(&self) -> bool {
-        self.directives.has_class(Class::SourceList) || self.directives.has_class(Class::Restriction)
+        self.directives.has_class(Class::SourceList)
+            || self.directives.has_class(Class::Restriction)
     }
 
     fn add(&mut self, policy: &Policy) {

@@ -127,7 +127,8 @@ impl<'a> Cookie<'a> {
     /// The seconds for which a browser is asked to keep the cookie, given the time when it was sent.
     /// It is `None` for a session cookie, and for one with only Expires if `now` is not known.
     pub fn lifetime(&self, now: Option<i64>) -> Option<i64> {
-        self.max_age.or_else(|| Some(self.expires?.saturating_sub(now?)))
+        self.max_age
+            .or_else(|| Some(self.expires?.saturating_sub(now?)))
     }
 
     #[inline]
@@ -162,7 +163,11 @@ impl<'a> Cookie<'a> {
                 seconds => self.max_age = seconds,
             },
             Attribute::SameSite => {
-                let values = [("lax", SameSite::Lax), ("none", SameSite::None), ("strict", SameSite::Strict)];
+                let values = [
+                    ("lax", SameSite::Lax),
+                    ("none", SameSite::None),
+                    ("strict", SameSite::Strict),
+                ];
                 self.same_site = look_up(value, &values);
                 faults.raise_if(self.same_site.is_none(), INVALID_SAMESITE, text);
             }
@@ -229,7 +234,10 @@ pub(super) fn split_pair(text: &[u8]) -> (&[u8], Option<&[u8]>) {
 fn second_cookie(attributes: &[u8]) -> Option<&[u8]> {
     memchr::memchr_iter(b',', attributes).find_map(|comma| {
         let rest = attributes[comma + 1..].trim_ascii_start();
-        let (name, rest) = rest.split_at(rest.iter().position(|byte| b"=;, ".contains(byte))?);
+        let (name, rest) = rest.split_at(
+            rest.iter()
+                .position(|byte| matches!(byte, b'=' | b';' | b',' | b' '))?,
+        );
         rest.trim_ascii_start().starts_with(b"=").then_some(name)
     })
 }
@@ -237,13 +245,20 @@ fn second_cookie(attributes: &[u8]) -> Option<&[u8]> {
 #[inline]
 fn prefix_of(name: &[u8]) -> Option<Prefix> {
     let rest = name.strip_prefix(b"__")?;
-    let prefixes = [("secure-", Prefix::Secure), ("host-http-", Prefix::HostHttp), ("host-", Prefix::Host), ("http-", Prefix::Http)];
+    let prefixes = [
+        ("secure-", Prefix::Secure),
+        ("host-http-", Prefix::HostHttp),
+        ("host-", Prefix::Host),
+        ("http-", Prefix::Http),
+    ];
     let mut prefixes = prefixes.into_iter();
     prefixes.find_map(|(text, prefix)| after_prefix(rest, text).and(Some(prefix)))
 }
 
 /// A `Max-Age`, which unlike HTTP's lifetimes may be negative and may not be quoted (§5.6.2).
 fn seconds(value: &[u8]) -> Option<i64> {
-    let (sign, unsigned) = value.strip_prefix(b"-").map_or((1, value), |rest| (-1, rest));
+    let (sign, unsigned) = value
+        .strip_prefix(b"-")
+        .map_or((1, value), |rest| (-1, rest));
     Some(sign * i64::try_from(digits(unsigned)?).unwrap_or(i64::MAX))
 }

@@ -10,7 +10,7 @@ pub(super) fn parse(text: &[u8]) -> Option<i64> {
 /// Reads the two forms that nearly every server writes, in a fraction of the time:
 /// `Sun, 06 Nov 1994 08:49:37 GMT`, and the same with hyphens in the date.
 #[inline]
-pub(super) fn parse_usual(text: &[u8]) -> Option<i64> {
+fn parse_usual(text: &[u8]) -> Option<i64> {
     let mut date: [u8; 29] = text.try_into().ok()?;
     if (date[7], date[11]) == (b'-', b'-') {
         (date[7], date[11]) = (b' ', b' ');

@@ -9,15 +9,24 @@ macro_rules! rfc6265bis {
     ($section:literal) => {
         $crate::spec(
             concat!("RFC 6265bis §", $section),
-            concat!("https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-rfc6265bis-22#section-", $section),
+            concat!(
+                "https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-rfc6265bis-22#section-",
+                $section
+            ),
         )
     };
 }
 
 /// The specification of `Partitioned`.
-pub const CHIPS: Reference = spec("CHIPS", "https://datatracker.ietf.org/doc/html/draft-cutler-httpbis-partitioned-cookies");
+pub const CHIPS: Reference = spec(
+    "CHIPS",
+    "https://datatracker.ietf.org/doc/html/draft-cutler-httpbis-partitioned-cookies",
+);
 /// The specification of the prefixes `__Http-` and `__Host-Http-`.
-pub const LAYERED_COOKIES: Reference = spec("Layered cookies §4.1.3", "https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-layered-cookies#section-4.1.3");
+pub const LAYERED_COOKIES: Reference = spec(
+    "Layered cookies §4.1.3",
+    "https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-layered-cookies#section-4.1.3",
+);
 
 pub(super) const ALL: &[&Finding] = FINDINGS;
 
