@@ -21,10 +21,10 @@ pub mod fetch;
 pub mod hammer;
 mod input;
 mod json;
-mod outbox;
 pub mod poll;
 mod stdio;
 mod task;
+mod write_queue;
 
 pub use control::Control;
 pub use engine::{Header, HttpConfig, Resolve, Resolving};

@@ -19,7 +19,7 @@ pub(crate) enum Scope {
 
 /// The addresses that one request may go to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(crate) enum AddressPolicy {
     Anywhere,
     PublicOnly,
 }
@@ -36,9 +36,10 @@ impl Scope {
     }
 }
 
-impl Reach {
-    /// The reach of a URL from a stranger's list. An address that is written out hides nothing,
-    /// but no list has a use for a link-local one, which is where clouds serve credentials.
+impl AddressPolicy {
+    /// The policy for a URL from a stranger's list. A name may secretly lead to a private
+    /// address, so it must be public. An address that is written out may be private, unless it is
+    /// link-local, which is where clouds serve credentials.
     pub fn of_listed(url: &Url) -> Self {
         let open = match literal(url).map(|address| address.to_canonical()) {
             Some(IpAddr::V4(address)) => !address.is_link_local(),
@@ -52,7 +53,7 @@ impl Reach {
         }
     }
 
-    /// The reach of a redirect that a server in `scope` sent.
+    /// The policy for a redirect that a server in `scope` sent.
     pub fn after_redirect(scope: Scope, same_host: bool) -> Self {
         match scope {
             Scope::Private => Self::Anywhere,
@@ -153,17 +154,17 @@ mod tests {
             ("127.0.0.1", "203.0.113.7", true),
         ] {
             for same_host in [false, true] {
-                let reach = Reach::after_redirect(Scope::of(address(from)), same_host);
+                let policy = AddressPolicy::after_redirect(Scope::of(address(from)), same_host);
                 assert_eq!(
-                    reach.filter(vec![address(to)]).is_ok(),
+                    policy.filter(vec![address(to)]).is_ok(),
                     allowed,
                     "{from} to {to}"
                 );
             }
         }
         assert_eq!(
-            Reach::after_redirect(Scope::Unknown, false),
-            Reach::PublicOnly
+            AddressPolicy::after_redirect(Scope::Unknown, false),
+            AddressPolicy::PublicOnly
         );
     }
 
@@ -171,23 +172,27 @@ mod tests {
     fn private_addresses_are_dropped_from_a_mixed_answer() {
         let mixed = vec![address("10.0.0.1"), address("203.0.113.7")];
         assert_eq!(
-            Reach::PublicOnly.filter(mixed).unwrap(),
+            AddressPolicy::PublicOnly.filter(mixed).unwrap(),
             [address("203.0.113.7")]
         );
     }
 
     #[test]
     fn listed_names_must_be_public() {
-        for (url, reach) in [
-            ("http://localhost:81/", Reach::Anywhere),
-            ("http://127.0.0.2/", Reach::Anywhere),
-            ("http://10.0.0.1/", Reach::Anywhere),
-            ("http://localhost.example/", Reach::PublicOnly),
-            ("http://169.254.1.1/", Reach::PublicOnly),
-            ("http://[::ffff:169.254.1.1]/", Reach::PublicOnly),
-            ("http://[fe80::1]/", Reach::PublicOnly),
+        for (url, policy) in [
+            ("http://localhost:81/", AddressPolicy::Anywhere),
+            ("http://127.0.0.2/", AddressPolicy::Anywhere),
+            ("http://10.0.0.1/", AddressPolicy::Anywhere),
+            ("http://localhost.example/", AddressPolicy::PublicOnly),
+            ("http://169.254.1.1/", AddressPolicy::PublicOnly),
+            ("http://[::ffff:169.254.1.1]/", AddressPolicy::PublicOnly),
+            ("http://[fe80::1]/", AddressPolicy::PublicOnly),
         ] {
-            assert_eq!(Reach::of_listed(&url.parse().unwrap()), reach, "{url}");
+            assert_eq!(
+                AddressPolicy::of_listed(&url.parse().unwrap()),
+                policy,
+                "{url}"
+            );
         }
     }
 }

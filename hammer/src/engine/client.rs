@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::address::{Reach, Scope, is_loopback};
+use super::address::{AddressPolicy, Scope, is_loopback};
 use super::body::{Response, decompress};
-use super::chain::{Chain, MOST_REDIRECTS, location};
 use super::config::HttpConfig;
 use super::connect::{Connector, Route};
 use super::connection::Connection;
 use super::cookies::CookieJar;
 use super::deadline::Deadline;
 use super::head::Head;
-use super::pace::{Pace, backoff, interval, retry_after};
 use super::pool::Pool;
+use super::rate_limit::{RateLimiter, backoff, interval, retry_after};
+use super::redirect::{MOST_REDIRECTS, RedirectChain, location};
 use super::request::Request;
 use crate::control::Control;
 use crate::error::Error;
@@ -36,7 +36,7 @@ pub(crate) struct Engine {
     accept: &'static str,
     connector: Connector,
     pool: Pool,
-    pace: Option<Pace>,
+    limiter: Option<RateLimiter>,
     /// The jar of the whole run. Without it, each chain of redirects has its own.
     cookies: Option<CookieJar>,
 }
@@ -64,7 +64,7 @@ impl Engine {
             accept,
             connector: Connector::new(&config, third)?,
             pool: Pool::new(concurrency.max(64).min(third)),
-            pace: interval.map(|interval| Pace::new(interval, 1)),
+            limiter: interval.map(|interval| RateLimiter::new(interval, 1)),
             cookies: None,
             config,
         })
@@ -75,14 +75,14 @@ impl Engine {
         self.cookies = Some(CookieJar::default());
     }
 
-    pub fn chain(&self, url: Url, reach: Reach) -> Chain {
-        Chain::new(url, reach, self.config.max_redirects)
+    pub fn chain(&self, url: Url, policy: AddressPolicy) -> RedirectChain {
+        RedirectChain::new(url, policy, self.config.max_redirects)
     }
 
     /// Waits until the rate allows another request.
-    pub async fn turn(&self) {
-        if let Some(pace) = &self.pace {
-            pace.turn(async {}).await;
+    pub async fn wait_for_rate(&self) {
+        if let Some(limiter) = &self.limiter {
+            limiter.acquire(async {}).await;
         }
     }
 
@@ -92,9 +92,9 @@ impl Engine {
         !is_loopback(url) || proxy.is_some_and(|proxy| !is_loopback(&proxy.url))
     }
 
-    /// Gets a whole response, following redirects. The caller has waited for the first turn.
+    /// Gets a whole response, following redirects. The caller waits for the rate first.
     pub async fn get(&self, url: &Url, control: &Control) -> Result<Response, RequestError> {
-        let mut chain = self.chain(url.clone(), Reach::Anywhere);
+        let mut chain = self.chain(url.clone(), AddressPolicy::Anywhere);
         let mut failures = 0;
         loop {
             let outcome = self.exchange(&chain).await;
@@ -109,7 +109,7 @@ impl Engine {
                     return Ok(response);
                 }
             }
-            self.turn().await;
+            self.wait_for_rate().await;
         }
     }
 
@@ -129,15 +129,17 @@ impl Engine {
     }
 
     /// Finds the addresses that a request for `url` may go to.
-    pub async fn route(&self, url: &Url, reach: Reach) -> Result<Route, RequestError> {
+    pub async fn route(&self, url: &Url, policy: AddressPolicy) -> Result<Route, RequestError> {
         let deadline = Deadline::after(self.config.timeout);
-        self.connector.route(url, self.reach(reach), deadline).await
+        self.connector
+            .route(url, self.policy(policy), deadline)
+            .await
     }
 
     /// Gets the final head of one response, and hangs up. `spent` is the time that the route took.
     pub async fn head(
         &self,
-        chain: &Chain,
+        chain: &RedirectChain,
         route: &Route,
         spent: Duration,
     ) -> Result<(Head, Scope), RequestError> {
@@ -147,9 +149,9 @@ impl Engine {
     }
 
     /// Gets one response. A redirect's body is left empty.
-    async fn exchange(&self, chain: &Chain) -> Result<(Response, Scope), RequestError> {
+    async fn exchange(&self, chain: &RedirectChain) -> Result<(Response, Scope), RequestError> {
         let (deadline, limit) = (Deadline::after(self.config.timeout), self.config.max_body);
-        let idle = self.pool.take(&chain.url, self.reach(chain.reach));
+        let idle = self.pool.take(&chain.url, self.policy(chain.policy));
         let (head, mut connection) = self.send(chain, idle, None, deadline).await?;
         let (body, reusable) = {
             let reading = pin!(connection.body(&head, limit));
@@ -172,7 +174,7 @@ impl Engine {
     /// Sends the chain's next request on the `idle` connection or a new one, and reads the head.
     async fn send(
         &self,
-        chain: &Chain,
+        chain: &RedirectChain,
         mut idle: Option<Box<Connection>>,
         route: Option<&Route>,
         deadline: Deadline,
@@ -187,7 +189,7 @@ impl Engine {
                 None => Box::pin(self.open(chain, route, http2, deadline)).await?,
             };
             let asked = deadline
-                .limit(Cause::RESPONSE_TIMEOUT, pin!(connection.ask(&request)))
+                .limit(Cause::RESPONSE_TIMEOUT, pin!(connection.request(&request)))
                 .await;
             let error = match asked {
                 Ok(head) => {
@@ -208,7 +210,7 @@ impl Engine {
                 }
                 cause if cause.failure == Failure::Timeout => return Err(error),
                 // The server closed an idle connection just as we used it (RFC 9112, section 9.3.1).
-                _ if is_reused && !connection.wire.answered => {}
+                _ if is_reused && !connection.transport.answered => {}
                 _ => return Err(error),
             }
         }
@@ -216,7 +218,7 @@ impl Engine {
 
     async fn open(
         &self,
-        chain: &Chain,
+        chain: &RedirectChain,
         route: Option<&Route>,
         http2: bool,
         mut deadline: Deadline,
@@ -229,7 +231,7 @@ impl Engine {
             Some(route) => route,
             None => {
                 &connector
-                    .route(url, self.reach(chain.reach), deadline)
+                    .route(url, self.policy(chain.policy), deadline)
                     .await?
             }
         };
@@ -238,15 +240,15 @@ impl Engine {
         ))
     }
 
-    fn reach(&self, by_default: Reach) -> Reach {
+    fn policy(&self, by_default: AddressPolicy) -> AddressPolicy {
         if self.config.allow_private {
-            Reach::Anywhere
+            AddressPolicy::Anywhere
         } else {
             by_default
         }
     }
 
-    fn request<'a>(&'a self, chain: &'a Chain, jar: &CookieJar) -> Request<'a> {
+    fn request<'a>(&'a self, chain: &'a RedirectChain, jar: &CookieJar) -> Request<'a> {
         let (headers, login) = match chain.on_first_origin {
             true => (&self.config.headers[..], chain.login.as_deref()),
             false => (&[][..], None),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use tokio::net::TcpSocket;
 use url::Url;
 
-use super::address::{Reach, Scope, is_loopback, literal};
+use super::address::{AddressPolicy, Scope, is_loopback, literal};
 use super::config::{HttpConfig, Resolve};
 use super::connection::Connection;
 use super::deadline::Deadline;
@@ -17,7 +17,7 @@ use super::dial::Dialler;
 use super::proxy::{Proxies, Proxy};
 use super::request::port;
 use super::tls::Tls;
-use super::wire::Stream;
+use super::transport::Stream;
 use crate::error::Error;
 use crate::failure::{Cause, Failure, RequestError, is_exhaustion};
 
@@ -58,12 +58,12 @@ impl Connector {
     pub async fn route(
         &self,
         url: &Url,
-        reach: Reach,
+        policy: AddressPolicy,
         deadline: Deadline,
     ) -> Result<Route, RequestError> {
         let proxy = self.proxies.find(url)?;
         let is_name = literal(url).is_none() && !is_loopback(url);
-        if proxy.is_some() && reach == Reach::Anywhere && is_name {
+        if proxy.is_some() && policy == AddressPolicy::Anywhere && is_name {
             let addresses = Vec::new();
             return Ok(Route { addresses, proxy });
         }
@@ -71,7 +71,7 @@ impl Connector {
             .limit(Cause::LOOKUP_TIMEOUT, pin!(self.resolve(url)))
             .await
         {
-            Ok(addresses) => reach.filter(addresses)?,
+            Ok(addresses) => policy.filter(addresses)?,
             // Behind a proxy, outside names often resolve only there.
             Err(error) if proxy.is_some() && error.cause == Cause::LOOKUP_FAILED => Vec::new(),
             Err(error) => return Err(error),

@@ -8,13 +8,13 @@ use super::http1;
 use super::http2::Session;
 use super::proxy::Proxy;
 use super::request::Request;
-use super::wire::{Stream, Wire};
+use super::transport::{Stream, Transport};
 use crate::failure::RequestError;
 
 pub(super) struct Connection {
     /// The URL that it was opened for, of which only the origin matters.
     pub origin: Url,
-    pub wire: Wire,
+    pub transport: Transport,
     pub scope: Scope,
     http2: Option<Session>,
     /// The proxy at the other end, if it forwards requests and is not a tunnel.
@@ -31,7 +31,7 @@ impl Connection {
     ) -> Self {
         Self {
             origin: origin.clone(),
-            wire: Wire::new(stream),
+            transport: Transport::new(stream),
             scope,
             http2: is_h2.then(Session::new),
             forwarder,
@@ -39,16 +39,16 @@ impl Connection {
     }
 
     /// Sends the request, and reads up to the end of the final head.
-    pub async fn ask(&mut self, request: &Request<'_>) -> Result<Head, RequestError> {
-        self.wire.answered = false;
+    pub async fn request(&mut self, request: &Request<'_>) -> Result<Head, RequestError> {
+        self.transport.answered = false;
         if let Some(session) = &mut self.http2 {
-            self.wire.send(&session.encode(request)).await?;
-            return session.read_head(&mut self.wire).await;
+            self.transport.send(&session.encode(request)).await?;
+            return session.read_head(&mut self.transport).await;
         }
         let proxy = self.forwarder.as_ref();
         let bytes = http1::encode(request, proxy.is_some(), proxy.and_then(Proxy::login));
-        self.wire.send(&bytes).await?;
-        let head = http1::read_head(&mut self.wire, self.origin.scheme() == "https").await?;
+        self.transport.send(&bytes).await?;
+        let head = http1::read_head(&mut self.transport, self.origin.scheme() == "https").await?;
         if let Some(proxy) = proxy {
             proxy.check_login(&head)?;
         }
@@ -69,8 +69,8 @@ impl Connection {
         limit: usize,
     ) -> Result<(Vec<u8>, bool), RequestError> {
         match &mut self.http2 {
-            Some(session) => session.read_body(&mut self.wire, head, limit).await,
-            None => http1::read_body(&mut self.wire, head, limit).await,
+            Some(session) => session.read_body(&mut self.transport, head, limit).await,
+            None => http1::read_body(&mut self.transport, head, limit).await,
         }
     }
 }

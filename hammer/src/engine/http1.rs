@@ -1,4 +1,4 @@
-//! HTTP/1.1 on a wire (RFC 9112). General clients repair or refuse the very heads that
+//! HTTP/1.1 on a connection (RFC 9112). General clients repair or refuse the very heads that
 //! headcount is there to count, so heads are taken from the bytes.
 
 use bytes::Buf;
@@ -8,7 +8,7 @@ use memchr::memchr;
 use super::body::{check_size, is_compression};
 use super::head::{HEAD_LIMIT, Head, Version, head_too_long, no_status, not_http, parse_number};
 use super::request::{Request, authority};
-use super::wire::{Wire, closed_early};
+use super::transport::{Transport, closed_early};
 use crate::failure::{Cause, RequestError};
 
 /// After this many bytes it is clear whether a reply begins with a status line.
@@ -56,21 +56,24 @@ pub(super) fn finish_head<'a>(
 
 /// Reads the final head, passing over interim ones. Browsers let the end of the connection end a
 /// head, except over TLS, where cutting a head short would be an attack.
-pub(super) async fn read_head(wire: &mut Wire, is_secure: bool) -> Result<Head, RequestError> {
-    wire.fill_to(1).await?;
-    wire.answered = true;
+pub(super) async fn read_head(
+    transport: &mut Transport,
+    is_secure: bool,
+) -> Result<Head, RequestError> {
+    transport.fill_to(1).await?;
+    transport.answered = true;
     let (mut room, mut searched) = (HEAD_LIMIT, 0);
     loop {
         // Empty lines may be left over from the response before.
         let is_line_end = |byte: &&u8| matches!(byte, b'\r' | b'\n');
-        let empty_lines = wire.buffer.iter().take_while(is_line_end).count();
-        wire.buffer.advance(empty_lines);
+        let empty_lines = transport.buffer.iter().take_while(is_line_end).count();
+        transport.buffer.advance(empty_lines);
         room = room.checked_sub(empty_lines).ok_or_else(head_too_long)?;
 
-        let bytes = &wire.buffer[..wire.buffer.len().min(room)];
+        let bytes = &transport.buffer[..transport.buffer.len().min(room)];
         if let Some(length) = head_length(bytes, searched) {
             let head = Head::parse(&bytes[..length])?;
-            wire.buffer.advance(length);
+            transport.buffer.advance(length);
             if !head.is_interim() {
                 return Ok(head);
             }
@@ -89,8 +92,8 @@ pub(super) async fn read_head(wire: &mut Wire, is_secure: bool) -> Result<Head, 
             }
             searched = bytes.len();
         }
-        if !wire.try_fill().await? {
-            let head = Head::parse(&wire.buffer.split()).ok();
+        if !transport.try_fill().await? {
+            let head = Head::parse(&transport.buffer.split()).ok();
             let head = head.filter(|head| !is_secure && !head.is_interim());
             return head.ok_or_else(closed_early);
         }
@@ -102,11 +105,11 @@ fn is_blank(line: &[u8]) -> bool {
 }
 
 /// Buffers lines up to a blank one, and gives their length with it.
-async fn section_length(wire: &mut Wire, limit: usize) -> Result<usize, RequestError> {
+async fn section_length(transport: &mut Transport, limit: usize) -> Result<usize, RequestError> {
     let mut start = 0;
     loop {
-        let end = line_end(wire, start, limit).await?;
-        if is_blank(&wire.buffer[start..end]) {
+        let end = line_end(transport, start, limit).await?;
+        if is_blank(&transport.buffer[start..end]) {
             return Ok(end);
         }
         start = end;
@@ -114,17 +117,21 @@ async fn section_length(wire: &mut Wire, limit: usize) -> Result<usize, RequestE
 }
 
 /// Buffers the line that begins at `start`, and gives the position after it.
-async fn line_end(wire: &mut Wire, mut start: usize, limit: usize) -> Result<usize, RequestError> {
+async fn line_end(
+    transport: &mut Transport,
+    mut start: usize,
+    limit: usize,
+) -> Result<usize, RequestError> {
     loop {
-        let end = wire.buffer.len().min(limit);
-        if let Some(found) = memchr(b'\n', &wire.buffer[start..end]) {
+        let end = transport.buffer.len().min(limit);
+        if let Some(found) = memchr(b'\n', &transport.buffer[start..end]) {
             return Ok(start + found + 1);
         }
         if end == limit {
             return Err(head_too_long());
         }
         start = end;
-        wire.fill().await?;
+        transport.fill().await?;
     }
 }
 
@@ -151,7 +158,7 @@ fn framing(head: &Head) -> Result<Framing, RequestError> {
 
 /// Reads the body after `head`, and tells whether the connection can take another request.
 pub(super) async fn read_body(
-    wire: &mut Wire,
+    transport: &mut Transport,
     head: &Head,
     limit: usize,
 ) -> Result<(Vec<u8>, bool), RequestError> {
@@ -159,13 +166,13 @@ pub(super) async fn read_body(
     match framing(head)? {
         Framing::Length(length) => {
             check_size(length, limit)?;
-            wire.take(length, &mut body).await?;
+            transport.take(length, &mut body).await?;
         }
-        Framing::Chunked => read_chunks(wire, &mut body, limit).await?,
+        Framing::Chunked => read_chunks(transport, &mut body, limit).await?,
         Framing::UntilClose => loop {
-            check_size(body.len() + wire.buffer.len(), limit)?;
-            wire.take(wire.buffer.len(), &mut body).await?;
-            if !wire.try_fill().await? {
+            check_size(body.len() + transport.buffer.len(), limit)?;
+            transport.take(transport.buffer.len(), &mut body).await?;
+            if !transport.try_fill().await? {
                 return Ok((body, false));
             }
         },
@@ -179,27 +186,27 @@ pub(super) async fn read_body(
 }
 
 async fn read_chunks(
-    wire: &mut Wire,
+    transport: &mut Transport,
     body: &mut Vec<u8>,
     limit: usize,
 ) -> Result<(), RequestError> {
     let malformed = || Cause::BAD_FRAMING.because("the response has a malformed chunk");
     loop {
-        let end = line_end(wire, 0, HEAD_LIMIT).await?;
-        let digits = &wire.buffer[..memchr(b';', &wire.buffer[..end]).unwrap_or(end)];
+        let end = line_end(transport, 0, HEAD_LIMIT).await?;
+        let digits = &transport.buffer[..memchr(b';', &transport.buffer[..end]).unwrap_or(end)];
         let size = parse_number(digits.trim_ascii(), 16).ok_or_else(malformed)?;
-        wire.buffer.advance(end);
+        transport.buffer.advance(end);
         if size == 0 {
-            let trailers = section_length(wire, HEAD_LIMIT).await?;
-            wire.buffer.advance(trailers);
+            let trailers = section_length(transport, HEAD_LIMIT).await?;
+            transport.buffer.advance(trailers);
             return Ok(());
         }
         check_size(size.saturating_add(body.len()), limit)?;
-        wire.take(size, body).await?;
-        let end = line_end(wire, 0, HEAD_LIMIT).await?;
-        if !is_blank(&wire.buffer[..end]) {
+        transport.take(size, body).await?;
+        let end = line_end(transport, 0, HEAD_LIMIT).await?;
+        if !is_blank(&transport.buffer[..end]) {
             return Err(malformed());
         }
-        wire.buffer.advance(end);
+        transport.buffer.advance(end);
     }
 }

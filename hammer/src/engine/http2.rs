@@ -1,4 +1,4 @@
-//! HTTP/2 on a wire (RFC 9113), one stream at a time. General clients put fields into a map,
+//! HTTP/2 on a connection (RFC 9113), one stream at a time. General clients put fields into a map,
 //! which loses their order, and refuse fields that HTTP/2 forbids, which are findings here.
 
 use bytes::{Buf, BytesMut};
@@ -8,7 +8,7 @@ use super::body::check_size;
 use super::head::{HEAD_LIMIT, Head, Version, head_too_long};
 use super::hpack;
 use super::request::Request;
-use super::wire::Wire;
+use super::transport::Transport;
 use crate::failure::{Cause, RequestError};
 
 const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
@@ -101,13 +101,13 @@ impl Session {
     }
 
     /// Reads the final head, passing over interim ones.
-    pub async fn read_head(&mut self, wire: &mut Wire) -> Result<Head, RequestError> {
+    pub async fn read_head(&mut self, transport: &mut Transport) -> Result<Head, RequestError> {
         loop {
-            let frame = self.next_of_stream(wire).await?;
+            let frame = self.next_of_stream(transport).await?;
             if frame.kind != HEADERS {
                 return Err(broken("data before the head"));
             }
-            let head = self.read_fields(wire, frame).await?;
+            let head = self.read_fields(transport, frame).await?;
             if head.status == 0 {
                 return Err(broken("a head with no status"));
             }
@@ -120,21 +120,22 @@ impl Session {
     /// Reads the body, and tells whether the connection can take another request.
     pub async fn read_body(
         &mut self,
-        wire: &mut Wire,
+        transport: &mut Transport,
         head: &Head,
         limit: usize,
     ) -> Result<(Vec<u8>, bool), RequestError> {
         let mut body = Vec::new();
         while !self.stream_ended {
-            let frame = self.next_of_stream(wire).await?;
+            let frame = self.next_of_stream(transport).await?;
             if frame.kind == HEADERS {
                 // Trailers are not kept, but they change the decoder's table.
-                self.read_fields(wire, frame).await?;
+                self.read_fields(transport, frame).await?;
                 continue;
             }
             body.extend_from_slice(frame.content()?);
             check_size(body.len(), limit)?;
-            self.acknowledge(wire, frame.payload.len() as u32).await?;
+            self.acknowledge(transport, frame.payload.len() as u32)
+                .await?;
         }
         // RFC 9113, section 8.1.1.
         if !head.has_no_body()
@@ -151,7 +152,11 @@ impl Session {
         !self.going_away && self.stream < LAST_STREAM
     }
 
-    async fn acknowledge(&mut self, wire: &mut Wire, length: u32) -> Result<(), RequestError> {
+    async fn acknowledge(
+        &mut self,
+        transport: &mut Transport,
+        length: u32,
+    ) -> Result<(), RequestError> {
         self.unacknowledged += length;
         if self.unacknowledged < WINDOW / 2 {
             return Ok(());
@@ -161,16 +166,16 @@ impl Session {
         put_frame(&mut out, WINDOW_UPDATE, 0, 0, &increment);
         put_frame(&mut out, WINDOW_UPDATE, 0, self.stream, &increment);
         // A server that has sent everything may be gone; if it has not, the next read fails.
-        wire.send(&out).await.or(Ok(()))
+        transport.send(&out).await.or(Ok(()))
     }
 
     /// The current stream's next HEADERS or DATA. Frames about the connection are dealt with.
-    async fn next_of_stream(&mut self, wire: &mut Wire) -> Result<Frame, RequestError> {
+    async fn next_of_stream(&mut self, transport: &mut Transport) -> Result<Frame, RequestError> {
         loop {
-            let frame = read_frame(wire).await?;
+            let frame = read_frame(transport).await?;
             match frame.kind {
                 DATA | HEADERS if frame.stream == self.stream => {
-                    wire.answered = true;
+                    transport.answered = true;
                     self.stream_ended = frame.flags & END_STREAM != 0;
                     return Ok(frame);
                 }
@@ -200,7 +205,7 @@ impl Session {
                     let mut out = Vec::new();
                     put_frame(&mut out, frame.kind, ACK, 0, echo);
                     // The response may be here already, with the connection closed after it.
-                    self.going_away |= wire.send(&out).await.is_err();
+                    self.going_away |= transport.send(&out).await.is_err();
                 }
                 _ => {}
             }
@@ -210,12 +215,12 @@ impl Session {
     /// Decodes the field block that `frame` begins. Without `:status`, the status is 0.
     async fn read_fields(
         &mut self,
-        wire: &mut Wire,
+        transport: &mut Transport,
         mut frame: Frame,
     ) -> Result<Head, RequestError> {
         let mut block = frame.content()?.to_vec();
         while frame.flags & END_HEADERS == 0 {
-            frame = read_frame(wire).await?;
+            frame = read_frame(transport).await?;
             if frame.kind != CONTINUATION {
                 return Err(broken("an unfinished head"));
             }
@@ -270,20 +275,20 @@ impl Frame {
     }
 }
 
-async fn read_frame(wire: &mut Wire) -> Result<Frame, RequestError> {
-    wire.fill_to(9).await?;
-    let length = wire.buffer.get_uint(3) as usize;
-    let (kind, flags) = (wire.buffer.get_u8(), wire.buffer.get_u8());
-    let stream = wire.buffer.get_u32() & LAST_STREAM;
+async fn read_frame(transport: &mut Transport) -> Result<Frame, RequestError> {
+    transport.fill_to(9).await?;
+    let length = transport.buffer.get_uint(3) as usize;
+    let (kind, flags) = (transport.buffer.get_u8(), transport.buffer.get_u8());
+    let stream = transport.buffer.get_u32() & LAST_STREAM;
     if length > FRAME_LIMIT {
         return Err(broken("a frame that is too long"));
     }
-    wire.fill_to(length).await?;
+    transport.fill_to(length).await?;
     Ok(Frame {
         kind,
         flags,
         stream,
-        payload: wire.buffer.split_to(length),
+        payload: transport.buffer.split_to(length),
     })
 }
 

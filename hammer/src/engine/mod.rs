@@ -2,7 +2,6 @@
 
 mod address;
 mod body;
-mod chain;
 mod client;
 mod config;
 mod connect;
@@ -15,18 +14,19 @@ mod hpack;
 mod http1;
 mod http2;
 mod huffman;
-mod pace;
 mod pool;
 mod proxy;
+mod rate_limit;
+mod redirect;
 mod request;
 mod tls;
-mod wire;
+mod transport;
 
-pub(crate) use address::Reach;
+pub(crate) use address::AddressPolicy;
 pub(crate) use body::Response;
 pub(crate) use client::Engine;
 pub use config::{Header, HttpConfig, Resolve, Resolving};
 pub(crate) use connect::Route;
 pub(crate) use head::Head;
-pub(crate) use pace::{Pace, backoff, interval, retry_after};
+pub(crate) use rate_limit::{RateLimiter, backoff, interval, retry_after};
 pub(crate) use request::{ACCEPT_ANY, ACCEPT_PAGE, parse_url, same_origin, shown};

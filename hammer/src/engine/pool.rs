@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
-use super::address::Reach;
+use super::address::AddressPolicy;
 use super::connection::Connection;
 use super::request::same_origin;
 use crate::task::lock;
@@ -28,15 +28,15 @@ impl Pool {
         }
     }
 
-    pub fn take(&self, url: &Url, reach: Reach) -> Option<Box<Connection>> {
+    pub fn take(&self, url: &Url, policy: AddressPolicy) -> Option<Box<Connection>> {
         loop {
             let mut idle = lock(&self.idle);
             let index = idle.iter().rposition(|(_, connection)| {
-                same_origin(&connection.origin, url) && reach.allows(connection.scope)
+                same_origin(&connection.origin, url) && policy.allows(connection.scope)
             })?;
             let (since, mut connection) = idle.remove(index)?;
             drop(idle);
-            if since.elapsed() < IDLE_LIMIT && connection.wire.is_silent() {
+            if since.elapsed() < IDLE_LIMIT && connection.transport.is_silent() {
                 return Some(connection);
             }
         }

@@ -9,7 +9,7 @@ use url::Url;
 use super::head::Head;
 use super::http1;
 use super::request::{authority, parse_url, port};
-use super::wire::{Stream, Wire};
+use super::transport::{Stream, Transport};
 use crate::failure::{Cause, RequestError};
 
 #[derive(Default)]
@@ -88,12 +88,12 @@ impl Proxy {
         let target = format!("{}:{}", url.host_str().unwrap_or_default(), port(url));
         let mut request = format!("CONNECT {target}").into_bytes();
         http1::finish_head(&mut request, target.as_bytes(), self.login().into_iter());
-        let mut wire = Wire::new(stream);
-        wire.send(&request).await?;
-        let head = http1::read_head(&mut wire, true).await?;
+        let mut transport = Transport::new(stream);
+        transport.send(&request).await?;
+        let head = http1::read_head(&mut transport, true).await?;
         self.check_login(&head)?;
         match head.status {
-            200..300 => Ok(wire.stream),
+            200..300 => Ok(transport.stream),
             401 => Err(self.login_refused()),
             403 => Err(Cause::PROXY_FORBIDS.because("the proxy forbids the host (403)")),
             status => Err(Cause::TUNNEL_FAILED.because(format!("the proxy answered {status}"))),

@@ -22,7 +22,7 @@ use url::Url;
 
 use super::address::literal;
 use super::config::HttpConfig;
-use super::wire::Stream;
+use super::transport::Stream;
 use crate::error::Error;
 use crate::failure::{Cause, RequestError};
 

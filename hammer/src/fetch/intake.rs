@@ -14,11 +14,11 @@ use super::journal::Appender;
 use super::list::{List, Source};
 use super::parser::Parser;
 use super::pipe::{Backlog, PipeReader};
-use super::resume::Earlier;
+use super::resume::Resumed;
 use super::summary::Counters;
 use crate::engine::{Header, same_origin};
 use crate::error::Error;
-use crate::input::{Lines, feed};
+use crate::input::{Lines, read_ahead};
 
 type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
 
@@ -32,7 +32,7 @@ impl Intake {
     /// A file is read through first, so that a fault in it shows before any request is made.
     pub fn open(
         list: List,
-        mut earlier: Earlier,
+        mut resumed: Resumed,
         config: &Config,
         journal: Appender,
         counters: Arc<Counters>,
@@ -49,7 +49,7 @@ impl Intake {
                 let backlog = Arc::new(Backlog::new(config.concurrency, is_pipe));
                 let pipe = PipeReader {
                     name,
-                    earlier,
+                    resumed,
                     journal,
                     keep_secrets: config.keep_secrets,
                     backlog: backlog.clone(),
@@ -83,16 +83,16 @@ impl Intake {
             }
         };
 
-        let pending = std::mem::take(&mut earlier.pending);
+        let pending = std::mem::take(&mut resumed.pending);
         counters.begin(Some((pending.len() + count) as u64));
         let new = entries.filter(move |entry| {
-            let is_known = entry.as_ref().is_ok_and(|entry| earlier.take(entry));
+            let is_known = entry.as_ref().is_ok_and(|entry| resumed.take(entry));
             if is_known {
                 counters.count_done();
             }
             !is_known
         });
-        let entries = feed(pending.into_iter().map(Ok).chain(new), |entry| {
+        let entries = read_ahead(pending.into_iter().map(Ok).chain(new), |entry| {
             entry.as_ref().map_or(0, |entry| entry.text.len())
         })?;
         let backlog = None;

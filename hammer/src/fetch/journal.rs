@@ -11,8 +11,8 @@ use headcount_store::Batch;
 
 use super::frame::{self, Frame};
 use crate::error::Error;
-use crate::outbox::Sink;
 use crate::task::lock;
+use crate::write_queue::Sink;
 
 pub(super) const MAGIC: &[u8] = b"headcount journal 2\n";
 pub(super) const MAGIC_V1: &[u8] = b"headcount journal 1\n";

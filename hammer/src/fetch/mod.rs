@@ -3,19 +3,19 @@
 mod columns;
 mod config;
 mod entry;
+mod fetcher;
 mod frame;
 mod intake;
 mod journal;
-mod keyed;
 mod list;
 mod output;
 mod page;
 mod parser;
+mod per_key;
 mod pipe;
 mod resume;
 mod schedule;
 mod summary;
-mod visit;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -23,19 +23,19 @@ use std::sync::Arc;
 use headcount_store::{Output, Replace};
 
 pub use self::config::{Config, Existing, Sample};
+use self::fetcher::Fetcher;
 use self::intake::Intake;
 use self::journal::Journal;
 pub use self::list::List;
-use self::resume::Earlier;
+use self::resume::Resumed;
 use self::schedule::Schedule;
 use self::summary::Counters;
 pub use self::summary::{Skipped, Summary};
-use self::visit::Visitor;
 use crate::control::Control;
 use crate::error::Error;
-use crate::outbox::Outbox;
 use crate::stdio::is_standard_stream;
 use crate::task::{blocking, joined};
+use crate::write_queue::WriteQueue;
 
 /// Fetches some URLs or hosts into a new header file with the default [`Config`], and blocks until
 /// that is written. For other settings, progress or cancellation, give [`run`] to
@@ -48,9 +48,9 @@ pub fn urls(urls: &[impl AsRef<str>], output: &Path) -> Result<Summary, Error> {
 /// Fetches the list and writes the header file. If `control` is stopped, the file holds what was
 /// done, and the journal stays for [`Existing::Resume`].
 pub async fn run(config: Config, list: List, control: &Control) -> Result<Summary, Error> {
-    let visitor = Visitor::new(&config)?;
+    let fetcher = Fetcher::new(&config)?;
     let (name, config) = (list.name.clone(), Arc::new(config));
-    let (journal, earlier) = blocking({
+    let (journal, resumed) = blocking({
         let config = config.clone();
         move || open_journal(&config)
     })
@@ -59,14 +59,14 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     let counters = Arc::new(Counters::new(control.clone()));
     // A failure stops this, while only the caller stops `control`.
     let requests = control.child();
-    let (outbox, writing) = Outbox::new(journal.appender(), requests.clone());
+    let (write_queue, writing) = WriteQueue::new(journal.appender(), requests.clone());
     let opening = blocking({
         let (config, counters, appender) = (config.clone(), counters.clone(), journal.appender());
-        move || Intake::open(list, earlier, &config, appender, counters)
+        move || Intake::open(list, resumed, &config, appender, counters)
     });
     let schedule = Schedule {
-        visitor,
-        outbox,
+        fetcher,
+        write_queue,
         config: config.clone(),
         control: requests,
         counters: counters.clone(),
@@ -102,7 +102,7 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     .await
 }
 
-fn open_journal(config: &Config) -> Result<(Journal, Earlier), Error> {
+fn open_journal(config: &Config) -> Result<(Journal, Resumed), Error> {
     if is_standard_stream(&config.output) {
         return Err(Error::Usage(
             "fetch needs a file to write, since it keeps a journal beside it".into(),
@@ -110,9 +110,9 @@ fn open_journal(config: &Config) -> Result<(Journal, Earlier), Error> {
     }
     Output::check(&config.output, Replace::HeaderFile)?;
     // An unfinished journal is the more useful thing to hear of, so it is looked at first.
-    let (journal, earlier) = resume::open(&config.output, config.existing)?;
+    let (journal, resumed) = resume::open(&config.output, config.existing)?;
     match Output::check(&config.output, config.existing.replaces()) {
-        Ok(()) => Ok((journal, earlier)),
+        Ok(()) => Ok((journal, resumed)),
         Err(exists) => journal.remove().and(Err(exists.into())),
     }
 }

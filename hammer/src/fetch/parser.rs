@@ -139,6 +139,7 @@ impl Parser {
             return true;
         }
         let comment = line.trim_start_matches('"').strip_prefix('#');
+        let comment = comment.filter(|_| !begins_with_error_value(line));
         // A spreadsheet's first column may be headed "#", but a comment may say "url" too.
         let may_be_header = comment.is_none_or(|text| text.starts_with(['"', '\t', ';', ',']));
         if self.seen_entry || !may_be_header || line.contains("://") {
@@ -261,7 +262,11 @@ impl Parser {
             }
             _ => {}
         }
-        let first_number = || texts(cells).position(|text| parse_rank(&text).is_some());
+        // Digits of another script are meant as a rank too, and get an error.
+        let is_number = |text: &str| {
+            parse_rank(text).is_some() || !text.is_ascii() && text.chars().all(char::is_numeric)
+        };
+        let first_number = || texts(cells).position(|text| is_number(&text));
         self.rank_column = self.rank_column.or_else(first_number);
         let rank_column = self.rank_column.filter(|_| cells.len() > 1);
         let rank = rank_column.and_then(|column| texts(cells).nth(column));
@@ -323,6 +328,13 @@ fn is_plain_url(line: &[u8]) -> bool {
     let line = String::from_utf8_lossy(line);
     let line = without_comment(line.trim());
     !line.contains(AMBIGUOUS) && Entry::parse(line).is_some()
+}
+
+/// Whether the first cell is a spreadsheet's `#N/A`, `#REF!` or the like, and so no comment.
+fn begins_with_error_value(line: &str) -> bool {
+    let (cell, _) = line.split_once(['\t', ';', ',']).unwrap_or_default();
+    let cell = cell.trim_matches('"');
+    cell == "#N/A" || cell.ends_with(['!', '?']) && !cell.contains([' ', ':'])
 }
 
 /// An IPv6 address begins with a bracket too.

@@ -16,12 +16,12 @@ use super::entry::Entry;
 use super::frame;
 use super::journal::Appender;
 use super::parser::Parser;
-use super::resume::Earlier;
+use super::resume::Resumed;
 use super::summary::Counters;
 use crate::error::Error;
 use crate::input::Lines;
-use crate::outbox::Sink;
 use crate::task::lock;
+use crate::write_queue::Sink;
 
 /// The pipe is read while fewer URLs than this are unfinished, for each request allowed in flight.
 const BACKLOG_PER_REQUEST: usize = 2;
@@ -120,7 +120,7 @@ impl Read for Paced {
 
 pub(super) struct PipeReader {
     pub name: String,
-    pub earlier: Earlier,
+    pub resumed: Resumed,
     pub journal: Appender,
     pub keep_secrets: bool,
     pub backlog: Arc<Backlog>,
@@ -147,7 +147,7 @@ impl PipeReader {
     }
 
     fn read(&mut self, pipe: Box<dyn Read + Send>, sender: &Sender) -> Result<(), Error> {
-        for entry in std::mem::take(&mut self.earlier.pending) {
+        for entry in std::mem::take(&mut self.resumed.pending) {
             self.send(entry, sender);
         }
         let paced = Box::new(Paced {
@@ -159,7 +159,7 @@ impl PipeReader {
         let mut first_error = None;
         for entry in Parser::new(lines, self.counters.skipped.clone()) {
             match entry {
-                Ok(entry) if self.earlier.take(&entry) => {}
+                Ok(entry) if self.resumed.take(&entry) => {}
                 Ok(entry) => {
                     self.journal.put(frame::queued(&entry, self.keep_secrets))?;
                     self.journal.flush()?;

@@ -15,7 +15,7 @@ use super::journal::{Contents, Journal, MAGIC, MAGIC_V1};
 use super::output::FORMAT;
 use super::page::listed_url;
 use crate::error::Error;
-use crate::outbox::Sink;
+use crate::write_queue::Sink;
 
 /// A URL's hash. As bytes it needs no padding beside its count.
 type UrlHash = [u8; 16];
@@ -26,14 +26,14 @@ fn hash(url: &[u8]) -> UrlHash {
 
 /// The work of earlier runs.
 #[derive(Default)]
-pub(super) struct Earlier {
+pub(super) struct Resumed {
     /// What was read from a pipe and not fetched, in order.
     pub pending: Vec<Entry>,
     /// How often each URL is fetched or pending. A list may name one several times.
     known: HashMap<UrlHash, u32>,
 }
 
-impl Earlier {
+impl Resumed {
     /// Whether an earlier run accounts for this occurrence of the entry in the list.
     pub fn take(&mut self, entry: &Entry) -> bool {
         let left = self.known.get_mut(&hash(entry.text.as_bytes()));
@@ -44,16 +44,16 @@ impl Earlier {
 }
 
 /// Opens the journal of `output`, ready for more frames.
-pub(super) fn open(output: &Path, existing: Existing) -> Result<(Journal, Earlier), Error> {
+pub(super) fn open(output: &Path, existing: Existing) -> Result<(Journal, Resumed), Error> {
     let path = output.with_added_extension("journal");
     if existing == Existing::Resume && !path.exists() && HeaderFile::is_at(output) {
         restore(&path, output)?;
     }
     let (journal, contents) = Journal::open(path)?;
-    let earlier = match (contents, existing) {
+    let resumed = match (contents, existing) {
         (Contents::Nothing, _) | (_, Existing::Replace) => {
             journal.truncate(0)?;
-            Earlier::default()
+            Resumed::default()
         }
         (_, Existing::Keep) => {
             let problem = "an earlier fetch did not finish; carry on with --resume, or start \
@@ -62,11 +62,11 @@ pub(super) fn open(output: &Path, existing: Existing) -> Result<(Journal, Earlie
         }
         (_, Existing::Resume) => recover(&journal, contents)?,
     };
-    Ok((journal, earlier))
+    Ok((journal, resumed))
 }
 
 /// Reads the journal, and cuts off a frame that a kill left half written.
-fn recover(journal: &Journal, contents: Contents) -> Result<Earlier, Error> {
+fn recover(journal: &Journal, contents: Contents) -> Result<Resumed, Error> {
     let mut known = HashMap::<UrlHash, u32>::default();
     let mut pending = BTreeMap::new();
     let (mut position, mut saw_https, mut saw_h2) = (0_u64, false, false);
@@ -106,7 +106,7 @@ fn recover(journal: &Journal, contents: Contents) -> Result<Earlier, Error> {
     let mut pending = Vec::from_iter(pending);
     pending.sort_unstable_by_key(|&((_, position), _)| position);
     let pending = pending.into_iter().map(|(_, entry)| entry).collect();
-    Ok(Earlier { pending, known })
+    Ok(Resumed { pending, known })
 }
 
 /// Makes the journal again from the output of a fetch that finished, so that more can be added.

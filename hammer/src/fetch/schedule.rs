@@ -8,25 +8,25 @@ use tokio::task::JoinSet;
 
 use super::config::Config;
 use super::entry::Entry;
+use super::fetcher::{Fetcher, Slot};
 use super::frame;
 use super::intake::{CredentialGuard, Intake};
 use super::page::Page;
 use super::summary::Counters;
-use super::visit::{Slot, Visitor};
 use crate::control::Control;
 use crate::engine::shown;
 use crate::error::Error;
 use crate::failure::Failure;
-use crate::outbox::Outbox;
 use crate::task::{acquire, joined};
+use crate::write_queue::WriteQueue;
 
 /// For each request that may be in flight, this many URLs may wait for their hosts. It is how far
 /// the run can look past a slow host. A long URL counts once for each KiB.
 const WAITING_PER_SLOT: usize = 256;
 
 pub(super) struct Schedule {
-    pub visitor: Visitor,
-    pub outbox: Outbox<Vec<u8>>,
+    pub fetcher: Fetcher,
+    pub write_queue: WriteQueue<Vec<u8>>,
     pub config: Arc<Config>,
     pub control: Control,
     pub counters: Arc<Counters>,
@@ -39,7 +39,7 @@ impl Schedule {
             mut entries,
             backlog,
         } = intake;
-        let window = WAITING_PER_SLOT * self.visitor.engine.concurrency;
+        let window = WAITING_PER_SLOT * self.fetcher.engine.concurrency;
         let window = Arc::new(Semaphore::new(window));
         let mut guard = CredentialGuard::new(&self.config);
         let schedule = Arc::new(self);
@@ -52,7 +52,7 @@ impl Schedule {
                 let entry = guard.check(entries.recv().await?);
                 let size = entry.as_ref().map_or(0, |entry| entry.url.as_str().len());
                 let place = acquire(window.clone(), 1 + (size >> 10) as u32).await;
-                Some((entry, place, schedule.visitor.slot().await))
+                Some((entry, place, schedule.fetcher.slot().await))
             };
             let (entry, place, slot) = match schedule.control.unless_stopped(admit).await.flatten()
             {
@@ -90,7 +90,7 @@ impl Schedule {
     }
 
     async fn fetch(&self, entry: Entry, slot: Slot, key: String) -> Result<(), Error> {
-        let Some(hops) = self.visitor.visit(&entry, slot, &self.control).await else {
+        let Some(hops) = self.fetcher.fetch(&entry, slot, &self.control).await else {
             return Ok(());
         };
         self.counters.count_done();
@@ -98,7 +98,7 @@ impl Schedule {
         match page.records(hops).map(|records| frame::page(&records)) {
             Ok(frame) => {
                 let size = frame.len();
-                self.outbox.send(frame, size).await;
+                self.write_queue.send(frame, size).await;
             }
             Err(error) if error.cause.failure == Failure::NoRoute => {
                 self.counters.unreachable.fetch_add(1, Relaxed);

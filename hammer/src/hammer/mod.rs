@@ -38,10 +38,10 @@ use self::writer::{Done, Writer};
 use crate::control::Control;
 use crate::engine::{ACCEPT_ANY, Engine, shown};
 use crate::error::Error;
-use crate::input::{Lines, feed};
-use crate::outbox::Outbox;
+use crate::input::{Lines, read_ahead};
 use crate::stdio::open_input;
 use crate::task::{acquire, blocking, joined};
+use crate::write_queue::WriteQueue;
 
 /// Runs from one file to another, where `-` is standard input or output. `failed` gets the records
 /// without a response. No output is emptied before the settings and the header row are checked.
@@ -125,7 +125,7 @@ impl Hammer {
         let control = control.child();
         control.begin(None);
         let writer = Writer::new(output, failed, &records.head, config.ordered)?;
-        let (outbox, writing) = Outbox::new(writer, control.clone());
+        let (write_queue, writing) = WriteQueue::new(writer, control.clone());
         let tasks = engine.concurrency;
         let shared = Arc::new(Shared {
             name: records.name().to_owned(),
@@ -133,12 +133,12 @@ impl Hammer {
             window: config
                 .ordered
                 .then(|| Arc::new(Semaphore::new(64 + 4 * tasks))),
-            input: Mutex::new(feed(records.enumerate(), |(_, record)| {
+            input: Mutex::new(read_ahead(records.enumerate(), |(_, record)| {
                 record.as_ref().map_or(0, Record::size)
             })?),
             ignore_failures: config.ignore_failures,
             engine,
-            outbox,
+            write_queue,
             control,
         });
         let mut workers: JoinSet<_> = (0..tasks).map(|_| shared.clone().work()).collect();
@@ -166,7 +166,7 @@ struct Shared {
     input: Mutex<mpsc::Receiver<Numbered>>,
     /// Bounds how far an ordered run gets ahead of its slowest record.
     window: Option<Arc<Semaphore>>,
-    outbox: Outbox<Done>,
+    write_queue: WriteQueue<Done>,
     ignore_failures: bool,
     control: Control,
 }
@@ -185,7 +185,7 @@ impl Shared {
             }
             self.control.advance();
             let size = outcome.size();
-            self.outbox
+            self.write_queue
                 .send(
                     Done {
                         position,
@@ -208,7 +208,7 @@ impl Shared {
         };
         let mut input = self.input.lock().await;
         let record = input.recv().await?;
-        self.engine.turn().await;
+        self.engine.wait_for_rate().await;
         (!self.control.is_stopped()).then_some((record, place))
     }
 

@@ -8,7 +8,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::config::{Destination, Summary};
 use super::record::{HeadRows, Outcome};
 use crate::error::Error;
-use crate::outbox::Sink;
+use crate::write_queue::Sink;
 
 pub(super) struct Done {
     pub position: usize,

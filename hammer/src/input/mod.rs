@@ -1,17 +1,17 @@
 //! Reading text as people and spreadsheets save it, and passing it on to the requests.
 
 mod cells;
-mod feed;
 mod lines;
+mod read_ahead;
 
 pub(crate) use cells::{Cells, Splitter};
-pub(crate) use feed::feed;
 pub(crate) use lines::{Lines, RECORD_LIMIT};
+pub(crate) use read_ahead::read_ahead;
 
 /// The separators that spreadsheets use, the least likely in a URL first.
 pub(crate) const SEPARATORS: [u8; 3] = *b"\t;,";
 
-/// Some input for a message: short, inert, and with no password or query.
+/// Quotes input for a message: cut short, with controls escaped, and with no password or query.
 pub(crate) fn quoted(text: &[u8]) -> String {
     let text = String::from_utf8_lossy(text);
     let before_query = text.split('?').next().unwrap_or_default();

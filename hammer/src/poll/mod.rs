@@ -104,12 +104,12 @@ struct Failures {
     unhandled: Vec<Vec<u8>>,
 }
 
-/// What one request came to.
+/// The outcome of one request.
 enum Answer {
     Reply(Reply),
     /// A failure that may pass, with the wait that the queue asked for.
-    Later(Error, Duration),
-    Refused(Error),
+    Retry(Error, Duration),
+    Fatal(Error),
 }
 
 impl Poller {
@@ -117,7 +117,7 @@ impl Poller {
         let mut failures = 0;
         while self
             .control
-            .unless_stopped(self.engine.turn())
+            .unless_stopped(self.engine.wait_for_rate())
             .await
             .is_some()
         {
@@ -134,7 +134,7 @@ impl Poller {
                     self.clone().deliver(reply).await;
                     wait
                 }
-                Answer::Later(error, asked) if failures < self.config.http.retries => {
+                Answer::Retry(error, asked) if failures < self.config.http.retries => {
                     let wait = asked.min(LONGEST_RETRY_AFTER) + backoff(failures);
                     failures += 1;
                     self.config
@@ -143,7 +143,7 @@ impl Poller {
                         .for_each(|notify| notify(&error, wait));
                     wait
                 }
-                Answer::Later(error, _) | Answer::Refused(error) => {
+                Answer::Retry(error, _) | Answer::Fatal(error) => {
                     return self.fail(error, Vec::new());
                 }
             };
@@ -161,7 +161,7 @@ impl Poller {
             Ok(response) => response,
             Err(source) => {
                 let (place, cause) = (shown(&self.url), source.cause);
-                let lasting = cause == Cause::PROXY_LOGIN
+                let is_fatal = cause == Cause::PROXY_LOGIN
                     || matches!(
                         cause.failure,
                         Failure::TooLarge | Failure::Redirects | Failure::Private
@@ -172,10 +172,10 @@ impl Poller {
                     true => Error::ReplyLost { place, source },
                     false => Error::Request { place, source },
                 };
-                return if lasting {
-                    Answer::Refused(error)
+                return if is_fatal {
+                    Answer::Fatal(error)
                 } else {
-                    Answer::Later(error, Duration::ZERO)
+                    Answer::Retry(error, Duration::ZERO)
                 };
             }
         };
@@ -196,8 +196,8 @@ impl Poller {
                     is_lines,
                 ))
             }
-            408 | 429 | 500..600 => Answer::Later(error(), retry_after(&head)),
-            _ => Answer::Refused(error()),
+            408 | 429 | 500..600 => Answer::Retry(error(), retry_after(&head)),
+            _ => Answer::Fatal(error()),
         }
     }
 

@@ -27,7 +27,7 @@ fn exchange(reply: &[u8], is_h2: bool) -> Result<(Head, Vec<u8>), Failure> {
         .build()
         .unwrap();
     let outcome = runtime.block_on(async {
-        let head = connection.ask(&request).await?;
+        let head = connection.request(&request).await?;
         let (body, _) = connection.body(&head, BODY_LIMIT).await?;
         Ok((head, body))
     });

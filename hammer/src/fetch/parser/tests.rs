@@ -85,6 +85,10 @@ fn urls_are_kept_whole() {
             "http://a.example/1,2\n\nhttp://a.example/3\nhttp://a.example/4;5",
             "http://a.example/1,2 http://a.example/3 http://a.example/4;5",
         ),
+        (
+            "#N/A,a.example\n#REF!,b.example\n#3,c.example",
+            "https://a.example/ https://b.example/",
+        ),
         ("http://a.example/;id=1", "http://a.example/;id=1"),
         (
             "a.example\nhttp://a.example/?u=http://b,http://c",
@@ -203,6 +207,7 @@ fn faults_name_their_line() {
             "list, line 2: the row has more cells",
         ),
         (b"[\"a.example\",\n", "list, line 1: not a valid JSON array"),
+        ("１,a.example".as_bytes(), "list, line 1: the rank"),
         (b"PK\x03\x04", "list: this is a zip file"),
         (&endless, "list, line 2: the line is longer than 16 MiB"),
     ] {

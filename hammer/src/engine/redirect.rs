@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::{AsciiSet, percent_encode};
 use url::Url;
 
-use super::address::{Reach, Scope};
+use super::address::{AddressPolicy, Scope};
 use super::cookies::CookieJar;
 use super::head::Head;
 use super::request::{can_request, login, same_origin};
@@ -14,10 +14,10 @@ use crate::failure::{Cause, RequestError};
 /// The highest limit on redirects that may be set. `fetch` holds all heads of a chain in memory.
 pub(super) const MOST_REDIRECTS: u32 = 100;
 
-pub(crate) struct Chain {
+pub(crate) struct RedirectChain {
     /// The URL to ask for next.
     pub url: Url,
-    pub reach: Reach,
+    pub policy: AddressPolicy,
     /// Whether every hop so far was to the first origin, which the user's headers are meant for.
     pub(super) on_first_origin: bool,
     pub(super) login: Option<String>,
@@ -26,12 +26,12 @@ pub(crate) struct Chain {
     max_redirects: u32,
 }
 
-impl Chain {
-    pub(super) fn new(url: Url, reach: Reach, max_redirects: u32) -> Self {
+impl RedirectChain {
+    pub(super) fn new(url: Url, policy: AddressPolicy, max_redirects: u32) -> Self {
         Self {
             login: login(&url),
             url,
-            reach,
+            policy,
             on_first_origin: true,
             cookies: CookieJar::default(),
             redirects: 0,
@@ -51,7 +51,7 @@ impl Chain {
         let next = next.ok_or_else(|| {
             Cause::BAD_LOCATION.because("a redirect leads to no http or https URL within 64 KiB")
         })?;
-        self.reach = Reach::after_redirect(scope, self.url.host() == next.host());
+        self.policy = AddressPolicy::after_redirect(scope, self.url.host() == next.host());
         self.move_to(next);
         self.redirects += 1;
         if self.redirects > self.max_redirects {
@@ -90,12 +90,16 @@ mod tests {
             ("//bü.example/é", "https://xn--b-eha.example/%C3%A9", false),
             ("//www.a.example", "https://www.a.example/", false),
         ] {
-            let mut chain = Chain::new("https://a.example/b/".parse().unwrap(), Reach::Anywhere, 1);
+            let mut chain = RedirectChain::new(
+                "https://a.example/b/".parse().unwrap(),
+                AddressPolicy::Anywhere,
+                1,
+            );
             let head = Head::parse(format!("HTTP/1.1 302\nLocation: {location}\n\n").as_bytes());
             assert!(chain.follow(&head.unwrap(), Scope::Public).unwrap());
             assert_eq!(
-                (chain.url.as_str(), chain.on_first_origin, chain.reach),
-                (next, on_first_origin, Reach::PublicOnly)
+                (chain.url.as_str(), chain.on_first_origin, chain.policy),
+                (next, on_first_origin, AddressPolicy::PublicOnly)
             );
         }
     }

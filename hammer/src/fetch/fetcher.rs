@@ -9,10 +9,10 @@ use url::Url;
 
 use super::config::Config;
 use super::entry::{Entry, recorded};
-use super::keyed::Keyed;
 use super::page::Hop;
+use super::per_key::PerKey;
 use crate::control::Control;
-use crate::engine::{ACCEPT_PAGE, Engine, Pace, Reach, Route, interval};
+use crate::engine::{ACCEPT_PAGE, AddressPolicy, Engine, RateLimiter, Route, interval};
 use crate::error::Error;
 use crate::failure::{Cause, Failure, RequestError};
 use crate::task::acquire;
@@ -24,17 +24,17 @@ const ADDRESS_BURST: u32 = 10;
 /// address, so a slow one holds up no other.
 pub(super) type Slot = OwnedSemaphorePermit;
 
-pub(super) struct Visitor {
+pub(super) struct Fetcher {
     pub engine: Engine,
     slots: Arc<Semaphore>,
-    hosts: Keyed<String, Semaphore>,
+    hosts: PerKey<String, Semaphore>,
     per_host: usize,
-    addresses: Keyed<IpAddr, Pace>,
+    addresses: PerKey<IpAddr, RateLimiter>,
     address_interval: Duration,
 }
 
 /// The permits for one request, and the route that was found while holding them.
-struct Turn {
+struct Permits {
     host: OwnedSemaphorePermit,
     slot: Slot,
     route: Result<Box<Route>, RequestError>,
@@ -42,7 +42,7 @@ struct Turn {
     spent: Duration,
 }
 
-impl Visitor {
+impl Fetcher {
     pub fn new(config: &Config) -> Result<Self, Error> {
         if config.per_host == 0 {
             return Err(Error::Usage("--per-host must be above 0".into()));
@@ -50,9 +50,9 @@ impl Visitor {
         let engine = Engine::new(config.http.clone(), ACCEPT_PAGE, config.concurrency)?;
         Ok(Self {
             slots: Arc::new(Semaphore::new(engine.concurrency)),
-            hosts: Keyed::new(|_| true),
+            hosts: PerKey::new(|_| true),
             per_host: config.per_host.min(engine.concurrency),
-            addresses: Keyed::new(Pace::is_rested),
+            addresses: PerKey::new(RateLimiter::is_idle),
             address_interval: interval(config.address_rate)?,
             engine,
         })
@@ -64,36 +64,36 @@ impl Visitor {
 
     /// The URL's hops, or none if the run was stopped before its last request. Such a URL is
     /// left for the run that resumes.
-    pub async fn visit(&self, entry: &Entry, slot: Slot, control: &Control) -> Option<Vec<Hop>> {
-        let reach = Reach::of_listed(&entry.url);
+    pub async fn fetch(&self, entry: &Entry, slot: Slot, control: &Control) -> Option<Vec<Hop>> {
+        let policy = AddressPolicy::of_listed(&entry.url);
         let first = control
-            .unless_stopped(self.turn(&entry.url, reach, Some(slot)))
+            .unless_stopped(self.permits(&entry.url, policy, Some(slot)))
             .await;
         let first = first.filter(|_| !control.is_stopped())?;
-        // Boxed, because most tasks only wait for their turn, and should be small.
-        Box::pin(self.follow(entry, reach, first, control)).await
+        // Boxed, because most tasks only wait for their host, and should be small.
+        Box::pin(self.follow(entry, policy, first, control)).await
     }
 
     async fn follow(
         &self,
         entry: &Entry,
-        reach: Reach,
-        mut turn: Turn,
+        policy: AddressPolicy,
+        mut permits: Permits,
         control: &Control,
     ) -> Option<Vec<Hop>> {
-        let mut chain = self.engine.chain(entry.url.clone(), reach);
+        let mut chain = self.engine.chain(entry.url.clone(), policy);
         let mut url = entry.text.clone();
         let (mut hops, mut failures) = (Vec::new(), 0);
         // Why HTTPS could not connect, while plain HTTP is tried in its place.
         let mut https_failure = None;
         loop {
             let time = SystemTime::now();
-            let Turn {
+            let Permits {
                 host,
                 slot,
                 route,
                 spent,
-            } = turn;
+            } = permits;
             let outcome = async { self.engine.head(&chain, &*route?, spent).await }.await;
             drop(slot);
             let head = outcome.as_ref().map(|(head, _)| head);
@@ -136,13 +136,13 @@ impl Visitor {
                 }
             }
             drop(host);
-            turn = control
-                .unless_stopped(self.turn(&chain.url, chain.reach, None))
+            permits = control
+                .unless_stopped(self.permits(&chain.url, chain.policy, None))
                 .await?;
         }
     }
 
-    async fn turn(&self, url: &Url, reach: Reach, slot: Option<Slot>) -> Turn {
+    async fn permits(&self, url: &Url, policy: AddressPolicy, slot: Option<Slot>) -> Permits {
         let name = url.host_str().unwrap_or_default().to_owned();
         let places = self.hosts.get(name, || Semaphore::new(self.per_host));
         let at_once = slot.and_then(|slot| Some((places.clone().try_acquire_owned().ok()?, slot)));
@@ -151,13 +151,13 @@ impl Visitor {
             None => (acquire(places, 1).await, self.slot().await),
         };
         let began = Instant::now();
-        let route = Box::pin(self.engine.route(url, reach)).await.map(Box::new);
+        let route = Box::pin(self.engine.route(url, policy)).await.map(Box::new);
         let spent = began.elapsed();
         if let Ok(route) = &route {
             drop(slot);
             slot = Box::pin(self.paced_slot(route.address())).await;
         }
-        Turn {
+        Permits {
             host,
             slot,
             route,
@@ -169,16 +169,16 @@ impl Visitor {
     async fn paced_slot(&self, address: Option<IpAddr>) -> Slot {
         let ready = async {
             let slot = self.slot().await;
-            self.engine.turn().await;
+            self.engine.wait_for_rate().await;
             slot
         };
         let Some(address) = address else {
             return ready.await;
         };
-        let pace = self
-            .addresses
-            .get(address, || Pace::new(self.address_interval, ADDRESS_BURST));
-        pace.turn(ready).await
+        let limiter = self.addresses.get(address, || {
+            RateLimiter::new(self.address_interval, ADDRESS_BURST)
+        });
+        limiter.acquire(ready).await
     }
 }
 

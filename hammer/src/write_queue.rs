@@ -12,8 +12,9 @@ use crate::task::acquire;
 
 /// How many KiB may wait to be written. A result counts as at least one.
 const BUDGET: usize = 1024;
-/// Waking the writer for each result would cost more than the request did.
-const GATHERING: Duration = Duration::from_millis(1);
+/// Waking the writer for each result would cost more than the request did, so it sleeps this long
+/// to let results gather.
+const BATCH_DELAY: Duration = Duration::from_millis(1);
 
 /// Where results end up. It may block.
 pub(crate) trait Sink: Send + 'static {
@@ -24,16 +25,16 @@ pub(crate) trait Sink: Send + 'static {
     fn flush(&mut self) -> Result<(), Error>;
 }
 
-/// The sink again, and whether all was written.
+/// The writer's thread. It gives back the sink, and whether everything was written.
 pub(crate) type Writing<S> = JoinHandle<(S, Result<(), Error>)>;
 
-pub(crate) struct Outbox<T> {
+pub(crate) struct WriteQueue<T> {
     sender: mpsc::UnboundedSender<(T, OwnedSemaphorePermit)>,
     budget: Arc<Semaphore>,
 }
 
-impl<T: Send + 'static> Outbox<T> {
-    /// Starts the writer, which ends when the outbox is dropped. If it fails, it stops `control`.
+impl<T: Send + 'static> WriteQueue<T> {
+    /// Starts the writer, which ends when the queue is dropped. If it fails, it stops `control`.
     pub fn new<S: Sink<Item = T>>(mut sink: S, control: Control) -> (Self, Writing<S>) {
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let writing = tokio::task::spawn_blocking(move || {
@@ -71,7 +72,7 @@ fn write_all<S: Sink>(
         }
         sink.flush()?;
         if written < BUDGET / 4 {
-            std::thread::sleep(GATHERING);
+            std::thread::sleep(BATCH_DELAY);
         }
     }
     sink.flush()

@@ -19,7 +19,7 @@ pub(super) fn closed_early() -> RequestError {
     Cause::CLOSED.because("the server closed the connection before the response was whole")
 }
 
-pub(super) struct Wire {
+pub(super) struct Transport {
     pub stream: Box<dyn Stream>,
     /// What was received and not yet used.
     pub buffer: BytesMut,
@@ -27,7 +27,7 @@ pub(super) struct Wire {
     pub answered: bool,
 }
 
-impl Wire {
+impl Transport {
     pub fn new(stream: Box<dyn Stream>) -> Self {
         Self {
             stream,

@@ -9,14 +9,14 @@ use crate::task::lock;
 
 const FIRST_SWEEP: usize = 1024;
 
-pub(super) struct Keyed<K, V> {
+pub(super) struct PerKey<K, V> {
     /// The values, and the number of them at which idle ones are next dropped.
     state: Mutex<(HashMap<K, Arc<V>>, usize)>,
     /// Whether a value that nobody holds is as good as a new one.
     is_idle: fn(&V) -> bool,
 }
 
-impl<K: Hash + Eq, V> Keyed<K, V> {
+impl<K: Hash + Eq, V> PerKey<K, V> {
     pub fn new(is_idle: fn(&V) -> bool) -> Self {
         Self {
             state: Mutex::new((HashMap::default(), FIRST_SWEEP)),
@@ -40,12 +40,12 @@ mod tests {
 
     #[test]
     fn only_idle_values_are_forgotten() {
-        let keyed = Keyed::new(|value| *value != "busy");
-        let _held = keyed.get(0, || "held");
-        keyed.get(1, || "busy");
-        (2..10 * FIRST_SWEEP).for_each(|key| drop(keyed.get(key, || "idle")));
+        let map = PerKey::new(|value| *value != "busy");
+        let _held = map.get(0, || "held");
+        map.get(1, || "busy");
+        (2..10 * FIRST_SWEEP).for_each(|key| drop(map.get(key, || "idle")));
         assert_eq!(
-            [0, 1, 2].map(|key| *keyed.get(key, || "new")),
+            [0, 1, 2].map(|key| *map.get(key, || "new")),
             ["held", "busy", "new"]
         );
     }

@@ -11,7 +11,7 @@ const ROUND_BYTES: usize = 1 << 20;
 
 /// Reads `items` ahead, on a thread that ends with them or when the receiver is dropped. Nobody
 /// waits for it, since it may be blocked on a terminal or a pipe.
-pub(crate) fn feed<T: Send + 'static>(
+pub(crate) fn read_ahead<T: Send + 'static>(
     mut items: impl Iterator<Item = T> + Send + 'static,
     size: fn(&T) -> usize,
 ) -> Result<mpsc::Receiver<T>, Error> {

@@ -14,7 +14,7 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 
 /// Spaces events evenly, after a first burst.
-pub(crate) struct Pace {
+pub(crate) struct RateLimiter {
     interval: Duration,
     /// How much unused time can be made up for.
     credit: Duration,
@@ -31,7 +31,7 @@ pub(crate) fn interval(rate: f64) -> Result<Duration, Error> {
     Ok(Duration::from_secs_f64(rate.recip()))
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn new(interval: Duration, burst: u32) -> Self {
         let credit = interval * (burst - 1);
         let next = Mutex::new(ago(credit));
@@ -42,9 +42,9 @@ impl Pace {
         }
     }
 
-    /// Waits for a turn, and then for `ready`. The turn counts from then on, so that those who
-    /// were held up by `ready` do not all start at once.
-    pub async fn turn<T>(&self, ready: impl Future<Output = T>) -> T {
+    /// Waits until the rate allows an event, and then for `ready`. The next event is timed from
+    /// then, so that callers who were held up by `ready` do not all start at once.
+    pub async fn acquire<T>(&self, ready: impl Future<Output = T>) -> T {
         let mut next = self.next.lock().await;
         if *next > Instant::now() {
             sleep_until(*next).await;
@@ -54,8 +54,8 @@ impl Pace {
         value
     }
 
-    /// Whether a new `Pace` would behave the same.
-    pub fn is_rested(&self) -> bool {
+    /// Whether a new `RateLimiter` would behave the same.
+    pub fn is_idle(&self) -> bool {
         self.next
             .try_lock()
             .is_ok_and(|next| *next <= ago(self.credit))
@@ -98,11 +98,11 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_burst_is_followed_by_even_spacing() {
-        let pace = Pace::new(Duration::from_secs(1), 3);
+        let limiter = RateLimiter::new(Duration::from_secs(1), 3);
         let start = Instant::now();
         let mut seconds = Vec::new();
         for _ in 0..6 {
-            seconds.push(pace.turn(async { start.elapsed().as_secs() }).await);
+            seconds.push(limiter.acquire(async { start.elapsed().as_secs() }).await);
         }
         assert_eq!(seconds, [0, 0, 0, 1, 2, 3]);
     }
