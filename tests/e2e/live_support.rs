@@ -11,6 +11,8 @@ mod server;
 
 /// A script in which `headcount` is the binary. No proxy or token of the caller's reaches it.
 fn shell(folder: &Folder, script: &str) -> Command {
+    // If the tests run under `nohup`, a handler here gives the script the usual SIGHUP again.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let mut command = Command::new("sh");
     command
         .arg("-c")
