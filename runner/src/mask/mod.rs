@@ -13,9 +13,9 @@ const HIDDEN: &[u8] = "…".as_bytes();
 /// Text is cut at the first word that begins past this many bytes.
 const LONGEST: usize = 160;
 /// The value of a parameter is hidden, however plain it looks, if the name ends in one of these.
-const SECRET_NAMES: [&str; 19] = [
-    "auth", "code", "csrf", "email", "id", "jwt", "key", "login", "nonce", "pass", "passwd",
-    "password", "pwd", "secret", "sess", "session", "sig", "token", "user",
+const SECRET_NAMES: [&str; 20] = [
+    "auth", "code", "csrf", "email", "filename", "id", "jwt", "key", "login", "nonce", "pass",
+    "passwd", "password", "pwd", "secret", "sess", "session", "sig", "token", "user",
 ];
 const COOKIE_ATTRIBUTES: [&str; 6] = [
     "domain", "expires", "httponly", "path", "samesite", "secure",
@@ -93,8 +93,9 @@ fn is_secret_parameter(name: &[u8], value: &[u8]) -> bool {
 
 /// Hides a bare or quoted value that follows `separator`, and returns the rest of the text.
 fn hide_value<'a>(separator: u8, text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
+    let is_in_quotes = shown.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
     let (value, rest) = match text {
-        [b'"', inside @ ..] => {
+        [b'"', inside @ ..] if !is_in_quotes => {
             let (inside, _) = split_before(inside, |byte| byte == b'"');
             text.split_at(text.len().min(inside.len() + 2))
         }

@@ -61,6 +61,11 @@ pub(super) fn is_token_like(word: &[u8]) -> bool {
     // Base64 has punctuation of its own, so a token can also be many short parts.
     let (mut odd, mut pairs) = (0, 0);
     for part in word.split(|byte| !byte.is_ascii_alphanumeric()) {
+        // A version may be a date after a v, as in 9.4.12.v20180830.
+        let part = part
+            .strip_prefix(b"v20")
+            .filter(|rest| rest.len() == 6)
+            .unwrap_or(part);
         let own = odd_pairs(part);
         if is_random_part(part, own) {
             return true;
