@@ -15,6 +15,7 @@ mod duplicates;
 mod export;
 mod freshness;
 mod httplint;
+mod lint;
 mod live;
 mod live_faults;
 mod live_queue;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use headcount_fields::{Finding, Header, Rule, findings, headers, rules};
 use headcount_runner::Table;
+use headcount_store::Coverage;
 
 /// The table of the faults that any header can have, which is also how their ids start.
 pub(super) const ANY_FIELD: &str = "field";
@@ -45,10 +46,9 @@ fn of_header(header: &Header) -> Table {
     table(
         header.name,
         header.written(),
-        header.name,
+        &[header.name],
         header.findings(),
     )
-    .needs([header.name])
 }
 
 fn of_rule(rule: &Rule) -> Table {
@@ -56,13 +56,7 @@ fn of_rule(rule: &Rule) -> Table {
     let written =
         |&field: &&'static str| Header::named(field.as_bytes()).map_or(field, Header::written);
     let title = Vec::from_iter(fields.iter().map(written)).join(" with ");
-    let table = table(
-        id_of(rule),
-        &title,
-        rule.subject(),
-        rule.findings.iter().copied(),
-    )
-    .needs(fields);
+    let table = table(id_of(rule), &title, &fields, rule.findings.iter().copied());
     match rule.inputs.iter().any(|input| input.needs_every_line) {
         true => table.needs_repeats(),
         false => table,
@@ -74,22 +68,31 @@ fn of_any_field() -> Table {
         .iter()
         .copied()
         .filter(|finding| finding.header() == ANY_FIELD);
-    table(ANY_FIELD, "Any header", "", own)
+    table(ANY_FIELD, "Any header", &[], own)
         .about("The examples are header names. The unregistered and weird-values reports count each name.")
         .needs_other_headers()
 }
 
+/// The first of `fields` is the one that a response must have to be in the denominator.
 fn table(
     id: &str,
     title: &str,
-    subject: &str,
+    fields: &[&str],
     findings: impl Iterator<Item = &'static Finding>,
 ) -> Table {
     let mut table = Table::new(id, title).top_origins();
-    if let Some(population) = population(subject.as_bytes()) {
+    if let Some(population) = fields
+        .first()
+        .and_then(|subject| population(subject.as_bytes()))
+    {
         table = table.of(population);
     }
-    findings.fold(table, |table, finding| {
+    // With this need first, one note covers all the tables that a dump cannot fill without `-o`.
+    let is_other = |name: &&str| !name.starts_with(':') && !Coverage::default().has_header(name);
+    if fields.iter().any(is_other) {
+        table = table.needs_other_headers();
+    }
+    findings.fold(table.needs(fields), |table, finding| {
         table.with_finding(finding.id, finding)
     })
 }

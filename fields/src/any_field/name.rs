@@ -109,11 +109,12 @@ impl Kind {
     }
 }
 
-/// The findings of a lower-case name. A [retired](Header::retired) header has one of its own.
+/// The findings of a lower-case name. A retired header has one of its own.
 pub fn check(name: &[u8]) -> impl Iterator<Item = &'static Finding> + use<> {
     let retired = Header::named(name).and_then(|header| header.retired);
-    // Some tools split a cookie at the colon in its date, and record its start as a name.
-    let kind = || Kind::of(name).filter(|_| !name.contains(&b'='));
+    // Some tools record a status line as a name, or a cookie up to the colon in its date.
+    let is_misread = name.starts_with(b"http/") || name.contains(&b'=');
+    let kind = || Kind::of(name).filter(|_| !is_misread);
     let standing = retired.or_else(|| kind().map(Kind::finding));
     let of_requests = OF_REQUESTS.binary_search_by_key(&name, |known| known.as_bytes());
     standing
@@ -124,7 +125,7 @@ pub fn check(name: &[u8]) -> impl Iterator<Item = &'static Finding> + use<> {
 #[test]
 fn cases() {
     assert!(OF_REQUESTS.is_sorted());
-    let cases: [(&str, &[&Finding]); 10] = [
+    let cases: [(&str, &[&Finding]); 11] = [
         ("etag", &[]),
         ("accept-encoding", &[]),
         ("x-own", &[UNREGISTERED]),
@@ -132,6 +133,7 @@ fn cases() {
         ("cneonction", &[SCRAMBLED]),
         ("e tag", &[INVALID]),
         ("id=1; expires=sun, 21-jan-2018 11", &[]),
+        ("http/1.1 200 ok", &[]),
         ("set-cookie2", &[OBSOLETED]),
         ("p3p", &[headers::p3p::OBSOLETE]),
         ("accept-charset", &[DEPRECATED, REQUEST_ONLY]),

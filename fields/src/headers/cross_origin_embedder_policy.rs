@@ -25,6 +25,9 @@ findings! {
     Mistake INVALID = "cross-origin-embedder-policy/invalid", DEFINITION,
         "Cross-Origin-Embedder-Policy that does not parse",
         "The field is not a Structured Field Item, so a browser ignores it.";
+    Mistake UNQUOTED_ENDPOINT = "cross-origin-embedder-policy/unquoted-endpoint", DEFINITION,
+        "Cross-Origin-Embedder-Policy whose report-to is not a quoted string",
+        "A browser applies the policy, but sends no reports.";
     Info UNSAFE_NONE = "cross-origin-embedder-policy/unsafe-none", DEFINITION,
         "Cross-Origin-Embedder-Policy: unsafe-none",
         "This is the default, so the field changes nothing.";
@@ -42,8 +45,9 @@ pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    if let Err(finding) = parse(value) {
-        faults.raise(finding, value);
+    match parse(value) {
+        Ok(_) => super::reporting_endpoints::check_name(value, UNQUOTED_ENDPOINT, faults),
+        Err(finding) => faults.raise(finding, value),
     }
 }
 
@@ -53,6 +57,7 @@ fn cases() {
         &HEADER,
         &[
             (r#"require-corp; report-to="a,b""#, &[]),
+            ("require-corp; report-to=a", &[UNQUOTED_ENDPOINT]),
             ("unsafe-none", &[UNSAFE_NONE]),
             ("same-origin", &[UNKNOWN]),
             (r#""require-corp""#, &[UNKNOWN]),

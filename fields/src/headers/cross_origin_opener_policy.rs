@@ -28,6 +28,9 @@ findings! {
     Mistake INVALID = "cross-origin-opener-policy/invalid", DEFINITION,
         "Cross-Origin-Opener-Policy that does not parse",
         "The field is not a Structured Field Item, so a browser ignores it.";
+    Mistake UNQUOTED_ENDPOINT = "cross-origin-opener-policy/unquoted-endpoint", DEFINITION,
+        "Cross-Origin-Opener-Policy whose report-to is not a quoted string",
+        "A browser applies the policy, but sends no reports.";
     Info UNSAFE_NONE = "cross-origin-opener-policy/unsafe-none", DEFINITION,
         "Cross-Origin-Opener-Policy: unsafe-none",
         "This is the default, so the field changes nothing.";
@@ -53,8 +56,9 @@ pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    if let Err(finding) = parse(value) {
-        faults.raise(finding, value);
+    match parse(value) {
+        Ok(_) => super::reporting_endpoints::check_name(value, UNQUOTED_ENDPOINT, faults),
+        Err(finding) => faults.raise(finding, value),
     }
 }
 
@@ -64,6 +68,7 @@ fn cases() {
         &HEADER,
         &[
             (r#"same-origin; report-to="a,b""#, &[]),
+            ("same-origin; report-to=a", &[UNQUOTED_ENDPOINT]),
             ("unsafe-none", &[UNSAFE_NONE]),
             ("require-corp", &[UNKNOWN]),
             (r#""same-origin""#, &[UNKNOWN]),

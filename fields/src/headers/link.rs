@@ -65,22 +65,21 @@ const HINTS: [&str; 5] = [
 ];
 
 /// Each link as its URL, if that is in brackets, and the rest. A URL may hold commas and quotes.
-fn links(mut rest: &[u8]) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
+fn links(value: &[u8]) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
+    let mut pieces = Members::new(value, b',');
     // Once a bracket is left open, looking for the end of later ones would only waste time.
     let mut brackets_close = true;
     std::iter::from_fn(move || {
-        rest = &rest[rest.iter().position(|byte| !b", \t".contains(byte))?..];
+        let rest = pieces.rest()?;
+        *rest = &rest[rest.iter().position(|byte| !b", \t".contains(byte))?..];
         let mut url = None;
-        if let (true, [b'<', inside @ ..]) = (brackets_close, rest) {
+        if let (true, [b'<', inside @ ..]) = (brackets_close, *rest) {
             match split_once(inside, b'>') {
-                Some((inside, after)) => (url, rest) = (Some(inside), after),
+                Some((inside, after)) => (url, *rest) = (Some(inside), after),
                 None => brackets_close = false,
             }
         }
-        let mut pieces = Members::new(rest, b',');
-        let own = pieces.next()?.text();
-        rest = pieces.rest();
-        Some((url, own))
+        Some((url, pieces.next()?.text()))
     })
 }
 

@@ -187,9 +187,10 @@ impl<'a> Members<'a> {
         }
     }
 
-    /// The text after the members that have been taken.
-    pub fn rest(&self) -> &'a [u8] {
-        self.rest.unwrap_or_default()
+    /// The text after the members that have been taken. A grammar with brackets of its own can take
+    /// those off it.
+    pub fn rest(&mut self) -> Option<&mut &'a [u8]> {
+        self.rest.as_mut()
     }
 }
 
