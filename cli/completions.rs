@@ -1,6 +1,6 @@
 use clap::CommandFactory;
 use clap_complete::{Generator, Shell};
-use headcount_runner::cli::{Failure, print};
+use headcount_console::{Failure, print};
 
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]

@@ -1,9 +1,14 @@
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use headcount_convert::cli::{failure_writing, split_output};
-use headcount_convert::{OutputKind, create_output, export};
-use headcount_runner::cli::{Failure, Records, SelectArgs};
+use headcount_console::Failure;
+use headcount_convert::cli::split_output;
+use headcount_convert::{OutputKind, create_output};
+use headcount_runner::cli::{SelectArgs, failure_writing};
+use headcount_runner::{Dataset, Inputs};
+
+use crate::cat::tell_notes;
 
 /// Write records as Parquet, for DuckDB and other SQL engines
 #[derive(clap::Args)]
@@ -27,25 +32,34 @@ impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let (files, path) = split_output(&self.paths)?;
         if path != Path::new("-") {
-            let records = Records::new(files, &self.select, Some(path))?;
             let mut output = create_output(path, OutputKind::Export, files, self.force)?;
-            write(&records, &mut output, &path.display().to_string())?;
+            self.write(
+                Inputs::list_for(files, Some(path))?,
+                &mut output,
+                path.display(),
+            )?;
             Ok(output.commit()?)
         } else if io::stdout().is_terminal() {
             Err(Failure::Usage(
                 "Parquet is not for a terminal; name a file as the output".into(),
             ))
         } else {
-            let records = Records::new(files, &self.select, None)?;
-            write(&records, io::stdout(), "standard output")
+            self.write(Inputs::list(files)?, io::stdout(), "standard output")
         }
     }
-}
 
-fn write(records: &Records, out: impl Write + Send, name: &str) -> Result<(), Failure> {
-    let written = export(&records.inputs, &records.options, out, &|record| {
-        records.keeps(record)
-    });
-    let summary = written.map_err(|error| failure_writing(name, error))?;
-    records.finish(&summary)
+    fn write(
+        &self,
+        inputs: Inputs,
+        out: impl Write + Send,
+        name: impl Display,
+    ) -> Result<(), Failure> {
+        let dataset = Dataset::new(inputs, self.select.read.options());
+        let streamed = dataset.export(&self.select.query()?, out);
+        tell_notes(
+            &streamed.map_err(|error| failure_writing(name, error))?,
+            &self.select,
+        );
+        Ok(())
+    }
 }

@@ -1,8 +1,10 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use headcount_runner::cli::{CountArgs, Failure, print};
-
-use crate::ANALYSES;
+use headcount_analyses::ALL;
+use headcount_console::{Failure, print};
+use headcount_runner::Question;
+use headcount_runner::cli::ReportArgs;
 
 /// Run an analysis, or with no arguments list them
 #[derive(clap::Args)]
@@ -16,19 +18,31 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    count: CountArgs,
+    report: ReportArgs,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        match &self.analysis {
-            Some(name) => ANALYSES.with(name, false, |chosen| match self.files[..] {
-                [] => Err(Failure::Usage(format!(
-                    "FILE is missing: report {name} FILE..."
-                ))),
-                _ => self.count.run(chosen, &self.files),
-            }),
-            None => print(|out| out.write_all(ANALYSES.list().as_bytes())),
+        let Some(name) = &self.analysis else {
+            return print(list);
+        };
+        let question = Question::named(name, ALL)?;
+        match self.files[..] {
+            [] => Err(Failure::Usage(format!(
+                "FILE is missing: report {name} FILE..."
+            ))),
+            _ => self.report.run(question, &self.files),
         }
     }
+}
+
+fn list(out: &mut dyn Write) -> io::Result<()> {
+    for analysis in ALL {
+        writeln!(out, "{:<20}{}", analysis.name(), analysis.title())?;
+    }
+    writeln!(
+        out,
+        "{:<20}All that the input can answer, in one pass",
+        "all"
+    )
 }

@@ -1,7 +1,8 @@
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use headcount_store::{Coverage, NoProgress, Progress};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Error;
 
@@ -58,21 +59,23 @@ pub enum Secrets {
 pub struct Resources {
     /// Worker threads. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
-    /// A bound in bytes on buffers and counts. Without one, reading takes at most
-    /// [`DEFAULT_MEMORY`](Self::DEFAULT_MEMORY).
+    /// A bound in bytes on buffers and counts. The default is half of the memory that is available.
     pub memory: Option<usize>,
 }
 
 impl Resources {
-    /// The bound on buffers when none is given.
-    pub const DEFAULT_MEMORY: usize = 1_000_000_000;
+    /// The bound on memory, in bytes.
+    pub fn memory(self) -> usize {
+        static AVAILABLE: LazyLock<u64> = LazyLock::new(|| available_memory().unwrap_or(2 << 30));
+        self.memory
+            .unwrap_or_else(|| usize::try_from(*AVAILABLE / 2).unwrap_or(usize::MAX))
+    }
 
     /// The number of workers: as asked for, but no more than fit if each needs `each` bytes.
     pub fn workers(self, each: usize) -> usize {
         let cores = || std::thread::available_parallelism().ok();
         let wanted = self.threads.or_else(cores).map_or(1, NonZeroUsize::get);
-        let memory = self.memory.unwrap_or(Self::DEFAULT_MEMORY);
-        wanted.min(memory / each).max(1)
+        wanted.min(self.memory() / each).max(1)
     }
 
     /// A pool of [`workers`](Self::workers) threads.
@@ -82,4 +85,16 @@ impl Resources {
             .build()
             .map_err(|error| Error::Threads(error.to_string()))
     }
+}
+
+/// What the system can give without swapping, within the limit of the container if there is one.
+fn available_memory() -> Option<u64> {
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    // A container's page cache is given up when it is needed, so only its processes count.
+    let container = system.process(own).and_then(Process::cgroup_limits);
+    let left_in_container = container.map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
+    Some(system.available_memory().min(left_in_container))
 }

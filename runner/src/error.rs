@@ -6,7 +6,7 @@ use std::io;
 pub enum Error {
     /// An input cannot be read, or lacks a field that is needed.
     #[error(transparent)]
-    Input(#[from] headcount_convert::Error),
+    Input(headcount_convert::Error),
     /// A field, filter, analysis or table is mistyped.
     #[error("{0}")]
     Usage(String),
@@ -36,4 +36,30 @@ pub enum Error {
         folder = std::env::temp_dir().display()
     )]
     Temporary(#[from] io::Error),
+    /// The result could not be written.
+    #[error("cannot write: {0}")]
+    Output(io::Error),
+    /// The caller's [`Progress`](crate::Progress) asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// The failure of a header file or table that is only temporary.
+    pub(crate) fn temporary(error: headcount_store::Error) -> Self {
+        match error {
+            headcount_store::Error::Io(error) => Self::Temporary(error),
+            other => Self::Temporary(io::Error::other(other)),
+        }
+    }
+}
+
+impl From<headcount_convert::Error> for Error {
+    fn from(error: headcount_convert::Error) -> Self {
+        match error {
+            headcount_convert::Error::Cancelled => Self::Cancelled,
+            headcount_convert::Error::Output(error) => Self::Output(error),
+            other => Self::Input(other),
+        }
+    }
 }

@@ -1,92 +1,181 @@
 //! The values, origins and URLs behind a row.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
-use headcount_convert::Options;
 use headcount_report::{self as report, Counts, Report, Row, Text, TextRef};
 use headcount_store::Fact;
 
-use crate::data::{Behind, Dataset, Frame, Selection};
-use crate::doubts::note_if_nothing_passes;
-use crate::fields::Reading;
-use crate::filter::Filter;
-use crate::inquiry::Inquiry;
+use crate::combinations::marked;
+use crate::data::{Frame, Storage};
+use crate::executor::Executor;
+use crate::expression::keep_passing;
+use crate::hints::note_if_nothing_passes;
+use crate::job::Job;
 use crate::names::{self, Form};
-use crate::{Analyse, Error, Fields, Response, Table, Tally};
+use crate::plan::Plan;
+use crate::question::Subject;
+use crate::selection::Selection;
+use crate::tally::Item;
+use crate::{Analyse, Dataset, Error, Fields, Query, Question, Response, Table, Tally, rank};
 
 const POPULATION: &str = "responses behind the row";
 const ORIGINS_WITH_EXAMPLES: usize = 10;
 const EXAMPLES_PER_ORIGIN: usize = 2;
 
-pub(crate) fn explain(
-    behind: &Behind<'_>,
-    paths: &[PathBuf],
-    filters: &[Filter],
-    options: Options,
-    limit: usize,
-) -> Result<Report, Error> {
-    let explained = Inquiry::new(&[behind.analysis], filters, None, options.clone())?;
-    let section = &explained.question.sections[0];
-    let table = section.tables.iter().find(|table| table.id == behind.table);
-    if table.is_none() && !section.tables.is_empty() {
-        let ids = section.tables.iter().map(|table| table.id.as_str());
-        return Err(names::unknown("table", behind.table, ids));
-    }
-    let needs = table.map_or(&[][..], |table| &table.needs);
-
-    let evidence = Evidence::of(behind, table);
-    let mut inquiry = Inquiry::new(&[&evidence], filters, None, options)?;
-    inquiry.wants.add(&behind.fields);
-    inquiry.wants.near.clone_from(&explained.wants.near);
-    inquiry.wants.require(Fact::Url.name());
-    let required = section.needs.iter().chain(needs);
-    inquiry.wants.required.extend(required.cloned());
-    let dataset = inquiry.open(paths)?;
-    let selection = Selection {
-        behind: Some(behind),
-        ..explained.selection()
-    };
-    let answer = inquiry.answer(&dataset, selection)?;
-    let mut report = inquiry.question.report(answer, None, limit)?;
-
-    let (name, key) = (&section.name, TextRef(behind.key));
-    report.analysis.clone_from(name);
-    report.title = format!("Behind “{key}” in {name}, table {}", behind.table);
-    let passes =
-        |frame: &mut Frame<'_>| Ok(!explained.selection().apply(frame)?.records.is_empty());
-    if report.totals.responses > 0 {
-        if let Some(finding) = table.and_then(|table| table.finding_for(behind.key)) {
-            let note = format!("{} ({})", finding.sentence, finding.reference.label);
-            report.notes.insert(0, note);
+impl Dataset {
+    /// The values, origins and URLs of the responses in one row of a question's report. For several
+    /// analyses, the table is `ANALYSIS/TABLE`, as in their report. The query's groups do not apply.
+    pub fn explain<'a>(
+        &self,
+        question: impl Into<Question<'a>>,
+        table: &str,
+        key: impl AsRef<[u8]>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        let query = &Query {
+            by: Vec::new(),
+            ..query.clone()
+        };
+        let (subject, id) = subject_of(question.into(), table)?;
+        let explained = Plan::new(Question(vec![subject]), query)?;
+        let (job, key) = (&explained.jobs[0], key.as_ref());
+        let tables = &job.section.tables;
+        let table = tables.iter().find(|table| table.id == id);
+        let table = table.or_else(|| tables.iter().find(|it| it.id.eq_ignore_ascii_case(id)));
+        if table.is_none() && !tables.is_empty() {
+            return Err(names::unknown("table", id, tables.iter().map(Table::id)));
         }
-    } else if filters.is_empty() || dataset.any(passes)? {
-        report.notes.push(format!(
-            "No response is in the row “{key}”; give the key exactly as the report shows it."
-        ));
-    } else {
-        note_if_nothing_passes(&mut report);
+        let row = ExplainedRow {
+            job,
+            table: table.map_or(id, Table::id),
+            key,
+        };
+
+        let evidence = Evidence::of(&row, table);
+        let mut plan = Plan::new((&evidence).into(), query)?;
+        plan.with_failures = explained.with_failures;
+        let projection = &mut plan.projection;
+        job.add_to(projection);
+        projection.typed.clone_from(&explained.projection.typed);
+        projection.require(Fact::Url.name());
+        let needs = table.iter().flat_map(|table| &table.needs);
+        projection
+            .required
+            .extend(job.section.needs.iter().chain(needs).cloned());
+        let (storage, executor) = (self.storage_for(&plan)?, self.executor());
+        let narrow = |frame: &mut Frame<'_>, marks: &mut [u16]| row.narrow(frame, marks);
+        let scanned = plan.scan(&storage, storage.coverage(), Some(&narrow), &executor)?;
+        let mut report = rank::report(&plan.description, &[&scanned], query, &executor)?;
+
+        let (name, shown_key) = (&job.section.name, TextRef(key));
+        report.analysis.clone_from(name);
+        report.title = format!("Behind “{shown_key}” in {name}, table {}", row.table);
+        if report.totals.responses > 0 {
+            if let Some(finding) = table.and_then(|table| table.finding_for(key)) {
+                let note = format!("{} ({})", finding.sentence, finding.reference.label);
+                report.notes.insert(0, note);
+            }
+        } else if query.filters.is_empty() || any_passes(&storage, plan.selection(None), &executor)?
+        {
+            report.notes.push(format!(
+                "No response is in the row “{shown_key}”; give the key exactly as the report \
+                 shows it."
+            ));
+        } else {
+            note_if_nothing_passes(&mut report);
+        }
+        let urls = examples(
+            &storage,
+            plan.selection(None),
+            &row,
+            &report,
+            query.limit,
+            &executor,
+        )?;
+        report.tables.push(urls);
+        Ok(report)
     }
-    let urls = examples(&dataset, selection, &report, limit)?;
-    report.tables.push(urls);
-    Ok(report)
+}
+
+/// The analysis that has a table, and the table's id within it.
+fn subject_of<'a, 'b>(
+    Question(mut subjects): Question<'a>,
+    table: &'b str,
+) -> Result<(Subject<'a>, &'b str), Error> {
+    let (name, id) = table.split_once('/').unwrap_or_default();
+    let is_named = |it: &Subject<'_>| matches!(it, Subject::Analysis(it) if it.name().eq_ignore_ascii_case(name));
+    match subjects.iter().position(is_named) {
+        Some(at) => Ok((subjects.swap_remove(at), id)),
+        None if subjects.len() == 1 => Ok((subjects.remove(0), table)),
+        None => Err(Error::Usage(
+            "name the analysis that the table is in".into(),
+        )),
+    }
+}
+
+fn any_passes(
+    storage: &Storage,
+    selection: Selection<'_>,
+    executor: &Executor,
+) -> Result<bool, Error> {
+    let mut any = false;
+    storage.in_order(executor, |frame| {
+        any = selection.apply(frame)?.marks.is_some();
+        Ok(if any {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
+    Ok(any)
+}
+
+struct ExplainedRow<'a> {
+    job: &'a Job<'a>,
+    table: &'a str,
+    key: &'a [u8],
+}
+
+impl ExplainedRow<'_> {
+    fn analysis(&self) -> Option<&dyn Analyse> {
+        match self.job.subject {
+            Subject::Analysis(analysis) => Some(analysis),
+            Subject::Values(_) => None,
+        }
+    }
+
+    /// Clears the marks of the records that are not counted in the row.
+    fn narrow(&self, frame: &mut Frame<'_>, marks: &mut [u16]) -> Result<(), Error> {
+        let (table, key) = (self.table.as_bytes(), self.key);
+        self.job
+            .judge(frame, marks.to_vec(), &[], &mut |outcomes, groups, _| {
+                let is_row = |&item: &u32| outcomes.item(item) == Item::Row { table, key };
+                let is_in = |outcome| u16::from(outcomes.lists.get(outcome).iter().any(is_row));
+                let is_in = Vec::from_iter((0..outcomes.lists.len()).map(is_in));
+                for record in marked(groups.marks()).into_iter().map(usize::from) {
+                    marks[record] = is_in[usize::from(outcomes.codes[record])];
+                }
+                Ok(())
+            })
+    }
 }
 
 /// Counts the values of some fields, and origins.
 struct Evidence<'a> {
-    behind: &'a Behind<'a>,
+    row: &'a ExplainedRow<'a>,
     /// Each field, and its table's id.
     fields: Vec<(String, String)>,
 }
 
 impl<'a> Evidence<'a> {
-    fn of(behind: &'a Behind<'a>, table: Option<&Table>) -> Self {
-        let mut fields = behind.analysis.evidence(behind.table, behind.key);
+    fn of(row: &'a ExplainedRow<'a>, table: Option<&Table>) -> Self {
+        let declared = row.analysis().map(|it| it.evidence(row.table, row.key));
+        let mut fields = declared.unwrap_or_default();
         if let Some(table) = table.filter(|_| fields.is_empty()) {
-            fields.extend(table.evidence(behind.key).into_iter().map(String::from));
+            fields.extend(table.evidence(row.key).into_iter().map(String::from));
         }
         if fields.is_empty() {
-            fields.extend(behind.fields.named.first().map(|field| field.name.clone()));
+            fields.extend(row.job.fields.named.first().map(|field| field.name.clone()));
         }
         fields.retain(|name| names::field_name(name).is_ok());
         let with_id = |(number, name): (usize, String)| match number {
@@ -97,7 +186,7 @@ impl<'a> Evidence<'a> {
             ),
         };
         let fields = fields.into_iter().enumerate().map(with_id).collect();
-        Self { behind, fields }
+        Self { row, fields }
     }
 }
 
@@ -107,7 +196,7 @@ impl Analyse for Evidence<'_> {
         // To pick out cookies, the analysis may read any of its fields.
         let is_cookies = |name: &String| Form::of(name.as_bytes()) == Form::Cookies;
         let fields = match names.clone().any(is_cookies) {
-            true => self.behind.fields.clone(),
+            true => self.row.job.fields.clone(),
             false => Fields::default(),
         };
         fields.and([":origin"]).and(names)
@@ -119,9 +208,11 @@ impl Analyse for Evidence<'_> {
         for (name, table) in &self.fields {
             let field = response.field(name);
             if Form::of(name.as_bytes()) == Form::Cookies {
-                let row = self.behind;
-                let is_evidence =
-                    |line: &&[u8]| row.analysis.is_evidence(row.table, row.key, response, line);
+                let row = self.row;
+                let is_evidence = |line: &&[u8]| {
+                    row.analysis()
+                        .is_none_or(|it| it.is_evidence(row.table, row.key, response, line))
+                };
                 for line in field.lines().filter(is_evidence) {
                     tally.count(table, line);
                 }
@@ -143,34 +234,46 @@ impl Analyse for Evidence<'_> {
 
 /// The first URLs of each top origin. Counting every URL would take far longer, and tell less.
 fn examples(
-    dataset: &Dataset,
+    storage: &Storage,
     selection: Selection<'_>,
+    row: &ExplainedRow<'_>,
     report: &Report,
     limit: usize,
+    executor: &Executor,
 ) -> Result<report::Table, Error> {
     let origins = report.tables.last().map_or(&[][..], |table| &table.rows);
     let origins = origins.iter().take(ORIGINS_WITH_EXAMPLES);
     let mut found = Vec::from_iter(origins.map(|row| (&row.key.0[..], Vec::<Text>::new())));
-    dataset.in_order(|frame| {
-        let origin = frame.field(Fact::Origin.name(), Reading::Value)?;
-        let wanting = found.iter().filter(|(_, urls)| urls.is_empty());
-        let wanting = Vec::from_iter(wanting.map(|&(origin, _)| Some(origin)));
-        if wanting.is_empty() {
+    storage.in_order(executor, |frame| {
+        let lacking = found.iter().filter(|(_, urls)| urls.is_empty());
+        let lacking = Vec::from_iter(lacking.map(|&(origin, _)| origin));
+        if lacking.is_empty() {
             return Ok(ControlFlow::Break(()));
         }
-        let mut records = Vec::from_iter(0..frame.records as u16);
-        origin.retain(&mut records, |origin| wanting.contains(&origin));
-        for record in selection.narrow(frame, records)?.records {
-            let url = frame.field(Fact::Url.name(), Reading::Value)?;
-            let [origin, url] = [&origin, &url].map(|field| {
-                let stored = field.stored(field.codes[usize::from(record)]);
-                stored.unwrap_or_default()
-            });
-            let urls = found.iter_mut().find(|(other, _)| *other == origin);
-            if let Some((_, urls)) = urls.filter(|(_, urls)| urls.len() < EXAMPLES_PER_ORIGIN)
-                && urls.iter().all(|other| other.0 != url)
+        let origins = frame.values(Fact::Origin.name())?;
+        let is_lacking = origins
+            .iter()
+            .map(|origin| u16::from(lacking.contains(&origin)));
+        let is_lacking = Vec::from_iter([0].into_iter().chain(is_lacking));
+        let selected = is_lacking.contains(&1).then(|| selection.apply(frame));
+        let Some(mut marks) = selected.transpose()?.and_then(|selected| selected.marks) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let origin_codes = frame.codes(Fact::Origin.name())?;
+        keep_passing(&mut marks, &origin_codes, &is_lacking);
+        row.narrow(frame, &mut marks)?;
+        for record in marked(marks.into_iter()).into_iter().map(usize::from) {
+            let (urls, code) = (
+                frame.values(Fact::Url.name())?,
+                frame.codes(Fact::Url.name())?[record],
+            );
+            let origin = origins.get(origin_codes[record]);
+            if let Some((_, shown)) = found.iter_mut().find(|(other, _)| *other == origin)
+                && code != 0
+                && shown.len() < EXAMPLES_PER_ORIGIN
+                && shown.iter().all(|other| other.0 != urls.get(code))
             {
-                urls.push(url.into());
+                shown.push(urls.get(code).into());
             }
         }
         Ok(ControlFlow::Continue(()))
@@ -187,7 +290,7 @@ fn examples(
     };
     let mut rows = Vec::from_iter(found.into_iter().flat_map(|(_, urls)| urls).map(row));
     let keys = rows.len() as u64;
-    rows.truncate(if limit == 0 { usize::MAX } else { limit });
+    rows.truncate(limit);
     Ok(report::Table {
         id: "urls".into(),
         title: "Example URLs".into(),

@@ -1,4 +1,7 @@
-use crate::StructuredType;
+use headcount_fields::syntax::StructuredType;
+
+use crate::data::Projection;
+use crate::names::Need;
 
 /// The fields that an analysis reads: header names in any case, and pseudo-fields such as `:status`.
 ///
@@ -8,6 +11,10 @@ use crate::StructuredType;
 pub struct Fields {
     pub(crate) named: Vec<Named>,
     pub(crate) every: Option<Reading>,
+    /// Which headers are given to `analyse_header`.
+    pub(crate) each: Option<fn(&[u8]) -> bool>,
+    /// Responses without this field are not analysed.
+    pub(crate) subject: Option<String>,
     pub(crate) types: Vec<(String, StructuredType)>,
 }
 
@@ -39,6 +46,22 @@ impl Fields {
             every: Some(Reading::Presence),
             ..Self::default()
         }
+    }
+
+    /// Has [`Analyse::analyse_header`](crate::Analyse::analyse_header) called for the headers whose
+    /// names `wanted` accepts. This is much faster than [`all`](Self::all).
+    #[must_use]
+    pub fn each_header(mut self, wanted: fn(&[u8]) -> bool) -> Self {
+        self.each = Some(wanted);
+        self
+    }
+
+    /// Has [`Analyse::analyse`](crate::Analyse::analyse) called only for the responses that have
+    /// this field, which saves much time if it is rare.
+    #[must_use]
+    pub fn only_with(mut self, name: &str) -> Self {
+        self.subject = Some(name.to_ascii_lowercase());
+        self.presence([name])
     }
 
     /// Adds fields whose values are read.
@@ -88,6 +111,24 @@ impl Fields {
             }
         }
         self
+    }
+
+    pub(crate) fn reads_every_header(&self) -> bool {
+        self.every.is_some() || self.each.is_some()
+    }
+
+    /// Adds these fields to those that a question reads.
+    pub(crate) fn add_to(&self, projection: &mut Projection) {
+        self.named
+            .iter()
+            .for_each(|field| projection.add(&field.name));
+        projection.every_header |= self.reads_every_header();
+    }
+
+    /// What a source must have captured for these fields to be read.
+    pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {
+        let required = self.named.iter().filter(|field| !field.optional);
+        required.map(|field| Need::Field(field.name.clone()))
     }
 
     pub(crate) fn type_of(&self, name: &[u8]) -> Option<StructuredType> {

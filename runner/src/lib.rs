@@ -25,42 +25,62 @@
 //! }
 //! ```
 //!
-//! [`try_out`] tests an analysis, and [`Scan`] is for questions that need state of their own.
+//! A program that wants the results as values opens a [`Dataset`], and asks it questions with a
+//! [`Query`]. [`try_out`] tests an analysis, and [`Scan`] is for questions that need state of their own.
 
 mod analyse;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod combinations;
 mod count;
 mod data;
-mod doubts;
+mod dataset;
+mod description;
 mod error;
+mod executor;
 mod explain;
+mod expression;
 mod fields;
-mod filter;
-mod inquiry;
+mod hints;
+mod job;
 mod key;
-mod lock;
+mod lists;
 mod mask;
 mod names;
 mod partial;
+mod plan;
+mod query;
+mod question;
+mod rank;
+mod records;
 mod response;
 mod scan;
+mod selection;
 mod table;
 mod table_def;
-mod tables;
 mod tally;
-mod top;
 mod try_out;
 
 pub use analyse::Analyse;
+#[cfg(feature = "cli")]
 #[doc(inline)]
 pub use cli::main;
+pub use dataset::Dataset;
 pub use error::Error;
 pub use fields::Fields;
+pub use headcount_convert::{Inputs, Options, Resources, Secrets, Summary};
 pub use headcount_fields::{Finding, Reference, findings, rfc, spec};
 pub use headcount_report as report;
+pub use headcount_report::{Measure, Report};
 pub use headcount_store::is_token;
+pub use headcount_store::{Progress, Record, Unit};
 pub use key::Key;
+pub use names::pseudo_fields;
+pub use partial::Partial;
+pub use query::Query;
+pub use question::Question;
+pub use records::Streamed;
 pub use response::{Field, Member, Parsed, Response, StructuredType, Syntax};
 pub use scan::Scan;
 pub use sfv;

@@ -11,7 +11,7 @@ use crate::Error;
 /// Pseudo-fields that are worked out from `:origin` instead of being stored.
 pub(crate) const DERIVED: [&str; 3] = [":scheme", ":host", ":site"];
 
-pub(crate) fn pseudo_fields<'a>() -> impl Iterator<Item = &'a str> + Clone {
+pub(crate) fn all_pseudo_fields<'a>() -> impl Iterator<Item = &'a str> + Clone {
     Fact::ALL
         .map(Fact::name)
         .into_iter()
@@ -19,15 +19,21 @@ pub(crate) fn pseudo_fields<'a>() -> impl Iterator<Item = &'a str> + Clone {
         .map(|name| name as &str)
 }
 
+/// The pseudo-fields that a source has.
+pub fn pseudo_fields(coverage: Coverage) -> Vec<&'static str> {
+    let facts = Fact::ALL.into_iter().filter(|&fact| coverage.has(fact));
+    facts.map(Fact::name).chain(DERIVED).collect()
+}
+
 /// The pseudo-field that is this header's name with a colon.
 pub(crate) fn pseudo_field_like(header: &str) -> Option<&str> {
-    pseudo_fields().find(|name| name[1..] == *header)
+    all_pseudo_fields().find(|name| name[1..] == *header)
 }
 
 /// The lower-case name of a header or pseudo-field that a user typed.
 pub(crate) fn field_name(typed: &str) -> Result<String, Error> {
     let name = typed.trim().to_ascii_lowercase();
-    let known = pseudo_fields();
+    let known = all_pseudo_fields();
     if name.is_empty() {
         return Err(Error::Usage("a field name is missing".into()));
     }

@@ -1,21 +1,23 @@
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
-use headcount_convert::{Inputs, Options};
-
-use crate::data::{Dataset, Frame, Selection, Wants};
-use crate::filter::Filter;
+use crate::combinations::marked;
+use crate::data::{Frame, Storage};
+use crate::executor::Executor;
 use crate::response::View;
-use crate::{Error, Fields, Response, names};
+use crate::selection::Selection;
+use crate::{Dataset, Error, Fields, Query, Response, names};
 
 /// Every response of some inputs, for a question that needs state of its own.
 ///
 /// Live fetches that got no response are left out.
 ///
 /// ```no_run
-/// use headcount_runner::{Fields, Scan};
+/// use headcount_runner::{Dataset, Fields, Query};
 ///
-/// let scan = Scan::open(["feb.gz"], Fields::from(["etag"]), &[":status=200"])?;
+/// let crawl = Dataset::open(["feb.gz"])?;
+/// let scan = crawl.scan(Fields::from(["etag"]), &Query::new().filter(":status=200")?)?;
 /// let longest = scan.fold(
 ///     || 0,
 ///     |longest, response| *longest = response.raw("etag").map_or(0, <[u8]>::len).max(*longest),
@@ -24,32 +26,45 @@ use crate::{Error, Fields, Response, names};
 /// # Ok::<(), headcount_runner::Error>(())
 /// ```
 pub struct Scan {
-    dataset: Dataset,
+    storage: Arc<Storage>,
+    executor: Executor,
     fields: Fields,
-    filters: Vec<Filter>,
+    query: Query,
+}
+
+impl Dataset {
+    /// The responses that pass the query's filters, with these fields.
+    pub fn scan(&self, fields: Fields, query: &Query) -> Result<Scan, Error> {
+        let mut projection = query.projection();
+        projection.add_counted();
+        fields.add_to(&mut projection);
+        projection.required.extend(fields.needs());
+        for field in &fields.named {
+            names::field_name(&field.name)?;
+        }
+        let storage = self.storage(&projection)?;
+        projection.check(&storage.summary.inputs)?;
+        Ok(Scan {
+            storage,
+            executor: self.executor(),
+            fields,
+            query: query.clone(),
+        })
+    }
 }
 
 impl Scan {
-    /// Opens files or folders of any format. `filters` are as for `--where`.
+    /// Short for [`Dataset::open`] and then [`Dataset::scan`]. `filters` are as for `--where`.
     pub fn open(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         fields: Fields,
         filters: &[&str],
     ) -> Result<Self, Error> {
-        let filters = filters.iter().map(|filter| filter.parse());
-        let filters = filters.collect::<Result<Vec<Filter>, _>>()?;
-        let mut wants = Wants::default();
-        wants.add(&fields);
-        wants.filter(&filters);
-        for field in fields.named.iter().filter(|field| !field.optional) {
-            wants.require(&names::field_name(&field.name)?);
-        }
-        let dataset = Dataset::open(&Inputs::list(paths)?, &Options::default(), &wants)?;
-        Ok(Self {
-            dataset,
-            fields,
-            filters,
-        })
+        let query = filters
+            .iter()
+            .copied()
+            .try_fold(Query::new(), Query::filter)?;
+        Dataset::open(paths)?.scan(fields, &query)
     }
 
     /// Visits the responses in input order, on this thread, until `visit` breaks.
@@ -57,7 +72,8 @@ impl Scan {
         &self,
         mut visit: impl FnMut(&Response<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.dataset.in_order(|frame| self.visit(frame, &mut visit))
+        let visit = |frame: &mut Frame<'_>| self.visit(frame, &mut visit);
+        self.storage.in_order(&self.executor, visit)
     }
 
     /// Folds the responses on all cores, in no set order. Each thread has a state from `start`,
@@ -68,17 +84,15 @@ impl Scan {
         add: impl Fn(&mut S, &Response<'_>) + Sync,
         join: impl FnMut(S, S) -> S,
     ) -> Result<S, Error> {
-        let states = self.dataset.in_parallel(
-            &start,
-            |state, frame| {
+        let states = self
+            .storage
+            .in_parallel(&self.executor, &start, |state, _, frame| {
                 let add = |response: &Response<'_>| {
                     add(state, response);
                     ControlFlow::Continue(())
                 };
                 self.visit(frame, add).map(drop)
-            },
-            Ok,
-        )?;
+            })?;
         Ok(states.into_iter().reduce(join).unwrap_or_else(start))
     }
 
@@ -88,12 +102,15 @@ impl Scan {
         mut visit: impl FnMut(&Response<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Error> {
         let selection = Selection {
-            filters: &self.filters,
+            filters: &self.query.filters,
             ..Selection::default()
         };
-        let mut records = selection.apply(frame)?.records.into_iter();
+        let Some(marks) = selection.apply(frame)?.marks else {
+            return Ok(ControlFlow::Continue(()));
+        };
         let view = View::new(frame, &self.fields)?;
-        let flow = records.try_for_each(|record| visit(&view.response(record)));
-        view.check().map(|()| flow)
+        let mut records = marked(marks.into_iter()).into_iter();
+        let flow = records.try_for_each(|record| visit(&Response::new(&view, record)));
+        view.misuse.check().map(|()| flow)
     }
 }

@@ -1,9 +1,7 @@
-use headcount_convert::Options;
 use headcount_report::Report;
 use headcount_store::{Batch, Coverage, EncodedBlock, Fact, Line, Metadata, Writer};
 
-use crate::inquiry::Inquiry;
-use crate::{Analyse, Error};
+use crate::{Analyse, Dataset, Error, Query};
 
 /// Runs an analysis over made-up responses, for its tests, and gives every row.
 ///
@@ -30,10 +28,7 @@ pub fn try_out(analysis: &dyn Analyse, responses: &[&[(&str, &str)]]) -> Result<
         writer.append(&EncodedBlock::new(&[batch_of(response)?]))?;
     }
     let file = writer.finish(Metadata::new(Coverage::everything()))?;
-    let inquiry = Inquiry::new(&[analysis], &[], None, Options::default())?;
-    let dataset = inquiry.open(&[file.path().into()])?;
-    let answer = inquiry.answer(&dataset, inquiry.selection())?;
-    Ok(inquiry.question.report(answer, None, 0)?)
+    Dataset::open([file.path()])?.report(analysis, &Query::new().limit(0))
 }
 
 fn batch_of(response: &[(&str, &str)]) -> Result<Batch, Error> {

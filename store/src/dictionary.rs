@@ -40,11 +40,6 @@ impl Dictionary {
         (0..self.len() as u32).map(|id| self.get(id))
     }
 
-    /// All the entries, end to end.
-    pub(crate) fn as_bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     /// The number of `value`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, value: &[u8]) -> u32 {
@@ -108,8 +103,9 @@ impl Dictionary {
         }
     }
 
+    /// Like [`intern`](Self::intern), for a dictionary whose values all come with their own hash.
     #[inline(always)]
-    fn intern_hashed(&mut self, hash: u32, value: &[u8]) -> u32 {
+    pub fn intern_hashed(&mut self, hash: u32, value: &[u8]) -> u32 {
         self.find_hashed(hash, value)
             .unwrap_or_else(|| self.insert(hash, value))
     }
@@ -138,13 +134,6 @@ impl Dictionary {
         self.bytes.len() + 24 * self.len()
     }
 
-    /// The heap memory held, in bytes.
-    pub fn memory(&self) -> usize {
-        self.bytes.capacity()
-            + self.ends.capacity() * size_of::<usize>()
-            + self.index.allocation_size()
-    }
-
     #[inline(always)]
     fn hash(&self, value: &[u8]) -> u32 {
         let mut hasher = self.state.build_hasher();
@@ -152,8 +141,9 @@ impl Dictionary {
         hasher.finish() as u32
     }
 
+    /// The number of a value that was [interned](Self::intern_hashed) with this hash.
     #[inline(always)]
-    fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
+    pub fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
         let same = |&(other, id): &(u32, u32)| other == hash && is_same(self.get(id), value);
         self.index.find(widen(hash), same).map(|entry| entry.1)
     }

@@ -31,6 +31,9 @@ pub enum Error {
          `headcount convert A B BOTH`"
     )]
     WrongLength,
+    /// Ids have 32 bits.
+    #[error("there are more than 4,294,967,295 origins or pages; split the input")]
+    TooManyIds,
     /// Stored bytes have changed.
     #[error(
         "the header file is damaged at byte {offset}: {cause}; copy it again, or keep what is \
@@ -46,9 +49,10 @@ pub enum Error {
 
 /// What is wrong with some stored bytes, before it is known where in the file they lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Damage(pub &'static str);
+pub struct Damage(pub &'static str);
 
 impl Damage {
+    /// The error for this damage in the part that begins at `offset`.
     pub fn at(self, offset: u64) -> Error {
         let cause = self.0;
         Error::Damaged { offset, cause }

@@ -26,20 +26,23 @@ mod error;
 mod file;
 pub mod gzip;
 mod head;
+
 mod metadata;
 mod output;
 mod panics;
 mod progress;
 mod record;
+mod spool;
 pub mod varint;
 
 pub use caveat::Caveat;
 pub use coverage::{CookieEvidence, Coverage, DUMP_HEADERS};
 pub use dictionary::Dictionary;
-pub use error::{Error, RecordTooLarge};
+pub use error::{Damage, Error, RecordTooLarge};
 pub use file::{
-    Block, Cell, Column, EncodedBlock, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
-    MAX_BLOCK_RECORDS, Shapes, Writer,
+    Block, Cell, Codes, EncodedBlock, Entity, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
+    MAX_BLOCK_RECORDS, NameCursor, NameTable, Numbered, Numbering, SCHEME, Shapes, Values, Writer,
+    decode_ids, encode_ids,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use metadata::{
@@ -53,3 +56,4 @@ pub use record::{
     Batch, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token, kind_of_mime,
     mime_essence, normal_version,
 };
+pub use spool::{Chunk, Spool};

@@ -4,14 +4,14 @@ use std::io::Read;
 use std::time::Duration;
 
 use flate2::read::MultiGzDecoder;
+use headcount_store::gzip::member;
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::{BINARY, Folder, LATER_SAMPLE, SAMPLE, counts, items, stderr};
 
 const REPORT: &[&str] = &["report", "cache-control"];
 const MAGIC_LENGTH: usize = 20;
-const HASH_LENGTH: usize = 16;
 
 /// Deals the sample's rows out in turn, so that the shards share origins and pages.
 fn deal(folder: &Folder, shards: usize) -> Vec<String> {
@@ -68,17 +68,20 @@ fn random_tree(folder: &Folder, mut names: Vec<String>, mut seed: u64) -> Vec<St
     names
 }
 
-/// Gives a changed partial the hash of its new bytes.
-fn reseal(partial: &mut Vec<u8>) {
-    partial.truncate(partial.len() - HASH_LENGTH);
-    partial.extend(xxh3_128(partial).to_le_bytes());
-}
-
-/// Where the counts begin.
-fn counts_start(partial: &[u8]) -> usize {
-    let lengths = partial[MAGIC_LENGTH + 4..][..8].as_chunks().0.iter();
-    let lengths = lengths.map(|&length| u32::from_le_bytes(length) as usize);
-    MAGIC_LENGTH + 12 + lengths.sum::<usize>()
+/// The partial with the payloads of its gzip members changed, under the right checksums.
+fn changed(partial: &[u8], change: impl FnOnce(&mut [Vec<u8>])) -> Vec<u8> {
+    let (start, mut rest) = partial.split_at(MAGIC_LENGTH + 4);
+    let mut payloads = Vec::new();
+    while let Ok(length) = member::length(rest) {
+        let member = rest.split_off(..length as usize).unwrap();
+        payloads.push(member::read(member, usize::MAX).unwrap());
+    }
+    change(&mut payloads);
+    let mut bytes = start.to_vec();
+    for payload in payloads {
+        member::write(&mut bytes, &payload, member::Level::Stored);
+    }
+    bytes
 }
 
 fn har(headers: Value) -> String {
@@ -276,19 +279,27 @@ fn partials_of_different_versions_are_refused() {
     partial(&folder, REPORT, SAMPLE, "one");
     partial(&folder, REPORT, LATER_SAMPLE, "two");
     let original = folder.read("two");
-    let after = |text: &str| {
-        let mut windows = original.windows(text.len());
-        windows.position(|at| at == text.as_bytes()).unwrap() + text.len()
+    let with_nine_after = |text: &str| {
+        changed(&original, |payloads| {
+            let mut windows = payloads[0].windows(text.len());
+            let at = windows.position(|at| at == text.as_bytes()).unwrap();
+            payloads[0][at + text.len()] = b'9';
+        })
     };
-    for (at, cause) in [
-        (MAGIC_LENGTH, "another version of headcount"),
-        (after(r#""version":""#), "the version of headcount"),
-        (after(r#""revision":"#), "the version of its analysis"),
+    let mut other_format = original.clone();
+    other_format[MAGIC_LENGTH] = 9;
+    for (bytes, cause) in [
+        (other_format, "another version of headcount"),
+        (
+            with_nine_after(r#""version":""#),
+            "the version of headcount",
+        ),
+        (
+            with_nine_after(r#""revision":"#),
+            "the version of its analysis",
+        ),
     ] {
-        let mut changed = original.clone();
-        changed[at] = b'9';
-        reseal(&mut changed);
-        folder.write("other", changed);
+        folder.write("other", bytes);
         folder.fails(&["merge", "one", "other"], 1, &["other: ", cause]);
     }
 }
@@ -309,7 +320,7 @@ fn a_flipped_cut_or_longer_partial_is_refused() {
     let folder = Folder::new();
     partial(&folder, REPORT, SAMPLE, "whole");
     let (whole, mut seed) = (folder.read("whole"), 1);
-    let ends = (0..40).chain(whole.len() - HASH_LENGTH - 2..whole.len());
+    let ends = (0..40).chain(whole.len() - 18..whole.len());
     let middle = Vec::from_iter((0..60).map(|_| random(&mut seed, whole.len())));
     for at in ends.chain(middle) {
         let mut flipped = whole.clone();
@@ -325,34 +336,33 @@ fn a_flipped_cut_or_longer_partial_is_refused() {
 
 /// `HEADCOUNT_FUZZ_CASES` sets the number of cases, for a longer run.
 #[test]
-fn a_changed_partial_with_the_right_hash_gives_a_report_or_an_error() {
+fn a_changed_partial_with_the_right_checksums_gives_a_report_or_an_error() {
     let cases = std::env::var("HEADCOUNT_FUZZ_CASES").map_or(200, |n| n.parse().unwrap());
     let folder = Folder::new();
     let command = &[REPORT, &["--by", ":scheme"]].concat();
     let names = partials(&folder, command, &deal(&folder, 60)[..2]);
     let whole = folder.read(&names[0]);
-    let (start, mut outcomes) = (counts_start(&whole), [0; 2]);
+    let mut outcomes = [0; 2];
     for case in 0..cases {
-        let (mut bytes, mut seed) = (whole.clone(), case);
+        let mut seed = case;
         let mut below = |limit| random(&mut seed, limit);
-        for _ in 0..=below(2) {
-            let end = bytes.len() - HASH_LENGTH;
-            // Anywhere, in the metadata, or in the counts.
-            let from = [MAGIC_LENGTH, start - 60, start, start][below(4)];
-            let to = if from == start - 60 { start } else { end };
-            let at = from + below(to - from);
-            let span = at..end.min(at + 1 + below(60));
-            match below(6) {
-                0 => bytes[at] ^= 1 << below(8),
-                1 => bytes[at] = below(9) as u8,
-                2 => bytes[at] = bytes[at].wrapping_sub(1),
-                // The largest varint.
-                3 => drop(bytes.splice(at..=at, [0xff; 9].into_iter().chain([1]))),
-                4 => drop(bytes.drain(span)),
-                _ => drop(bytes.splice(at..at, bytes[span].to_vec())),
+        let bytes = changed(&whole, |payloads| {
+            for _ in 0..=below(2) {
+                let bytes = &mut payloads[below(payloads.len())];
+                bytes.resize(bytes.len().max(1), 0);
+                let at = below(bytes.len());
+                let span = at..bytes.len().min(at + 1 + below(60));
+                match below(6) {
+                    0 => bytes[at] ^= 1 << below(8),
+                    1 => bytes[at] = below(9) as u8,
+                    2 => bytes[at] = bytes[at].wrapping_sub(1),
+                    // The largest varint.
+                    3 => drop(bytes.splice(at..=at, [0xff; 9].into_iter().chain([1]))),
+                    4 => drop(bytes.drain(span)),
+                    _ => drop(bytes.splice(at..at, bytes[span].to_vec())),
+                }
             }
-        }
-        reseal(&mut bytes);
+        });
         folder.write("bad", bytes);
         let output = ["text", "json", "csv", "markdown", "html"].map(|name| ["--format", name]);
         let output = output.get(below(6)).unwrap_or(&["--partial", "-"]);

@@ -51,7 +51,7 @@ pub struct ResourceArgs {
     /// Worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = thread_count)]
     pub threads: Option<NonZeroUsize>,
-    /// Bound on buffers and counts; past it, counts go to temporary files [default: 1GB]
+    /// Bound on memory; past it, counts go to temporary files [default: half of what is available]
     #[arg(long, value_name = "SIZE", value_parser = memory_size)]
     pub memory: Option<usize>,
 }

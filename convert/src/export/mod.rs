@@ -6,7 +6,7 @@ mod row_group;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use headcount_store::{Batch, Record};
+use headcount_store::Batch;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
@@ -25,12 +25,13 @@ use crate::{Error, Inputs, Options};
 const NOT_KEPT: &str = "did not match --where";
 
 /// Writes the records that `keep` accepts to `out` as one Parquet file, which reads back as an
-/// input without loss. The others are counted as skipped.
+/// input without loss. The others are counted as skipped. `keep` answers for each record of some
+/// batches.
 pub fn export<W: Write + Send>(
     inputs: &Inputs,
     options: &Options,
     out: W,
-    keep: &(dyn Fn(Record<'_>) -> bool + Sync),
+    keep: &(dyn Fn(&[Batch]) -> Vec<bool> + Sync),
 ) -> Result<Summary, Error> {
     let failed = |error| Error::Output(io_error(error));
     let (schema, properties) = (schema::schema(), properties());
@@ -38,9 +39,9 @@ pub fn export<W: Write + Send>(
     let mut writer =
         SerializedFileWriter::new(out, schema, Arc::clone(&properties)).map_err(failed)?;
     let encode = |batches: &[Batch]| {
-        let records = batches.iter().flat_map(Batch::iter);
+        let records = batches.iter().flat_map(Batch::iter).zip(keep(batches));
         row_group::encode(
-            records.filter(|record| keep(*record)),
+            records.filter_map(|(record, is_kept)| is_kept.then_some(record)),
             columns.columns(),
             &properties,
         )

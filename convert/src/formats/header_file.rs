@@ -48,8 +48,7 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
             BLOCK_BYTES,
             Box::new(move |parsed| {
                 parsed.batch = Batch::reusing(std::mem::take(&mut parsed.batch), keep_secrets);
-                let block = shared.block(number);
-                if let Err(error) = block.and_then(|block| block.read_into(&mut parsed.batch)) {
+                if let Err(error) = shared.read_block(number, &mut parsed.batch) {
                     parsed.batch.clear();
                     parsed.damaged(cause(&error));
                 }
@@ -58,6 +57,7 @@ fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
         )?;
         progress.advance(file.size() / blocks as u64);
     }
+    file.check_ids()?;
     end
 }
 

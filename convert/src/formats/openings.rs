@@ -58,7 +58,7 @@ impl<'a> Cursor<'a> {
         let end = *self.block_ends.get(block)?;
         if self.decoded.as_ref().is_none_or(|(at, _)| *at != block) {
             let (_, batch) = self.decoded.insert((block, Batch::default()));
-            self.file.block(block).ok()?.read_into(batch).ok()?;
+            self.file.read_block(block, batch).ok()?;
         }
         let (_, batch) = self.decoded.as_ref()?;
         let index = batch.len().checked_sub((end - number) as usize)?;

@@ -86,7 +86,13 @@ fn records_that_are_left_out_are_counted() {
         &Inputs::list([&inputs]).unwrap(),
         &Options::default(),
         &mut parquet,
-        &|record| record.fact(Fact::Status) == Some(b"404"),
+        &|batches| {
+            batches
+                .iter()
+                .flat_map(headcount_store::Batch::iter)
+                .map(|record| record.fact(Fact::Status) == Some(b"404"))
+                .collect()
+        },
     )
     .unwrap();
     let outcome = read(parquet);

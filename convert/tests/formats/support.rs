@@ -127,7 +127,7 @@ pub fn exported(path: &Path, options: &Options) -> Vec<u8> {
         &Inputs::list([path]).unwrap(),
         options,
         &mut parquet,
-        &|_| true,
+        &|batches| vec![true; batches.iter().map(Batch::len).sum()],
     )
     .unwrap();
     parquet

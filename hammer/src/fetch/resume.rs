@@ -133,9 +133,7 @@ fn restore(path: &Path, output: &Path) -> Result<(), Error> {
     let mut page = Batch::new(true);
     for number in 0..file.block_records().len() {
         let (mut block, mut frames) = (Batch::new(true), Vec::new());
-        file.block(number)
-            .and_then(|found| found.read_into(&mut block))
-            .map_err(damaged)?;
+        file.read_block(number, &mut block).map_err(damaged)?;
         for record in block.iter() {
             page.start_copy(record)
                 .finish()

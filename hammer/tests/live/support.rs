@@ -182,7 +182,7 @@ pub fn records(path: &Path) -> Vec<Fields> {
     let file = HeaderFile::open(path).unwrap();
     let mut batch = Batch::new(true);
     for number in 0..file.block_records().len() {
-        file.block(number).unwrap().read_into(&mut batch).unwrap();
+        file.read_block(number, &mut batch).unwrap();
     }
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     let fields = batch.iter().map(|record| {

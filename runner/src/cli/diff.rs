@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use super::present::PresentArgs;
-use super::{Failure, SelectArgs};
-use crate::Analyse;
-use crate::inquiry::Inquiry;
+use headcount_console::Failure;
+
+use super::output::OutputArgs;
+use super::select::SelectArgs;
+use crate::{Query, Question};
 
 /// The arguments of `diff`.
 #[derive(Debug, clap::Args)]
@@ -16,25 +17,33 @@ pub struct DiffArgs {
     /// Compare only the origins that are in both
     #[arg(long)]
     same_origins: bool,
-    /// Give each table once for each value of this header or pseudo-field
+    /// Give each table once for each value of this header or pseudo-field; may be repeated
     #[arg(long, value_name = "FIELD")]
-    by: Option<String>,
+    by: Vec<String>,
     #[command(flatten)]
     select: SelectArgs,
     #[command(flatten)]
-    present: PresentArgs,
+    output: OutputArgs,
 }
 
 impl DiffArgs {
     /// Compares each row's share.
-    pub fn run(&self, analyses: &[&dyn Analyse]) -> Result<(), Failure> {
-        let (filters, options) = (self.select.filters()?, self.select.read.options());
-        let inquiry = Inquiry::new(analyses, &filters, self.by.as_deref(), options.clone())?;
+    pub fn run(&self, question: Question<'_>) -> Result<(), Failure> {
+        let query = self.output.choose_rows(self.select.query()?);
+        let mut query = self
+            .by
+            .iter()
+            .map(String::as_str)
+            .try_fold(query, Query::by)?;
+        if self.same_origins {
+            query = query.same_origins();
+        }
         let paths = [self.old.clone(), self.new.clone()];
-        let destination = self.present.open(None, &paths)?;
-        let both = [inquiry.open(&paths[..1])?, inquiry.open(&paths[1..])?];
-        let report = inquiry.compare(both, self.same_origins, self.present.limit)?;
-        headcount_console::clear_progress();
-        destination.report(&report)
+        let destination = self.output.open(None, &paths)?;
+        let (old, new) = (
+            self.select.open(&paths[..1])?,
+            self.select.open(&paths[1..])?,
+        );
+        destination.report(&old.diff(&new, question, &query)?)
     }
 }

@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
+use headcount_console::Failure;
 use headcount_convert::cli::ResourceArgs;
-use headcount_convert::{Inputs, Resources};
 
-use super::Failure;
-use super::present::PresentArgs;
-use crate::partial;
+use super::output::OutputArgs;
+use crate::{Inputs, Options, Partial, Query};
 
 /// The arguments of `merge`.
 #[derive(Debug, clap::Args)]
@@ -23,20 +22,24 @@ pub struct MergeArgs {
     #[arg(short, long, hide = true)]
     quiet: bool,
     #[command(flatten)]
-    present: PresentArgs,
+    output: OutputArgs,
 }
 
 impl MergeArgs {
-    /// Joins the partials. They carry their tables, so the analysis itself is not needed.
+    /// Joins the partials.
     pub fn run(&self) -> Result<(), Failure> {
         let partials = Inputs::list(&self.partials)?;
         let files = partials.files.iter().filter_map(|input| input.path());
         let files = Vec::from_iter(files.map(PathBuf::from));
-        let destination = self.present.open(self.partial.as_deref(), &files)?;
-        let (question, answer) = partial::merge(
-            &partials,
-            self.resources.memory.unwrap_or(Resources::DEFAULT_MEMORY) / 2,
-        )?;
-        destination.answer(question, answer)
+        let destination = self.output.open(self.partial.as_deref(), &files)?;
+        let options = Options {
+            resources: self.resources.into(),
+            ..Options::default()
+        };
+        let merged = Partial::merge(&partials, &options)?;
+        match self.partial {
+            Some(_) => destination.partial(&merged),
+            None => destination.report(&merged.report(&self.output.choose_rows(Query::new()))?),
+        }
     }
 }

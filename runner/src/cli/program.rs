@@ -2,9 +2,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use headcount_console::{exit_status, set_up_process};
 
-use super::{CountArgs, DiffArgs, ExplainArgs, MergeArgs, exit_status, set_up_process};
-use crate::Analyse;
+use super::diff::DiffArgs;
+use super::explain::ExplainArgs;
+use super::merge::MergeArgs;
+use super::report::ReportArgs;
+use crate::{Analyse, Question};
 
 #[derive(Parser)]
 #[command(
@@ -17,7 +21,7 @@ struct Program {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    count: CountArgs,
+    report: ReportArgs,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -38,10 +42,11 @@ pub fn main(analysis: impl Analyse) -> ExitCode {
     let matches = Program::command().about(analysis.title()).get_matches();
     let program = Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     set_up_process();
+    let question = Question::from(&analysis);
     exit_status(match program.command {
-        None => program.count.run(&[&analysis], &program.files),
-        Some(Command::Explain(args)) => args.run(&analysis),
-        Some(Command::Diff(args)) => args.run(&[&analysis]),
+        None => program.report.run(question, &program.files),
+        Some(Command::Explain(args)) => args.run(question),
+        Some(Command::Diff(args)) => args.run(question),
         Some(Command::Merge(args)) => args.run(),
     })
 }

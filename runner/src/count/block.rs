@@ -1,116 +1,288 @@
-//! From a block's verdicts to what it adds to each row.
+//! What is kept of a block once its records are judged.
 
-use super::additions::{Addition, Additions};
-use super::entities::GroupEntities;
-use super::members::Members;
-use super::weights::Weights;
-use super::{Group, Kind, RowKey, Verdicts};
+use std::borrow::Cow;
 
-/// Whose rows are being counted.
-#[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
-    pub analysis: u8,
-    /// The tables that show top origins.
-    pub weighted: &'a [&'a [u8]],
-    pub group: Group<'a>,
+use bytemuck::Pod;
+use foldhash::HashMap;
+use headcount_store::{Chunk, Entity, Spool};
+
+use super::groups::Groups;
+use super::key::{Place, RowKey};
+use super::outcomes::{Limit, Outcomes, Stop};
+use super::sums::{Sums, SumsBuilder};
+use crate::Error;
+use crate::combinations::Combinations;
+use crate::data::Frame;
+use crate::lists::Lists;
+use crate::tally::Item;
+
+/// The origins, or the pages, of a block's records.
+pub(crate) struct Entities {
+    /// A `u16` for each record. It is 0 for a record without a page.
+    pub codes: Chunk,
+    /// The `u32` id of each code, from code 1 up.
+    pub ids: Chunk,
 }
 
-/// One worker's buffers, which are used again for every block.
-#[derive(Default)]
-pub(super) struct BlockCounts {
-    pub additions: Additions,
-    outcomes: Weights,
-    rows: Weights,
-    origins: Members,
-    pages: Members,
-    amounts: Vec<u64>,
+impl Entities {
+    pub fn read(frame: &mut Frame<'_>, entity: Entity, spool: &Spool) -> Result<Self, Error> {
+        Ok(Self {
+            codes: put(spool, &frame.codes(entity.fact().name())?)?,
+            ids: put(spool, &frame.ids()?[entity as usize])?,
+        })
+    }
 }
 
-impl BlockCounts {
-    pub fn add_totals(
-        &mut self,
-        group: Group<'_>,
-        origins: GroupEntities<'_>,
-        pages: GroupEntities<'_>,
-    ) {
-        let member = |(id, records): (u32, &[u16])| (id, records.len() as u32);
-        let [origins, pages] = [origins, pages].map(|all| Vec::from_iter(all.iter().map(member)));
-        let addition = Addition {
-            amount: origins.iter().map(|&(_, all)| u64::from(all)).sum(),
-            is_weighted: false,
-            origins: &origins,
-            pages: &pages,
+/// One analysis's counts for one block. Its rows are numbered in the order in which they lie in
+/// `denominators` and then in `keys`.
+pub(crate) struct CountedBlock {
+    /// A `u16` for each record.
+    pub codes: Chunk,
+    /// By code, the rows that its records are in: the `bounds` and `items` of [`Lists`].
+    pub bounds: Chunk,
+    pub items: Chunk,
+    /// The responses of each group and population.
+    pub denominators: Sums,
+    /// The responses of each row of a table.
+    pub keys: Sums,
+    /// The responses with each example or label. A key is a row, a `Kind`, and the text.
+    pub details: Sums,
+    /// `[i128; 2]`: a row and its sum.
+    pub sums: Chunk,
+    /// `[i64; 3]`: a row, a value, and how often it was observed.
+    pub observations: Chunk,
+}
+
+impl CountedBlock {
+    /// `tables` gives the place of each declared table by its id.
+    pub fn new(
+        outcomes: &Outcomes<'_>,
+        groups: &Groups,
+        tables: &HashMap<&[u8], usize>,
+        limit: Limit,
+        spool: &Spool,
+    ) -> Result<Self, Stop> {
+        let columns = [(&outcomes.codes[..], outcomes.lists.len()), groups.column()];
+        let combinations = Combinations::of(&columns, groups.codes.len());
+        let (mut rows, mut lists) = (Rows::new(outcomes, groups, tables), Lists::default());
+        for usage in combinations.usage() {
+            let [outcome, code] = columns.map(|it| usize::from(it.0[usize::from(usage.example)]));
+            let (own_groups, responses) = (groups.lists.get(code), u64::from(usage.records));
+            if responses > 0 && !own_groups.is_empty() {
+                if groups.are_several() {
+                    rows.count(0, rows.totals, responses, &mut lists.items);
+                }
+                for &group in own_groups {
+                    rows.count(group, rows.totals, responses, &mut lists.items);
+                    for &item in outcomes.lists.get(outcome) {
+                        rows.count(group, item, responses, &mut lists.items);
+                    }
+                }
+                limit.check(rows.size() + lists.size())?;
+            }
+            lists.end();
+        }
+
+        let (denominators, keys) = (rows.denominators, rows.keys);
+        let (denominators, denominator_places) = denominators.finish(spool)?;
+        let (keys, key_places) = keys.finish(spool)?;
+        let place = |local: Local| match local.kind() {
+            DENOMINATOR => denominator_places[local.number()],
+            _ => denominators.len as u32 + key_places[local.number()],
         };
-        self.additions.push(RowKey::totals(group), &addition);
-    }
-
-    pub fn prepare(&mut self, verdicts: &Verdicts) {
-        let rows = verdicts.tally.len();
-        self.outcomes
-            .fit(verdicts.outcomes.len().max(verdicts.details.len()));
-        self.rows.fit(rows);
-        self.origins.fit(rows);
-        self.pages.fit(rows);
-        self.amounts.resize(rows, 0);
-    }
-
-    pub fn add_group(
-        &mut self,
-        verdicts: &Verdicts,
-        target: Target<'_>,
-        origins: GroupEntities<'_>,
-        pages: GroupEntities<'_>,
-    ) {
-        let (outcomes, rows) = (&mut self.outcomes, &mut self.rows);
-        self.origins.find(verdicts, origins, outcomes, rows);
-        self.pages.find(verdicts, pages, outcomes, rows);
-        for &row in &self.origins.rows {
-            let (key, origins) = (target.key(verdicts, row), self.origins.of(row));
-            let addition = Addition {
-                amount: origins.iter().map(|&(_, all)| u64::from(all)).sum(),
-                is_weighted: key.kind == Kind::Row && target.weighted.contains(&key.table),
-                origins,
-                pages: self.pages.of(row),
-            };
-            self.additions.push(key, &addition);
+        for row in &mut lists.items {
+            *row = place(Local(*row));
         }
-        if verdicts.details.has_items() {
-            self.add_details(verdicts, target, origins);
-        }
-    }
-
-    fn add_details(&mut self, verdicts: &Verdicts, target: Target<'_>, group: GroupEntities<'_>) {
-        let details_of = |&record: &u16| verdicts.of_record[usize::from(record)].details;
-        self.outcomes
-            .add_each(&Vec::from_iter(group.records().iter().map(details_of)), 1);
-        for (details, responses) in self.outcomes.drain() {
-            for &(detail, amount) in verdicts.details.get(details) {
-                self.rows.mark(detail);
-                let total = &mut self.amounts[detail as usize];
-                *total = total.saturating_add(amount.saturating_mul(responses.into()));
+        let row_in = |group: u32, item: u32| place(rows.numbers.get(group, item));
+        let mut details = SumsBuilder::default();
+        for (group, item, responses) in rows.details {
+            if let Item::Detail { kind, row, text } = outcomes.item(item) {
+                let row = row_in(group, row).to_le_bytes();
+                details.push(responses, |key| {
+                    key.extend([&row[..], &[kind as u8], text].concat())
+                });
             }
         }
-        for (detail, _) in self.rows.drain() {
-            let addition = Addition {
-                amount: std::mem::take(&mut self.amounts[detail as usize]),
-                ..Addition::default()
-            };
-            self.additions.push(target.key(verdicts, detail), &addition);
+        let groups_of = |code: u16| groups.lists.get(code.into()).iter();
+        let sums = outcomes
+            .amounts
+            .sums
+            .iter()
+            .flat_map(|(&(code, row), &sum)| {
+                groups_of(code).map(move |&group| [row_in(group, row).into(), sum])
+            });
+        let observations = outcomes.amounts.observations.iter();
+        let observations = observations.flat_map(|(&(code, row, value), &times)| {
+            groups_of(code).map(move |&group| [row_in(group, row).into(), value, times as i64])
+        });
+        Ok(Self {
+            codes: put(spool, &combinations.codes)?,
+            bounds: put(spool, &lists.bounds)?,
+            items: put(spool, &lists.items)?,
+            details: details.finish(spool)?.0,
+            sums: put(spool, &Vec::from_iter(sums))?,
+            observations: put(spool, &Vec::from_iter(observations))?,
+            denominators,
+            keys,
+        })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.denominators.len + self.keys.len
+    }
+}
+
+pub(crate) fn put<T: Pod>(spool: &Spool, numbers: &[T]) -> Result<Chunk, Error> {
+    Ok(spool.put(bytemuck::cast_slice(numbers))?)
+}
+
+/// The numbers that were [`put`] in a chunk.
+pub(crate) fn get<T: Pod>(chunk: &Chunk) -> Result<Cow<'_, [T]>, Error> {
+    let copy = |bytes: &[u8]| Cow::Owned(bytemuck::pod_collect_to_vec(bytes));
+    Ok(match chunk.read()? {
+        Cow::Borrowed(bytes) => {
+            bytemuck::try_cast_slice(bytes).map_or_else(|_| copy(bytes), Cow::from)
+        }
+        Cow::Owned(bytes) => copy(&bytes),
+    })
+}
+
+/// What an item of one group is while the block is counted: its kind, under its number among those
+/// of that kind. 0 is an item that has not been met.
+#[derive(Clone, Copy, Default)]
+struct Local(u32);
+
+const DENOMINATOR: u32 = 1;
+const KEY: u32 = 2;
+const DETAIL: u32 = 3;
+
+impl Local {
+    fn new(kind: u32, number: usize) -> Self {
+        Self((number as u32) << 2 | kind)
+    }
+
+    fn kind(self) -> u32 {
+        self.0 & 3
+    }
+
+    fn number(self) -> usize {
+        self.0 as usize >> 2
+    }
+}
+
+/// The [`Local`] of each group and item.
+struct Numbers {
+    /// Those of group 0, which without `--by` is the only one.
+    ungrouped: Vec<Local>,
+    grouped: HashMap<(u32, u32), Local>,
+}
+
+impl Numbers {
+    fn get(&self, group: u32, item: u32) -> Local {
+        match group {
+            0 => self.ungrouped[item as usize],
+            _ => self.grouped[&(group, item)],
+        }
+    }
+
+    #[inline]
+    fn get_mut(&mut self, group: u32, item: u32) -> &mut Local {
+        match group {
+            0 => &mut self.ungrouped[item as usize],
+            _ => self.grouped.entry((group, item)).or_default(),
         }
     }
 }
 
-impl<'a> Target<'a> {
-    #[inline(always)]
-    fn key(self, verdicts: &'a Verdicts, row: u32) -> RowKey<'a> {
-        let row = verdicts.tally.row(row);
-        RowKey {
-            kind: row.kind,
-            analysis: self.analysis,
-            group: self.group,
-            table: row.table,
-            key: row.key,
-            detail: row.detail,
+/// The rows of a block, and their responses so far.
+struct Rows<'a> {
+    outcomes: &'a Outcomes<'a>,
+    groups: &'a Groups,
+    tables: &'a HashMap<&'a [u8], usize>,
+    /// The id and place of the table that had the last new row. It most often has the next too.
+    last_table: Option<(&'a [u8], Place<'a>)>,
+    /// An extra item, which stands for all of a group's responses.
+    totals: u32,
+    numbers: Numbers,
+    denominators: SumsBuilder,
+    keys: SumsBuilder,
+    /// A group, an item and its responses.
+    details: Vec<(u32, u32, u64)>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(
+        outcomes: &'a Outcomes<'a>,
+        groups: &'a Groups,
+        tables: &'a HashMap<&[u8], usize>,
+    ) -> Self {
+        Self {
+            outcomes,
+            groups,
+            tables,
+            last_table: None,
+            totals: outcomes.items() as u32,
+            numbers: Numbers {
+                ungrouped: vec![Local::default(); outcomes.items() + 1],
+                grouped: HashMap::default(),
+            },
+            denominators: SumsBuilder::default(),
+            keys: SumsBuilder::default(),
+            details: Vec::new(),
         }
+    }
+
+    /// Adds responses to an item of a group, and lists it in `rows` if it has origins and pages.
+    #[inline(always)]
+    fn count(&mut self, group: u32, item: u32, responses: u64, rows: &mut Vec<u32>) {
+        let mut local = *self.numbers.get_mut(group, item);
+        if local.0 == 0 {
+            local = self.add(group, item);
+            *self.numbers.get_mut(group, item) = local;
+        }
+        match local.kind() {
+            DENOMINATOR => self.denominators.add(local.number(), responses),
+            KEY => self.keys.add(local.number(), responses),
+            _ => return self.details[local.number()].2 += responses,
+        }
+        rows.push(local.0);
+    }
+
+    fn add(&mut self, group: u32, item: u32) -> Local {
+        let (place, key) = match (item != self.totals).then(|| self.outcomes.item(item)) {
+            None => (Place::Totals, &[][..]),
+            Some(Item::Population(name)) => (Place::Population(name), &[][..]),
+            Some(Item::Row { table, key }) => (self.place_of(table), key),
+            Some(Item::Detail { .. }) => {
+                self.details.push((group, item, 0));
+                return Local::new(DETAIL, self.details.len() - 1);
+            }
+        };
+        let (kind, sums) = match place {
+            Place::Totals | Place::Population(_) => (DENOMINATOR, &mut self.denominators),
+            Place::Undeclared(_) | Place::Declared(_) => (KEY, &mut self.keys),
+        };
+        let group = self.groups.keys.get(group);
+        Local::new(
+            kind,
+            sums.push(0, |out| RowKey { group, place, key }.write(out)),
+        )
+    }
+
+    #[inline]
+    fn place_of(&mut self, table: &'a [u8]) -> Place<'a> {
+        match self.last_table {
+            Some((last, place)) if std::ptr::eq(last, table) => place,
+            _ => {
+                let declared = self.tables.get(table);
+                let place = declared.map_or(Place::Undeclared(table), |&it| Place::Declared(it));
+                self.last_table.insert((table, place)).1
+            }
+        }
+    }
+
+    fn size(&self) -> usize {
+        let others = self.numbers.grouped.len() + self.details.len();
+        self.denominators.size() + self.keys.size() + 24 * others
     }
 }

@@ -1,131 +1,91 @@
-//! The bytes that name a count across blocks, threads and machines, and their order.
+//! The bytes that name a row across blocks, threads and machines.
+//!
+//! They are the row's group, its [`Place`] and then its own key.
 
 use headcount_store::varint;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
-/// What tells origins, or pages, apart across runs. 64 bits would collide among billions of pages.
-pub(crate) fn identity(text: &[u8]) -> u128 {
-    xxh3_128(text)
-}
+/// The group of all selected responses, which is the only one without `--by`.
+pub(crate) const UNGROUPED: &[u8] = b"";
 
-/// Counts are read back in this order, so denominators are known before the rows that need them,
-/// and a row's details follow it.
+/// What a row is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum Place<'a> {
+    /// It is all of a group's responses.
     Totals,
-    Population,
-    Row,
-    Sum,
-    Observations,
-    Value,
-    Sample,
-    Label,
-}
-
-impl Kind {
-    pub const ALL: [Self; 8] = [
-        Self::Totals,
-        Self::Population,
-        Self::Row,
-        Self::Sum,
-        Self::Observations,
-        Self::Value,
-        Self::Sample,
-        Self::Label,
-    ];
-
-    /// A detail belongs to a row, and has an amount but no origins or pages.
-    pub fn is_detail(self) -> bool {
-        self as u8 > Self::Row as u8
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Group<'a> {
-    /// Not grouped.
-    All,
-    /// Responses without the `--by` field.
-    Absent,
-    Value(&'a [u8]),
+    Population(&'a [u8]),
+    /// A table that the analysis did not list, by its id.
+    Undeclared(&'a [u8]),
+    /// A table by its place in the analysis's list.
+    Declared(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RowKey<'a> {
-    pub kind: Kind,
-    pub analysis: u8,
-    pub group: Group<'a>,
-    /// The table's id, or the population's name.
-    pub table: &'a [u8],
+    pub group: &'a [u8],
+    pub place: Place<'a>,
     pub key: &'a [u8],
-    pub detail: &'a [u8],
 }
 
 impl<'a> RowKey<'a> {
-    pub fn totals(group: Group<'a>) -> Self {
-        Self {
-            kind: Kind::Totals,
-            analysis: 0,
-            group,
-            table: &[],
-            key: &[],
-            detail: &[],
-        }
-    }
-
-    #[inline(always)]
-    pub fn write(self, out: &mut Vec<u8>) {
-        let (tag, group) = match self.group {
-            Group::All => (0, &[][..]),
-            Group::Absent => (1, &[][..]),
-            Group::Value(value) => (2, value),
-        };
-        out.extend([self.row_kind() as u8, self.analysis, tag]);
-        for part in [group, self.table, self.key] {
-            varint::write(out, part.len() as u64);
-            out.extend_from_slice(part);
-        }
-        if self.kind.is_detail() {
-            out.push(self.kind as u8);
-            out.extend_from_slice(self.detail);
-        }
+    /// The key of a row that has no key of its own, or the start of those of a table's rows.
+    pub fn prefix(group: &'a [u8], place: Place<'a>) -> Vec<u8> {
+        let (mut bytes, key) = (Vec::new(), &[]);
+        Self { group, place, key }.write(&mut bytes);
+        bytes
     }
 
     #[inline]
-    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let (&[row_kind, analysis, tag], mut rest) = bytes.split_first_chunk()?;
-        let mut part = || {
-            let length = usize::try_from(varint::read(&mut rest)?).ok()?;
-            rest.split_off(..length)
+    pub fn write(self, out: &mut Vec<u8>) {
+        write_text(out, self.group);
+        let (tag, name) = match self.place {
+            Place::Totals => (0, None),
+            Place::Population(name) => (1, Some(name)),
+            Place::Undeclared(id) => (2, Some(id)),
+            Place::Declared(table) => (3 + table, None),
         };
-        let (group, table, key) = (part()?, part()?, part()?);
-        let kind = rest.split_off_first().copied().unwrap_or(row_kind);
-        Some(Self {
-            kind: *Kind::ALL.get(usize::from(kind))?,
-            analysis,
-            group: *[Group::All, Group::Absent, Group::Value(group)].get(usize::from(tag))?,
-            table,
-            key,
-            detail: rest,
-        })
+        varint::write(out, tag as u64);
+        name.inspect(|name| write_text(out, name));
+        out.extend_from_slice(self.key);
     }
 
-    /// Keys are sorted by this, and then by their bytes. It is the kind and then a hash, which is
-    /// quicker to sort by than long keys, and is the same for a row and its details.
-    #[inline(always)]
-    pub fn order(self) -> u64 {
-        let mut hash = xxh3_64_with_seed(self.table, self.analysis.into());
-        if let Group::Value(value) = self.group {
-            hash ^= xxh3_64(value).rotate_left(21);
-        }
-        hash ^= xxh3_64(self.key).rotate_left(42);
-        (self.row_kind() as u64) << 62 | hash >> 2
+    #[inline]
+    pub fn parse(mut bytes: &'a [u8]) -> Option<Self> {
+        let group = read_text(&mut bytes)?;
+        let place = match usize::try_from(varint::read(&mut bytes)?).ok()? {
+            0 => Place::Totals,
+            1 => Place::Population(read_text(&mut bytes)?),
+            2 => Place::Undeclared(read_text(&mut bytes)?),
+            tag => Place::Declared(tag - 3),
+        };
+        let key = bytes;
+        Some(Self { group, place, key })
     }
+}
 
-    fn row_kind(self) -> Kind {
-        if self.kind.is_detail() {
-            Kind::Row
-        } else {
-            self.kind
-        }
+/// Appends one of a group's values, or that it is absent.
+pub(crate) fn write_group_value(group: &mut Vec<u8>, value: Option<&[u8]>) {
+    group.push(value.is_some().into());
+    value.inspect(|value| write_text(group, value));
+}
+
+/// A group's value for each `--by`.
+pub(crate) fn group_values(mut group: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
+    std::iter::from_fn(move || match group.split_off_first()? {
+        0 => Some(None),
+        _ => read_text(&mut group).map(Some),
+    })
+}
+
+#[inline]
+fn write_text(out: &mut Vec<u8>, text: &[u8]) {
+    varint::write(out, text.len() as u64);
+    if !text.is_empty() {
+        out.extend_from_slice(text);
     }
+}
+
+#[inline]
+fn read_text<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = usize::try_from(varint::read(bytes)?).ok()?;
+    bytes.split_off(..length)
 }

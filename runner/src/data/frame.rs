@@ -1,122 +1,131 @@
 //! One block, whose columns are decoded when they are first asked for.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use headcount_convert::Input;
-use headcount_store::{Block, Column, Coverage, Dictionary, Shapes};
+use headcount_store::{
+    Block, Codes, Coverage, Damage, Dictionary, Entity, Fact, HeaderFile, Shapes, Values,
+};
 
-use super::EveryHeader;
-use crate::fields::Reading;
 use crate::{Error, names};
+
+/// A header file, and the dataset's ids for the file's own, by [`Entity`], if they differ.
+pub(super) struct FileIds {
+    pub file: Arc<HeaderFile>,
+    pub maps: Option<[Vec<u32>; 2]>,
+}
 
 pub(crate) struct Frame<'a> {
     input: &'a Input,
-    pub(super) block: Block<'a>,
+    block: Block,
+    /// The file and the block's number in it. Records that are being streamed have none.
+    place: Option<(Arc<FileIds>, usize)>,
     /// The records that are wanted, from the first. `--first` can leave out the rest.
     pub records: usize,
-    pub(super) coverage: Coverage,
+    pub coverage: Coverage,
     shapes: Option<Rc<Shapes>>,
-    columns: Vec<Option<Rc<Column>>>,
-    fields: Vec<(String, Reading, Rc<Coded>)>,
-    every: Vec<Rc<EveryHeader>>,
-}
-
-/// A field, with a code for every record of the block. 0 is absent.
-pub(crate) struct Coded {
-    /// `None` if only presence was asked for. The codes are then 0 and 1.
-    pub column: Option<Rc<Column>>,
-    pub codes: Vec<u16>,
-}
-
-impl Coded {
-    /// One more than the highest code.
-    pub fn range(&self) -> usize {
-        self.column.as_ref().map_or(1, |column| column.distinct()) + 1
-    }
-
-    /// The stored bytes for a code. They are empty where only presence is known.
-    #[inline]
-    pub fn stored(&self, code: u16) -> Option<&[u8]> {
-        let column = self.column.as_deref();
-        (code != 0).then(|| column.map_or(&[][..], |column| column.value(code)))
-    }
-
-    /// Keeps the records whose stored bytes pass a test, which is made once for each value.
-    pub fn retain(&self, records: &mut Vec<u16>, mut test: impl FnMut(Option<&[u8]>) -> bool) {
-        let passes = Vec::from_iter((0..self.range()).map(|code| test(self.stored(code as u16))));
-        let mut kept = 0;
-        for index in 0..records.len() {
-            let record = records[index];
-            records[kept] = record;
-            kept += usize::from(passes[usize::from(self.codes[usize::from(record)])]);
-        }
-        records.truncate(kept);
-    }
+    /// By column.
+    values: HashMap<usize, Rc<Values>>,
+    /// By name.
+    codes: HashMap<String, Rc<Vec<u16>>>,
+    derived: HashMap<String, (Rc<Values>, Rc<Vec<u16>>)>,
+    ids: Option<Rc<[Vec<u32>; 2]>>,
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn new(
-        input: &'a Input,
-        block: Block<'a>,
-        records: usize,
-        coverage: Coverage,
-    ) -> Self {
-        let columns = vec![None; block.names().len()];
+    pub fn new(input: &'a Input, block: Block, records: usize, coverage: Coverage) -> Self {
         Self {
             input,
-            columns,
             block,
+            place: None,
             records,
             coverage,
             shapes: None,
-            fields: Vec::new(),
-            every: Vec::new(),
+            values: HashMap::default(),
+            codes: HashMap::default(),
+            derived: HashMap::default(),
+            ids: None,
         }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &[u8]> {
+    pub(super) fn with_ids(mut self, file: Arc<FileIds>, block: usize) -> Self {
+        self.place = Some((file, block));
+        self
+    }
+
+    /// The name of each column.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.block.names()
     }
 
-    /// Whether any record of the block has this stored field.
+    pub fn name(&self, column: usize) -> &[u8] {
+        self.block.name(column)
+    }
+
+    /// The columns of headers. One that only some inputs could capture would have a false share,
+    /// and is left out.
+    pub fn header_columns(&self) -> Vec<usize> {
+        let is_header = |name: &[u8]| {
+            !name.starts_with(b":") && self.coverage.has_header(&String::from_utf8_lossy(name))
+        };
+        let columns = self.names().enumerate().filter(|(_, name)| is_header(name));
+        columns.map(|(column, _)| column).collect()
+    }
+
+    /// Whether any record of the block has this field.
     pub fn has(&self, name: &str) -> bool {
-        self.block.find(name.as_bytes()).is_some()
-    }
-
-    pub fn field(&mut self, name: &str, reading: Reading) -> Result<Rc<Coded>, Error> {
-        let mut known = self.fields.iter();
-        if let Some((.., coded)) = known.find(|field| field.0 == name && field.1 == reading) {
-            return Ok(Rc::clone(coded));
-        }
         let stored = names::stored_name(name);
-        let coded = Rc::new(match (self.block.find(stored.as_bytes()), reading) {
-            (None, _) => Coded {
-                column: (reading == Reading::Value).then(Rc::default),
-                codes: vec![0; self.block.len()],
-            },
-            (Some(number), Reading::Presence) => Coded {
-                column: None,
-                codes: self.shapes()?.presence(number),
-            },
-            (Some(_), Reading::Value) if stored != name => {
-                derived(name, &*self.field(stored, reading)?)
-            }
-            (Some(number), Reading::Value) => self.stored_field(number)?,
-        });
-        self.fields.push((name.into(), reading, Rc::clone(&coded)));
-        Ok(coded)
+        self.block.find(stored.as_bytes()).is_some()
     }
 
-    pub fn every_header(&mut self, reading: Reading) -> Result<Rc<EveryHeader>, Error> {
-        if let Some(every) = self.every.iter().find(|every| every.reading == reading) {
-            return Ok(Rc::clone(every));
+    /// The distinct stored values of a field.
+    pub fn values(&mut self, name: &str) -> Result<Rc<Values>, Error> {
+        match self.block.find(name.as_bytes()) {
+            Some(column) => self.values_at(column),
+            None if names::DERIVED.contains(&name) => Ok(self.derive(name)?.0),
+            None => Ok(Rc::default()),
         }
-        let every = Rc::new(EveryHeader::read(self, reading)?);
-        self.every.push(Rc::clone(&every));
-        Ok(every)
     }
 
-    pub(super) fn shapes(&mut self) -> Result<Rc<Shapes>, Error> {
+    pub fn values_at(&mut self, column: usize) -> Result<Rc<Values>, Error> {
+        if let Some(values) = self.values.get(&column) {
+            return Ok(Rc::clone(values));
+        }
+        let values = Rc::new(self.block.values(column).map_err(|e| self.failed(e))?);
+        self.values.insert(column, Rc::clone(&values));
+        Ok(values)
+    }
+
+    /// Each record's code for a field, which is 0 where it is absent.
+    pub fn codes(&mut self, name: &str) -> Result<Rc<Vec<u16>>, Error> {
+        if let Some(codes) = self.codes.get(name) {
+            return Ok(Rc::clone(codes));
+        }
+        let mut codes = match self.block.find(name.as_bytes()) {
+            Some(column) => self.codes_at(column)?.into_dense(self.block.len()),
+            None if names::DERIVED.contains(&name) => return Ok(self.derive(name)?.1),
+            None => vec![0; self.records],
+        };
+        codes.truncate(self.records);
+        let codes = Rc::new(codes);
+        self.codes.insert(name.into(), Rc::clone(&codes));
+        Ok(codes)
+    }
+
+    /// A column's codes, with those of the records that are not wanted.
+    pub fn codes_at(&mut self, column: usize) -> Result<Codes, Error> {
+        self.block.codes(column).map_err(|error| self.failed(error))
+    }
+
+    /// For each record, 1 if it has the field and 0 if not.
+    pub fn presence(&mut self, name: &str) -> Result<Vec<u16>, Error> {
+        let codes = self.codes(names::stored_name(name))?;
+        Ok(codes.iter().map(|&code| code.min(1)).collect())
+    }
+
+    pub fn shapes(&mut self) -> Result<Rc<Shapes>, Error> {
         if self.shapes.is_none() {
             let shapes = self.block.shapes().map_err(|error| self.failed(error))?;
             self.shapes = Some(Rc::new(shapes));
@@ -124,42 +133,50 @@ impl<'a> Frame<'a> {
         Ok(self.shapes.clone().unwrap_or_default())
     }
 
-    pub(super) fn column(&mut self, number: usize) -> Result<Rc<Column>, Error> {
-        if self.columns[number].is_none() {
-            let column = self.block.column(number).map_err(|e| self.failed(e))?;
-            self.columns[number] = Some(Rc::new(column));
+    /// By [`Entity`]: the dataset's id for each code of its column, from code 1 up.
+    pub fn ids(&mut self) -> Result<Rc<[Vec<u32>; 2]>, Error> {
+        if self.ids.is_none() {
+            self.ids = Some(Rc::new(self.read_ids().map_err(|e| self.failed(e))?));
         }
-        Ok(self.columns[number].clone().unwrap_or_default())
+        Ok(self.ids.clone().unwrap_or_default())
     }
 
-    pub(super) fn failed(&self, error: headcount_store::Error) -> Error {
+    fn read_ids(&self) -> Result<[Vec<u32>; 2], headcount_store::Error> {
+        let (file, block) = self.place.as_ref().expect("only stored blocks are counted");
+        let mismatch = || Damage("a block's ids do not match it, or the file has changed").at(0);
+        let mut all = file.file.ids(*block)?;
+        for (entity, ids) in Entity::ALL.into_iter().zip(&mut all) {
+            let column = self.block.find(entity.fact().name().as_bytes());
+            if ids.len() != column.map_or(0, |column| self.block.distinct(column)) {
+                return Err(mismatch());
+            }
+            if let Some(maps) = &file.maps {
+                for id in ids {
+                    *id = *maps[entity as usize]
+                        .get(*id as usize)
+                        .ok_or_else(mismatch)?;
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn failed(&self, error: headcount_store::Error) -> Error {
         self.input.error(error).into()
     }
 
-    fn stored_field(&mut self, number: usize) -> Result<Coded, Error> {
-        let column = self.column(number)?;
-        let codes = if column.codes().len() == self.block.len() {
-            column.codes().to_vec()
-        } else {
-            let presence = self.shapes()?.presence(number);
-            let spread = self.block.spread(&column, presence);
-            spread.map_err(|error| self.failed(error))?
-        };
-        let column = Some(column);
-        Ok(Coded { column, codes })
-    }
-}
-
-fn derived(name: &str, origins: &Coded) -> Coded {
-    let mut values = Dictionary::default();
-    let code_of = |origin: usize| match origins.stored(origin as u16) {
-        Some(origin) => values.intern(&names::derive(name, origin)) as u16 + 1,
-        None => 0,
-    };
-    let code_of = Vec::from_iter((0..origins.range()).map(code_of));
-    let codes = origins.codes.iter();
-    Coded {
-        codes: codes.map(|&origin| code_of[usize::from(origin)]).collect(),
-        column: Some(Rc::new(Column::of_values(&values))),
+    /// Works a field out from the origins.
+    fn derive(&mut self, name: &str) -> Result<(Rc<Values>, Rc<Vec<u16>>), Error> {
+        if !self.derived.contains_key(name) {
+            let (mut values, mut code_of) = (Dictionary::default(), vec![0]);
+            for origin in self.values(Fact::Origin.name())?.iter() {
+                code_of.push(values.intern(&names::derive(name, origin)) as u16 + 1);
+            }
+            let origins = self.codes(Fact::Origin.name())?;
+            let codes = crate::combinations::gather(&code_of, &origins);
+            let field = (Rc::new(values.iter().collect()), Rc::new(codes));
+            self.derived.insert(name.into(), field);
+        }
+        Ok(self.derived[name].clone())
     }
 }

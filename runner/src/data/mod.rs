@@ -1,15 +1,13 @@
-//! The inputs as blocks of columns, and which of their records a question is about.
+//! From inputs of any format to blocks of columns.
 
-mod dataset;
 mod every_header;
 mod frame;
-mod origin_set;
-mod selection;
-mod wants;
+mod ids;
+mod projection;
+mod storage;
 
-pub(crate) use dataset::{Dataset, memory_for_counts};
-pub(crate) use every_header::EveryHeader;
-pub(crate) use frame::{Coded, Frame};
-pub(crate) use origin_set::OriginSet;
-pub(crate) use selection::{Behind, Selection};
-pub(crate) use wants::Wants;
+pub(crate) use self::every_header::EveryHeader;
+pub(crate) use self::frame::Frame;
+pub(crate) use self::ids::Names;
+pub(crate) use self::projection::{Projection, require};
+pub(crate) use self::storage::Storage;

@@ -1,25 +1,25 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use headcount_fields::syntax::Members;
+use headcount_fields::syntax::{Member, Members, StructuredType};
 use headcount_store::Cell;
 
-use super::view::{Slot, View};
-use super::{Member, Parsed, StructuredType, Syntax, structured};
+use super::memo::FunctionId;
+use super::slot::Slot;
+use super::structured::{self, Parsed, Syntax};
 use crate::names::Form;
 
 /// All that one response has under one name.
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    view: &'a View,
     slot: &'a Slot,
     code: u16,
 }
 
 impl<'a> Field<'a> {
     #[inline]
-    pub(super) fn new(view: &'a View, slot: &'a Slot, code: u16) -> Self {
-        Self { view, slot, code }
+    pub(crate) fn new(slot: &'a Slot, code: u16) -> Self {
+        Self { slot, code }
     }
 
     /// The name, in lower case. A stranger's need not be a valid one.
@@ -110,19 +110,17 @@ impl<'a> Field<'a> {
     }
 
     /// The result of `work` on this field, which is called only once for each distinct value.
+    ///
+    /// A closure may capture only what stays the same for the whole run, such as the analysis.
     #[inline]
-    pub fn cached<T: 'static>(self, work: fn(Field<'_>) -> T) -> &'a T {
-        self.memo(work as usize).get_or_init(|| work(self))
+    pub fn cached<T: 'static, F: Fn(Field<'_>) -> T>(self, work: F) -> &'a T {
+        let function = FunctionId::of::<F, fn(Field<'_>) -> T>(&work);
+        self.memo(function).get_or_init(|| work(self))
     }
 
     #[inline]
-    pub(crate) fn memo<T: 'static>(self, function: usize) -> &'a OnceCell<T> {
-        let highest = self
-            .slot
-            .column
-            .as_ref()
-            .map_or(1, |column| column.distinct());
-        &self.slot.memos.cells(function, highest + 1)[usize::from(self.code)]
+    pub(crate) fn memo<T: 'static>(self, function: FunctionId) -> &'a OnceCell<T> {
+        &self.slot.memos.cells(function, self.slot.range())[usize::from(self.code)]
     }
 
     /// The value and its type, or why it is not to be parsed.
@@ -141,16 +139,18 @@ impl<'a> Field<'a> {
 
     #[inline]
     fn stored(self) -> Option<&'a [u8]> {
-        let Some(column) = &self.slot.column else {
+        let Some(values) = &self.slot.values else {
             self.misused("read the value of", "of which it asked only for presence");
             return None;
         };
-        self.is_present().then(|| column.value(self.code))
+        self.is_present().then(|| values.get(self.code))
     }
 
     #[cold]
     fn misused(self, verb: &str, why: &str) {
         let name = self.name().escape_ascii();
-        self.view.misused(|| format!("{verb} `{name}`, {why}"));
+        self.slot
+            .misuse
+            .record(|| format!("{verb} `{name}`, {why}"));
     }
 }

@@ -2,11 +2,14 @@
 
 mod field;
 mod memo;
+mod slot;
 mod structured;
 mod view;
 
 pub use field::Field;
 pub use headcount_fields::syntax::{Member, StructuredType};
+pub(crate) use memo::FunctionId;
+pub(crate) use slot::{Misuse, Slot};
 pub use structured::{Parsed, Syntax};
 pub(crate) use view::View;
 
@@ -18,6 +21,11 @@ pub struct Response<'a> {
 }
 
 impl<'a> Response<'a> {
+    pub(crate) fn new(view: &'a View, record: u16) -> Self {
+        let record = record.into();
+        Self { view, record }
+    }
+
     /// A header or pseudo-field, which may be absent.
     #[inline]
     pub fn field(&self, name: &str) -> Field<'a> {

@@ -1,49 +1,54 @@
 //! Reading one block, a column at a time or whole.
 
-use super::layout::{Directory, MAX_PAYLOAD, Tagged};
-use super::{Cell, Column, HeaderFile, MAX_BLOCK_BYTES, Shapes};
+use std::ops::Range;
+
+use super::assemble::{Column, TOO_LARGE, assemble};
+use super::directory::{Directory, MemberEnd};
+use super::encode::encode_all;
+use super::layout::{MAX_PAYLOAD, SCHEME};
+use super::members::Members;
+use super::{Codes, Shapes, Values};
 use crate::error::Damage;
-use crate::{Batch, DUMP_HEADERS, Error, Fact, Line, RecordBuilder};
+use crate::gzip::member::Level;
+use crate::{Batch, Error};
 
-const MISMATCH: Damage = Damage("a column does not match the shapes");
-
-/// A block of a [`HeaderFile`]. Only the columns that are asked for are read and inflated.
+/// A block of a [`HeaderFile`](crate::HeaderFile). Only what is asked for is read and inflated.
 #[derive(Debug)]
-pub struct Block<'a> {
-    file: &'a HeaderFile,
+pub struct Block {
+    file: Members,
     offset: u64,
     directory: Directory,
-    /// Where each member begins, and where the last one ends.
-    offsets: Vec<u64>,
-    /// The last member read that holds several columns.
-    shared: Option<(u32, Vec<u8>)>,
+    directory_end: u64,
+    /// The number and payload of the last member read, since small columns share members.
+    last_member: Option<(usize, Vec<u8>)>,
     /// Bounds the work that a block which lies about its sizes can cause.
-    inflated: usize,
-    decoded: usize,
+    bytes_decoded: usize,
 }
 
-impl<'a> Block<'a> {
-    pub(super) fn read(file: &'a HeaderFile, offset: u64) -> Result<Self, Error> {
-        let length = file.member_length(offset)?;
-        let directory = Directory::from_bytes(&file.payload(offset, length, MAX_PAYLOAD)?)
-            .map_err(|damage| damage.at(offset))?;
-        let mut offsets = vec![offset + length];
-        for &length in &directory.members {
-            offsets.push(offsets[offsets.len() - 1] + u64::from(length));
-        }
+impl Block {
+    pub(super) fn read(file: &Members, offset: u64) -> Result<Self, Error> {
+        let (directory, directory_end) = file.at(offset)?;
         Ok(Self {
-            file,
+            file: file.clone(),
             offset,
-            directory,
-            offsets,
-            shared: None,
-            inflated: 0,
-            decoded: 0,
+            directory: Directory::decode(directory).map_err(|damage| damage.at(offset))?,
+            directory_end,
+            last_member: None,
+            bytes_decoded: 0,
         })
     }
 
+    /// Blocks in memory that hold the records of the batches, in order, with the fields whose names
+    /// `keep` accepts. The limits are those of [`EncodedBlock::new`](crate::EncodedBlock::new).
+    pub fn of_batches(batches: &[Batch], keep: &dyn Fn(&[u8]) -> bool) -> Vec<Self> {
+        let blocks = encode_all(batches, keep, Some(Level::Stored)).into_iter();
+        let read = blocks.map(|block| Self::read(&Members(block.bytes.into()), 0));
+        Vec::from_iter(read.map(|block| block.expect("it was encoded just now")))
+    }
+
     pub(super) fn end(&self) -> u64 {
-        self.offsets[self.offsets.len() - 1]
+        let last = self.directory.members.last();
+        self.directory_end + last.map_or(0, |end| u64::from(end.in_file))
     }
 
     /// The number of records.
@@ -52,9 +57,14 @@ impl<'a> Block<'a> {
         self.directory.records.into()
     }
 
-    /// The name of each column: a lower-case header name, or a fact's name with its colon.
+    /// The name of each column: a lower-case header name, or a pseudo-field's name with its colon.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.directory.columns.iter().map(|place| &place.name[..])
+        (0..self.shapes_column()).map(|column| self.name(column))
+    }
+
+    /// The name of the column with this number.
+    pub fn name(&self, column: usize) -> &[u8] {
+        self.directory.name(column)
     }
 
     /// The number of the column with this name, if any record has the field.
@@ -62,148 +72,92 @@ impl<'a> Block<'a> {
         self.names().position(|other| other == name)
     }
 
+    /// The number of distinct values in a column.
+    pub fn distinct(&self, column: usize) -> usize {
+        usize::from(u16::MAX).min(self.directory.place(column).distinct as usize)
+    }
+
+    /// Reads a column's dictionary.
+    pub fn values(&mut self, column: usize) -> Result<Values, Error> {
+        let (place, distinct) = (self.directory.place(column), self.distinct(column));
+        let values = self.decode(place.values(), |bytes| Values::decode(bytes, distinct))?;
+        self.count_decoded(values.size()).map(|()| values)
+    }
+
+    /// Reads which value of a column each record has.
+    pub fn codes(&mut self, column: usize) -> Result<Codes, Error> {
+        let (place, records) = (self.directory.place(column), self.len());
+        let distinct = self.distinct(column);
+        let decode = |bytes: &[u8]| Codes::decode(bytes, records, distinct);
+        let codes = self.decode(place.codes(), decode)?;
+        self.count_decoded(codes.codes.len()).map(|()| codes)
+    }
+
     /// Reads the shapes.
     pub fn shapes(&mut self) -> Result<Shapes, Error> {
-        let payload = self.member(0)?;
-        Shapes::decode(&payload, self.len(), self.directory.columns.len())
-            .map_err(|damage| damage.at(self.offset))
-    }
-
-    /// Reads the column with this number.
-    pub fn column(&mut self, number: usize) -> Result<Column, Error> {
-        let place = &self.directory.columns[number];
-        let (member, start, length) = (place.member, place.start as usize, place.length as usize);
-        let payload = match self.shared.take_if(|shared| shared.0 == member) {
-            Some((_, payload)) => payload,
-            None => self.member(member as usize)?,
-        };
-        let column = payload
-            .get(start..start.saturating_add(length))
-            .ok_or(Damage("a column lies outside its part"))
-            .and_then(Column::decode)
-            .map_err(|damage| damage.at(self.offset))?;
-        if length < payload.len() {
-            self.shared = Some((member, payload));
-        }
-        self.decoded += column.size();
-        if self.decoded > 4 * MAX_PAYLOAD {
-            return Err(self.too_large());
-        }
-        Ok(column)
-    }
-
-    /// The code of every record in a column, with 0 where the record lacks the field. `presence`
-    /// is the column's [`Shapes::presence`].
-    pub fn spread(&self, column: &Column, mut presence: Vec<u16>) -> Result<Vec<u16>, Error> {
-        let codes = column.codes();
-        if presence.iter().map(|&has| usize::from(has)).sum::<usize>() != codes.len() {
-            return Err(self.mismatch());
-        }
-        let mut next = 0;
-        for slot in &mut presence {
-            let has = *slot;
-            *slot = codes.get(next).map_or(0, |&code| code * has);
-            next += usize::from(has);
-        }
-        Ok(presence)
-    }
-
-    /// The error for a column that has more or fewer codes than the shapes call for.
-    pub fn mismatch(&self) -> Error {
-        MISMATCH.at(self.offset)
+        let column = self.shapes_column();
+        let values = self.values(column)?;
+        let codes = self.codes(column)?.into_dense(self.len());
+        Shapes::decode(&values, codes, column).map_err(|damage| damage.at(self.offset))
     }
 
     /// Reads and checks the whole block, and appends its records to `batch`.
-    pub fn read_into(mut self, batch: &mut Batch) -> Result<(), Error> {
+    pub(super) fn read_into(mut self, batch: &mut Batch) -> Result<(), Error> {
+        let mut read = Vec::new();
+        for column in 0..self.shapes_column() {
+            let (values, mut codes) = (self.values(column)?, self.codes(column)?.codes);
+            let is_in_shapes = self.name(column) != SCHEME.as_bytes();
+            codes.retain(|&code| code != 0 && is_in_shapes);
+            read.push((values, codes));
+        }
         let shapes = self.shapes()?;
-        let columns = (0..self.directory.columns.len())
-            .map(|number| self.column(number))
-            .collect::<Result<Vec<_>, _>>()?;
-        let cursor = |(name, column)| Cursor::new(name, column);
-        let mut cursors: Vec<_> = self.names().zip(&columns).map(cursor).collect();
-        let limit = batch.size() + MAX_BLOCK_BYTES;
-        for &shape in shapes.codes() {
-            let mut record = RecordBuilder::new(batch);
-            for &column in shapes.shape(shape) {
-                let added = cursors[column as usize].add_next(&mut record);
-                added.ok_or_else(|| self.mismatch())?;
-            }
-            if record.finish().is_err() || batch.size() > limit {
-                return Err(self.too_large());
-            }
-        }
-        if cursors.iter().any(Cursor::has_more) {
-            return Err(self.mismatch());
-        }
-        Ok(())
-    }
-
-    fn member(&mut self, number: usize) -> Result<Vec<u8>, Error> {
-        let Some(&[start, end]) = self.offsets.get(number..number + 2) else {
-            return Err(Damage("a column is in a part that does not exist").at(self.offset));
-        };
-        let payload = self.file.payload(start, end - start, MAX_PAYLOAD)?;
-        self.inflated += payload.len();
-        if self.inflated > 4 * MAX_PAYLOAD {
-            return Err(self.too_large());
-        }
-        Ok(payload)
-    }
-
-    fn too_large(&self) -> Error {
-        Damage("a block's records pass the size limit").at(self.offset)
-    }
-}
-
-/// How far a column has been turned back into facts or lines.
-struct Cursor<'a> {
-    name: &'a [u8],
-    fact: Option<Fact>,
-    /// Using it keeps the batch no larger than the one that was written.
-    dump_header: Option<usize>,
-    column: &'a Column,
-    codes: std::slice::Iter<'a, u16>,
-    rest_of_cell: Option<Cell<'a>>,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(name: &'a [u8], column: &'a Column) -> Self {
-        Self {
+        let column = |(name, (values, codes))| Column {
             name,
-            fact: Fact::named(name),
-            dump_header: DUMP_HEADERS
-                .iter()
-                .position(|known| known.as_bytes() == name),
-            column,
-            codes: column.codes().iter(),
-            rest_of_cell: None,
-        }
+            values,
+            codes,
+        };
+        let columns = Vec::from_iter(self.names().zip(read).map(column));
+        assemble(&shapes, &columns, batch).map_err(|damage| damage.at(self.offset))
     }
 
-    #[inline]
-    fn add_next(&mut self, record: &mut RecordBuilder<'_>) -> Option<()> {
-        if self.rest_of_cell.is_none() {
-            let value = self.column.value(*self.codes.next()?);
-            if let Some(fact) = self.fact {
-                record.fact(fact, value);
-                return Some(());
+    fn shapes_column(&self) -> usize {
+        self.directory.columns - 1
+    }
+
+    /// Decodes a range of the block's content, which lies within one member.
+    fn decode<T>(
+        &mut self,
+        range: Range<u32>,
+        decode: impl FnOnce(&[u8]) -> Result<T, Damage>,
+    ) -> Result<T, Error> {
+        let outside = Damage("a column lies outside its part");
+        let ends = &self.directory.members;
+        let number = ends.partition_point(|end| end.in_content <= range.start);
+        let start = number
+            .checked_sub(1)
+            .map_or(MemberEnd::default(), |it| ends[it]);
+        let end = *ends.get(number).ok_or_else(|| outside.at(self.offset))?;
+        let payload = match self.last_member.take_if(|last| last.0 == number) {
+            Some((_, payload)) => payload,
+            None => {
+                let [start, end] =
+                    [start, end].map(|it| self.directory_end + u64::from(it.in_file));
+                let payload = self.file.read(start..end, MAX_PAYLOAD)?;
+                self.count_decoded(payload.len())?;
+                payload
             }
-            self.rest_of_cell = Some(Cell(value));
-        }
-        let (value, truncated) = Cell::take_line(&mut self.rest_of_cell)?;
-        let name = self.name;
-        match self.dump_header {
-            Some(index) => record.dump_header(index, value, truncated),
-            None => record.line(Line {
-                name,
-                value,
-                truncated,
-            }),
-        }
-        Some(())
+        };
+        let [start, end] = [range.start, range.end].map(|at| (at - start.in_content) as usize);
+        let decoded = payload.get(start..end).ok_or(outside).and_then(decode);
+        self.last_member = Some((number, payload));
+        decoded.map_err(|damage| damage.at(self.offset))
     }
 
-    fn has_more(&self) -> bool {
-        self.rest_of_cell.is_some() || self.codes.len() > 0
+    fn count_decoded(&mut self, bytes: usize) -> Result<(), Error> {
+        self.bytes_decoded += bytes;
+        match self.bytes_decoded > 8 * MAX_PAYLOAD {
+            true => Err(TOO_LARGE.at(self.offset)),
+            false => Ok(()),
+        }
     }
 }

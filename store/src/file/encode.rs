@@ -1,23 +1,35 @@
 //! From records to the bytes of a block.
 
-use super::column::{ColumnBuilder, Layout};
-use super::layout::{ColumnPlace, Directory, Tagged};
-use super::member::Compressor;
-use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS};
-use crate::record::NUMBERED;
-use crate::{Batch, Dictionary, Fact, Line, Record, varint};
+use super::columns::{Column, Columns};
+use super::directory::{ColumnPlace, Directory, MemberEnd};
+use super::hex::Packed;
+use super::layout::SCHEME;
+use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, Values, codes, values};
+use crate::gzip::member::{self, Level};
+use crate::{Batch, Entity, Fact, Origin};
 
+/// A block is cut short at this many distinct names, each of which takes memory of its own.
+const MAX_NAMES: usize = 1 << 15;
 /// Columns smaller than this share members, so that thousands of rare names stay cheap.
 const SMALL_COLUMN: usize = 2 << 10;
 const SHARED_MEMBER: usize = 32 << 10;
-/// About as many records as stay in the cache.
-const RECORDS_AT_A_TIME: u16 = 512;
+/// Compressing harder saves little space for much time, so it is done only for records of up to
+/// this many bytes, where the time is too short to notice.
+const SMALL_BLOCK: usize = 8 << 20;
+/// Every scan reads the directory and the codes of origins and pages. They are not compressed if
+/// they would add less than one part in this many to the block.
+const UNCOMPRESSED_SHARE: usize = 8;
 
-/// A block ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make one.
+/// Records ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make them.
 #[derive(Debug)]
-pub struct EncodedBlock {
-    pub(super) bytes: Vec<u8>,
-    pub(super) records: u16,
+pub struct EncodedBlock(pub(super) Vec<Encoded>);
+
+#[derive(Debug)]
+pub(super) struct Encoded {
+    pub bytes: Vec<u8>,
+    pub records: u16,
+    /// By [`Entity`]: the block's dictionary, which is sorted.
+    pub names: [Values; 2],
 }
 
 impl EncodedBlock {
@@ -32,213 +44,228 @@ impl EncodedBlock {
 
     /// Like [`new`](Self::new), with only the fields whose names `keep` accepts.
     pub fn with_fields(batches: &[Batch], keep: &dyn Fn(&[u8]) -> bool) -> Self {
-        let records: usize = batches.iter().map(Batch::len).sum();
-        let bytes: usize = batches.iter().map(|batch| batch.as_bytes().len()).sum();
-        assert!(records <= MAX_BLOCK_RECORDS && bytes <= MAX_BLOCK_BYTES);
-        let mut builder = BlockBuilder::new(keep);
-        for record in batches.iter().flat_map(Batch::iter) {
-            builder.push(record);
-        }
-        builder.flush();
-        Self {
-            bytes: builder.to_bytes(Compressor::for_bytes(bytes)),
-            records: builder.records,
-        }
+        Self(encode_all(batches, keep, None))
     }
 }
 
-struct BlockBuilder<'a> {
-    keep: &'a dyn Fn(&[u8]) -> bool,
-    records: u16,
-    /// It begins with [`NUMBERED`].
-    names: Dictionary,
-    /// By name: its column, once it is seen and if it is kept.
-    column_of_name: Vec<Option<Option<u32>>>,
-    columns: Vec<OpenColumn<'a>>,
-    shapes: ColumnBuilder,
-    shape: Vec<u8>,
-    /// The columns with cells that wait.
-    waiting: Vec<u32>,
-}
-
-/// Cells wait, so that each column's dictionary takes many at a time while it is in the cache.
-#[derive(Default)]
-struct OpenColumn<'a> {
-    name: u32,
-    builder: ColumnBuilder,
-    /// The last record with this field, counted from 1.
-    record: u16,
-    is_waiting: bool,
-    /// Cells that are one whole line.
-    cells: Vec<&'a [u8]>,
-    /// A cell that is more than that. It comes before `cells`.
-    joined: Option<Vec<u8>>,
-}
-
-impl<'a> OpenColumn<'a> {
-    #[inline]
-    fn add(&mut self, record: u16, line: Line<'a>) {
-        let first = std::mem::replace(&mut self.record, record) != record;
-        if first && !line.truncated {
-            return self.cells.push(line.value);
+/// Without a `level`, each block gets the one that suits its size.
+pub(super) fn encode_all(
+    batches: &[Batch],
+    keep: &dyn Fn(&[u8]) -> bool,
+    level: Option<Level>,
+) -> Vec<Encoded> {
+    let records: usize = batches.iter().map(Batch::len).sum();
+    let bytes: usize = batches.iter().map(|batch| batch.as_bytes().len()).sum();
+    assert!(records <= MAX_BLOCK_RECORDS && bytes <= MAX_BLOCK_BYTES);
+    let mut records = batches.iter().flat_map(Batch::iter).peekable();
+    let mut blocks = Vec::new();
+    while records.peek().is_some() {
+        let mut columns = Columns::new(keep);
+        while let Some(record) = records.next_if(|_| columns.names() < MAX_NAMES) {
+            columns.push(record);
         }
-        let earlier_line = if first { None } else { self.cells.pop() };
-        if first || earlier_line.is_some() {
-            self.flush();
-            self.joined = earlier_line.map(<[u8]>::to_vec);
-        }
-        Cell::push(self.joined.get_or_insert_default(), line, first);
-    }
-
-    fn flush(&mut self) {
-        if let Some(cell) = self.joined.take() {
-            self.builder.push(&cell);
-        }
-        self.builder.push_all(&self.cells);
-        self.cells.clear();
-    }
-}
-
-impl<'a> BlockBuilder<'a> {
-    fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        let mut names = Dictionary::default();
-        for name in NUMBERED {
-            names.intern(name.as_bytes());
-        }
-        Self {
-            keep,
-            records: 0,
-            column_of_name: vec![None; names.len()],
-            names,
-            columns: Vec::new(),
-            shapes: ColumnBuilder::default(),
-            shape: Vec::new(),
-            waiting: Vec::new(),
-        }
-    }
-
-    fn push(&mut self, record: Record<'a>) {
-        self.records += 1;
-        self.shape.clear();
-        for (number, line) in record.entries() {
-            let name = match number < NUMBERED.len() {
-                true => number as u32,
-                false => self.names.intern(line.name),
-            };
-            if let Some(column) = self.column(name) {
-                varint::write(&mut self.shape, column.into());
-                let open = &mut self.columns[column as usize];
-                open.add(self.records, line);
-                if !std::mem::replace(&mut open.is_waiting, true) {
-                    self.waiting.push(column);
-                }
-            }
-        }
-        self.shapes.push(&self.shape);
-        if self.records.is_multiple_of(RECORDS_AT_A_TIME) {
-            self.flush();
-        }
-    }
-
-    fn flush(&mut self) {
-        for column in self.waiting.drain(..) {
-            let open = &mut self.columns[column as usize];
-            open.flush();
-            open.is_waiting = false;
-        }
-    }
-
-    #[inline]
-    fn column(&mut self, name: u32) -> Option<u32> {
-        if name as usize == self.column_of_name.len() {
-            self.column_of_name.push(None);
-        }
-        *self.column_of_name[name as usize].get_or_insert_with(|| {
-            (self.keep)(self.names.get(name)).then(|| {
-                self.columns.push(OpenColumn {
-                    name,
-                    ..OpenColumn::default()
-                });
-                self.columns.len() as u32 - 1
-            })
-        })
-    }
-
-    fn to_bytes(&self, compressor: Compressor) -> Vec<u8> {
-        let mut members = Members {
-            compressor,
-            bytes: Vec::new(),
-            lengths: Vec::new(),
-            member_of_column: Vec::new(),
+        let by_size = match columns.bytes < SMALL_BLOCK {
+            true => Level::Small,
+            false => Level::Fast,
         };
-        let mut payload = Vec::new();
-        self.shapes.write(Layout::FirstUse, &mut payload);
-        members.add(&payload, &[]);
+        blocks.push(encode(columns, level.unwrap_or(by_size)));
+    }
+    blocks
+}
 
-        let mut places = Vec::with_capacity(self.columns.len());
-        let (mut shared, mut sharing) = (Vec::new(), Vec::new());
-        for (index, column) in self.columns.iter().enumerate() {
-            let is_url = column.name == Fact::Url as u32;
-            let layout = if is_url {
-                Layout::Sorted
-            } else {
-                Layout::FirstUse
-            };
-            payload.clear();
-            column.builder.write(layout, &mut payload);
-            let small = payload.len() < SMALL_COLUMN;
-            places.push(ColumnPlace {
-                name: self.names.get(column.name).to_vec(),
-                member: 0,
-                start: if small { shared.len() as u32 } else { 0 },
-                length: payload.len() as u32,
-            });
-            if small {
-                shared.extend_from_slice(&payload);
-                sharing.push(index);
-            } else {
-                members.add(&payload, &[index]);
-            }
-            let last = index + 1 == self.columns.len();
-            if shared.len() >= SHARED_MEMBER || last && !shared.is_empty() {
-                members.add(&shared, &sharing);
-                shared.clear();
-                sharing.clear();
-            }
+fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
+    let records = columns.records();
+    let mut block = BlockWriter {
+        level,
+        columns: Vec::new(),
+        members: Vec::new(),
+        ends: Vec::new(),
+        shared: Default::default(),
+    };
+    let (mut names, mut scheme, mut entities) = (<[Values; 2]>::default(), None, Vec::new());
+    let (fields, shapes) = columns.finish();
+    for (name, column) in fields {
+        let fact = Fact::named(name);
+        let entity = Entity::ALL.into_iter().find(|it| Some(it.fact()) == fact);
+        if fact == Some(Fact::Origin) {
+            scheme = Some(schemes(&column));
         }
-        members.into_block(self.records, places)
+        let number = block.name(name);
+        if let Some(entity) = entity {
+            let order = ascending(&column);
+            names[entity as usize] = order.iter().map(|&id| column.value(id)).collect();
+            entities.push((number, Parts::sorted(&column, &order, records)));
+        } else if fact == Some(Fact::Url) {
+            block.add(number, Parts::sorted(&column, &ascending(&column), records));
+        } else {
+            block.add(number, Parts::by_frequency(&column, records));
+        }
+    }
+    for (name, column) in scheme
+        .map(|it| (SCHEME, it))
+        .into_iter()
+        .chain([("", shapes)])
+    {
+        let number = block.name(name.as_bytes());
+        block.add(number, Parts::by_frequency(&column, records));
+    }
+    Encoded {
+        bytes: block.finish(entities, records as u16),
+        records: records as u16,
+        names,
     }
 }
 
-/// A block's members after its directory.
-struct Members {
-    compressor: Compressor,
-    bytes: Vec<u8>,
-    lengths: Vec<u32>,
-    member_of_column: Vec<(usize, u32)>,
-}
-
-impl Members {
-    fn add(&mut self, payload: &[u8], columns: &[usize]) {
-        let member = self.lengths.len() as u32;
-        self.lengths
-            .push(self.compressor.write(&mut self.bytes, payload));
-        self.member_of_column
-            .extend(columns.iter().map(|&column| (column, member)));
+impl Column {
+    fn value(&self, id: u16) -> &[u8] {
+        self.values.get(id.into())
     }
 
-    fn into_block(mut self, records: u16, mut columns: Vec<ColumnPlace>) -> Vec<u8> {
-        for (column, member) in self.member_of_column {
-            columns[column].member = member;
+    /// Each record's code, if the values are written in this order.
+    fn codes(&self, order: &[u16]) -> Vec<u16> {
+        let mut code_of = vec![0; order.len()];
+        for (&id, code) in order.iter().zip(1..=u16::MAX) {
+            code_of[usize::from(id)] = code;
         }
-        let directory = Directory {
-            records,
-            members: self.lengths,
-            columns,
+        Vec::from_iter(self.ids.iter().map(|&id| code_of[usize::from(id)]))
+    }
+}
+
+fn ascending(column: &Column) -> Vec<u16> {
+    let mut sorted = Vec::from_iter(column.values.iter().zip(0..=u16::MAX));
+    sorted.sort_unstable_by_key(|&(value, _)| value);
+    sorted.into_iter().map(|(_, id)| id).collect()
+}
+
+/// Many reports read the scheme, and a column of its own spares them the text of the origins.
+fn schemes(origins: &Column) -> Column {
+    let mut schemes = Column::default();
+    let id_of = Vec::from_iter(origins.values.iter().map(|origin| {
+        let scheme = Origin::of(origin).map_or("", Origin::scheme);
+        schemes.values.intern(scheme.as_bytes()) as u16
+    }));
+    schemes.records.clone_from(&origins.records);
+    schemes.ids = Vec::from_iter(origins.ids.iter().map(|&id| id_of[usize::from(id)]));
+    schemes
+}
+
+/// The two parts of a column, before compression.
+struct Parts {
+    distinct: usize,
+    values: Packed,
+    codes: Vec<u8>,
+}
+
+impl Parts {
+    fn sorted(column: &Column, order: &[u16], records: usize) -> Self {
+        Self {
+            distinct: order.len(),
+            values: values::encode_sorted(order.iter().map(|&id| column.value(id))),
+            codes: codes::encode_wide(&column.records, &column.codes(order), records),
+        }
+    }
+
+    fn by_frequency(column: &Column, records: usize) -> Self {
+        let order = codes::commonest_first(&column.ids, column.values.len());
+        Self {
+            distinct: order.len(),
+            values: values::encode_typed(order.iter().map(|&id| column.value(id))),
+            codes: codes::encode_narrow(&column.records, &column.codes(&order), records),
+        }
+    }
+}
+
+/// Puts columns into members.
+struct BlockWriter<'a> {
+    level: Level,
+    columns: Vec<(&'a [u8], ColumnPlace)>,
+    members: Vec<u8>,
+    ends: Vec<MemberEnd>,
+    /// The payload of the shared member that is being filled, and the columns in it.
+    shared: (Vec<u8>, Vec<usize>),
+}
+
+impl<'a> BlockWriter<'a> {
+    /// Lists the next column, and gives its number.
+    fn name(&mut self, name: &'a [u8]) -> usize {
+        self.columns.push((name, ColumnPlace::default()));
+        self.columns.len() - 1
+    }
+
+    fn add(&mut self, column: usize, parts: Parts) {
+        self.add_with(column, &parts, self.level);
+    }
+
+    fn add_with(&mut self, column: usize, parts: &Parts, codes_level: Level) {
+        let Packed { digits, rest } = &parts.values;
+        let values_length = digits.len() + rest.len();
+        let is_small = values_length + parts.codes.len() < SMALL_COLUMN;
+        self.columns[column].1 = ColumnPlace {
+            distinct: parts.distinct as u32,
+            start: match is_small {
+                true => self.shared.0.len() as u32,
+                false => self.content_length(),
+            },
+            values_length: values_length as u32,
+            codes_length: parts.codes.len() as u32,
         };
-        let mut block = Vec::new();
-        self.compressor.write(&mut block, &directory.to_bytes());
-        block.extend_from_slice(&self.bytes);
+        if !is_small {
+            self.write_member(digits, rest, self.level);
+            return self.write_member(&[], &parts.codes, codes_level);
+        }
+        for part in [digits, rest, &parts.codes] {
+            self.shared.0.extend_from_slice(part);
+        }
+        self.shared.1.push(column);
+        if self.shared.0.len() >= SHARED_MEMBER {
+            self.write_shared();
+        }
+    }
+
+    fn write_shared(&mut self) {
+        let (payload, columns) = std::mem::take(&mut self.shared);
+        for column in columns {
+            self.columns[column].1.start += self.content_length();
+        }
+        if !payload.is_empty() {
+            self.write_member(&[], &payload, self.level);
+        }
+    }
+
+    fn write_member(&mut self, stored: &[u8], payload: &[u8], level: Level) {
+        member::write_in_parts(&mut self.members, stored, payload, level);
+        self.ends.push(MemberEnd {
+            in_content: self.content_length() + (stored.len() + payload.len()) as u32,
+            in_file: self.members.len() as u32,
+        });
+    }
+
+    fn content_length(&self) -> u32 {
+        self.ends.last().map_or(0, |end| end.in_content)
+    }
+
+    /// The level for `bytes` that every scan reads.
+    fn level_for_scans(&self, bytes: usize) -> Level {
+        match self.level == Level::Fast && bytes * UNCOMPRESSED_SHARE < self.members.len() {
+            true => Level::Stored,
+            false => self.level,
+        }
+    }
+
+    fn finish(mut self, entities: Vec<(usize, Parts)>, records: u16) -> Vec<u8> {
+        let level = self.level_for_scans(entities.iter().map(|it| it.1.codes.len()).sum());
+        for (column, parts) in &entities {
+            self.add_with(*column, parts, level);
+        }
+        self.write_shared();
+        let directory = Directory::encode(records, &self.ends, &self.columns);
+        let mut block = Vec::with_capacity(directory.len() + self.members.len());
+        member::write(
+            &mut block,
+            &directory,
+            self.level_for_scans(directory.len()),
+        );
+        block.extend_from_slice(&self.members);
         block
     }
 }

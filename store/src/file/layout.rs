@@ -1,10 +1,10 @@
-//! The file's small fixed structures and their bytes. This is the only user of bincode's encoding.
+//! The file's small fixed structures and their bytes. bincode's settings are all here.
 
 use bincode::config::Config;
 use bincode::{Decode, Encode};
 
-use super::member;
 use crate::error::Damage;
+use crate::gzip::member;
 use crate::metadata::version_1::MetadataV1;
 use crate::{MAX_RECORD_BYTES, Metadata};
 
@@ -16,6 +16,9 @@ pub const FORMAT_VERSION: u32 = 2;
 pub const MAX_BLOCK_RECORDS: usize = u16::MAX as usize;
 /// The most that the records of one block may take in a [`Batch`](crate::Batch).
 pub const MAX_BLOCK_BYTES: usize = 6 * MAX_RECORD_BYTES;
+
+/// The name of the column that has each origin's scheme. No shape refers to it.
+pub const SCHEME: &str = ":scheme";
 
 /// A block's values, with their lengths and codes, cannot take more than this.
 pub(super) const MAX_PAYLOAD: usize = 2 * MAX_BLOCK_BYTES;
@@ -55,24 +58,7 @@ impl End {
     }
 }
 
-/// The first member of a block: what the following members hold.
-#[derive(Debug, Default, Encode, Decode)]
-pub(super) struct Directory {
-    pub records: u16,
-    /// The length of each following member. The first holds the shapes alone.
-    pub members: Vec<u32>,
-    pub columns: Vec<ColumnPlace>,
-}
-
-#[derive(Debug, Encode, Decode)]
-pub(super) struct ColumnPlace {
-    pub name: Vec<u8>,
-    pub member: u32,
-    /// Where the column lies in the member's payload.
-    pub start: u32,
-    pub length: u32,
-}
-
+/// Where the blocks are, and what they came from.
 #[derive(Debug, Default, Encode, Decode)]
 pub(super) struct Index {
     pub blocks: Vec<BlockPlace>,
@@ -95,6 +81,17 @@ impl Index {
         let metadata = metadata.into();
         Ok(Self { blocks, metadata })
     }
+}
+
+/// Where the members between the last block and this structure are. Version 1 has none of them.
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct IdIndex {
+    /// Where the first of them begins.
+    pub start: u64,
+    /// For each block, the length of the member that has its ids.
+    pub blocks: Vec<u32>,
+    /// By entity, for each member of its name table: the length, and the number of names.
+    pub tables: [Vec<(u32, u32)>; 2],
 }
 
 #[derive(Clone, Copy, Debug, Encode, Decode)]
@@ -122,8 +119,8 @@ pub(super) trait Tagged: Encode + Decode<()> {
     }
 }
 
-impl Tagged for Directory {
-    const TAG: u8 = b'B';
+impl Tagged for IdIndex {
+    const TAG: u8 = b'N';
 }
 
 impl Tagged for Index {

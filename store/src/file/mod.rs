@@ -1,20 +1,30 @@
 //! The header file. `docs/format.md` specifies it.
 
+mod assemble;
 mod block;
 mod cell;
-mod column;
+mod codes;
+mod columns;
+mod date;
+mod directory;
 mod encode;
+mod hex;
+mod ids;
 mod layout;
-mod member;
+mod members;
 mod reader;
 mod shapes;
+mod values;
+mod version_1;
 mod writer;
 
 pub use block::Block;
 pub use cell::Cell;
-pub use column::Column;
+pub use codes::Codes;
 pub use encode::EncodedBlock;
-pub use layout::{FORMAT_VERSION, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS};
+pub use ids::{Entity, NameCursor, NameTable, Numbered, Numbering, decode_ids, encode_ids};
+pub use layout::{FORMAT_VERSION, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, SCHEME};
 pub use reader::HeaderFile;
 pub use shapes::Shapes;
+pub use values::Values;
 pub use writer::Writer;

@@ -1,22 +1,27 @@
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
-use super::layout::{self, BlockPlace, END_LENGTH, End, Index, MAX_INDEX, START_LENGTH};
-use super::{Block, FORMAT_VERSION, member};
+use super::layout::{
+    self, BlockPlace, END_LENGTH, End, IdIndex, Index, MAX_INDEX, MAX_PAYLOAD, START_LENGTH, Tagged,
+};
+use super::members::Members;
+use super::{Block, Entity, FORMAT_VERSION, NameTable, decode_ids, version_1};
 use crate::error::Damage;
-use crate::{Error, Metadata};
+use crate::gzip::member;
+use crate::{Batch, Chunk, Error, Metadata};
 
 /// An open header file. Any number of threads can read its blocks at once.
 #[derive(Debug)]
 pub struct HeaderFile {
-    file: Mutex<File>,
-    length: u64,
+    members: Members,
     version: u32,
     index: Index,
     /// Where the last block ends.
     blocks_end: u64,
+    /// For each block, the member with its ids. There are none in version 1 or after a salvage.
+    ids: Vec<Range<u64>>,
+    names: [NameTable; 2],
 }
 
 impl HeaderFile {
@@ -28,38 +33,77 @@ impl HeaderFile {
     /// Checks a file's start and end, and reads its index.
     pub fn new(file: File) -> Result<Self, Error> {
         let mut this = Self::without_index(file)?;
-        let cut_short = || Error::CutShort(this.length);
-        let end_offset = this.length.checked_sub(END_LENGTH).ok_or_else(cut_short)?;
-        let end = member::read(&this.bytes_at(end_offset, END_LENGTH)?, 64).ok();
-        let end = end.as_deref().and_then(End::from_bytes);
-        let end = end.ok_or_else(cut_short)?;
-        if end.file_length != this.length || end.index_offset > end_offset {
+        let length = this.members.length();
+        let end_offset = length.saturating_sub(END_LENGTH);
+        let end = match this.members.read(end_offset..length, 64) {
+            Err(Error::Io(error)) => return Err(error.into()),
+            other => other.ok().as_deref().and_then(End::from_bytes),
+        };
+        let end = end.ok_or(Error::CutShort(length))?;
+        if end.file_length != length || end.index_offset > end_offset {
             return Err(Error::WrongLength);
         }
-        let index = this.payload(end.index_offset, end_offset - end.index_offset, MAX_INDEX)?;
-        this.index = Index::of_version(this.version, &index)
-            .map_err(|damage| damage.at(end.index_offset))?;
-        this.blocks_end = end.index_offset;
+        let mut index_offset = end.index_offset;
+        this.blocks_end = index_offset;
+        if this.version > 1 {
+            index_offset = this.read_id_index(index_offset)?;
+        }
+        let index = this.members.read(index_offset..end_offset, MAX_INDEX)?;
+        this.index =
+            Index::of_version(this.version, &index).map_err(|damage| damage.at(index_offset))?;
         let first_block = this.index.blocks.first().map(|block| block.offset);
-        if first_block.unwrap_or(end.index_offset) != START_LENGTH {
-            return Err(Damage("the index leaves out a block").at(end.index_offset));
+        if first_block.unwrap_or(this.blocks_end) != START_LENGTH
+            || this.version > 1 && this.ids.len() != this.index.blocks.len()
+        {
+            return Err(Damage("the index leaves out a block").at(index_offset));
         }
         Ok(this)
     }
 
+    /// Returns where the member ends.
+    fn read_id_index(&mut self, offset: u64) -> Result<u64, Error> {
+        let (index, end) = self.members.at(offset)?;
+        let index = IdIndex::from_bytes(&index).map_err(|damage| damage.at(offset))?;
+        self.blocks_end = index.start;
+        let mut next = index.start;
+        let mut take = |length: u32| {
+            let start = next;
+            next = next.saturating_add(length.into());
+            start..next
+        };
+        self.ids = index.blocks.into_iter().map(&mut take).collect();
+        for (table, members) in self.names.iter_mut().zip(index.tables) {
+            for (length, names) in members {
+                table.push_member(self.members.bytes(take(length))?, names)?;
+            }
+        }
+        match next == offset {
+            true => Ok(end),
+            false => Err(Damage("the index leaves out a part").at(offset)),
+        }
+    }
+
     /// Opens a file whose index is lost, with the blocks that lie whole at its start. Its
-    /// metadata is empty.
+    /// metadata is empty, and its records can only be [read whole](Self::read_block).
     pub fn salvage(file: File) -> Result<Self, Error> {
         let mut this = Self::without_index(file)?;
-        while let Ok(block) = Block::read(&this, this.blocks_end) {
-            let (end, records) = (block.end(), block.len() as u16);
-            if end > this.length {
-                break;
-            }
+        while let Ok((end, records)) = this.block_extent(this.blocks_end)
+            && end <= this.members.length()
+        {
             let offset = std::mem::replace(&mut this.blocks_end, end);
             this.index.blocks.push(BlockPlace { offset, records });
         }
         Ok(this)
+    }
+
+    /// Where the block at `offset` ends, and its number of records.
+    fn block_extent(&self, offset: u64) -> Result<(u64, u16), Error> {
+        match self.version {
+            1 => {
+                version_1::Block::read(&self.members, offset).map(|it| (it.end(), it.len() as u16))
+            }
+            _ => Block::read(&self.members, offset).map(|it| (it.end(), it.len() as u16)),
+        }
     }
 
     /// Whether these first bytes of a file, as they lie on disk, are those of a header file.
@@ -69,28 +113,36 @@ impl HeaderFile {
 
     /// Whether the file at `path` begins as a header file of any version does.
     pub fn is_at(path: &Path) -> bool {
-        let start = File::open(path).map(Self::without_index);
-        matches!(start, Ok(Ok(_) | Err(Error::NewerVersion(_))))
+        Self::version_at(path).is_some()
+    }
+
+    /// The format version of the file at `path`, if it begins as a header file does.
+    pub fn version_at(path: &Path) -> Option<u32> {
+        match Self::without_index(File::open(path).ok()?) {
+            Ok(Self { version, .. }) | Err(Error::NewerVersion(version)) => Some(version),
+            Err(_) => None,
+        }
     }
 
     fn without_index(file: File) -> Result<Self, Error> {
-        let mut this = Self {
-            length: file.metadata()?.len(),
-            file: Mutex::new(file),
-            version: 0,
-            index: Index::default(),
-            blocks_end: START_LENGTH,
-        };
-        let start = this.bytes_at(0, START_LENGTH.min(this.length))?;
-        if !Self::begins(&start) {
+        let members = Members(Chunk::of_file(file)?);
+        let start = members.bytes(0..START_LENGTH.min(members.length()))?;
+        if !Self::begins(&start.read()?) {
             return Err(Error::NotAHeaderFile);
         }
-        let start = this.payload(0, START_LENGTH, 64)?;
-        this.version = layout::version_in(&start).ok_or(Error::NotAHeaderFile)?;
-        if this.version > FORMAT_VERSION {
-            return Err(Error::NewerVersion(this.version));
+        let start = members.read(0..START_LENGTH, 64)?;
+        let version = layout::version_in(&start).ok_or(Error::NotAHeaderFile)?;
+        if version > FORMAT_VERSION {
+            return Err(Error::NewerVersion(version));
         }
-        Ok(this)
+        Ok(Self {
+            members,
+            version,
+            index: Index::default(),
+            blocks_end: START_LENGTH,
+            ids: Vec::new(),
+            names: Default::default(),
+        })
     }
 
     /// The version of the file's format.
@@ -100,7 +152,7 @@ impl HeaderFile {
 
     /// The file's size in bytes.
     pub fn size(&self) -> u64 {
-        self.length
+        self.members.length()
     }
 
     /// Where the records came from.
@@ -118,43 +170,57 @@ impl HeaderFile {
         self.index.blocks.iter().map(|block| block.records.into())
     }
 
-    /// Reads the directory of the block with this number.
-    pub fn block(&self, number: usize) -> Result<Block<'_>, Error> {
-        let place = self.index.blocks[number];
-        let next = self.index.blocks.get(number + 1);
-        let block = Block::read(self, place.offset)?;
-        if block.len() != usize::from(place.records)
-            || block.end() != next.map_or(self.blocks_end, |next| next.offset)
-        {
-            return Err(Damage("a block does not match the index").at(place.offset));
+    /// Reads and checks the whole block with this number, and appends its records to `batch`.
+    pub fn read_block(&self, number: usize, batch: &mut Batch) -> Result<(), Error> {
+        if self.version > 1 {
+            return self.block(number)?.read_into(batch);
         }
+        let block = version_1::Block::read(&self.members, self.index.blocks[number].offset)?;
+        self.check_extent(number, block.end(), block.len())?;
+        block.read_into(batch)
+    }
+
+    /// Opens a block of the current format version, to read some of its columns.
+    pub fn block(&self, number: usize) -> Result<Block, Error> {
+        let block = Block::read(&self.members, self.index.blocks[number].offset)?;
+        self.check_extent(number, block.end(), block.len())?;
         Ok(block)
     }
 
-    /// The length of the member at `offset`.
-    pub(super) fn member_length(&self, offset: u64) -> Result<u64, Error> {
-        let head = self.bytes_at(offset, member::HEAD_LENGTH as u64)?;
-        let length = member::length(&head).map_err(|damage| damage.at(offset))?;
-        Ok(length.into())
+    fn check_extent(&self, number: usize, end: u64, records: usize) -> Result<(), Error> {
+        let place = self.index.blocks[number];
+        let next = self.index.blocks.get(number + 1);
+        let expected_end = next.map_or(self.blocks_end, |next| next.offset);
+        match (end, records) == (expected_end, place.records.into()) {
+            true => Ok(()),
+            false => Err(Damage("a block does not match the index").at(place.offset)),
+        }
     }
 
-    /// Reads, checks and inflates the member at `offset`.
-    pub(super) fn payload(&self, offset: u64, length: u64, limit: usize) -> Result<Vec<u8>, Error> {
-        // Deflate adds very little to bytes that it cannot shrink.
-        if length > (limit + limit / 64 + 64) as u64 {
-            return Err(Damage("a part claims a size past the limit").at(offset));
-        }
-        member::read(&self.bytes_at(offset, length)?, limit).map_err(|damage| damage.at(offset))
+    /// The file's distinct origins or pages.
+    pub fn names(&self, entity: Entity) -> &NameTable {
+        &self.names[entity as usize]
     }
 
-    fn bytes_at(&self, offset: u64, length: u64) -> Result<Vec<u8>, Error> {
-        if offset.saturating_add(length) > self.length {
-            return Err(Damage("a part reaches past the end of the file").at(offset));
+    /// By [`Entity`]: the id in [`names`](Self::names) of each value of the block's column.
+    pub fn ids(&self, block: usize) -> Result<[Vec<u32>; 2], Error> {
+        let member = self.ids.get(block).cloned().unwrap_or_default();
+        let wrong = Damage("a block's ids cannot be decoded").at(member.start);
+        let mut bytes = &self.members.read(member, MAX_PAYLOAD)?[..];
+        match Entity::ALL.map(|entity| decode_ids(&mut bytes, self.names(entity).len())) {
+            [Some(origins), Some(pages)] => Ok([origins, pages]),
+            _ => Err(wrong),
         }
-        let mut bytes = vec![0; length as usize];
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(&mut bytes)?;
-        Ok(bytes)
+    }
+
+    /// Reads and checks the ids and names, which [`read_block`](Self::read_block) has no use for.
+    pub fn check_ids(&self) -> Result<(), Error> {
+        for block in 0..self.ids.len() {
+            self.ids(block)?;
+        }
+        for mut names in self.names.iter().map(NameTable::cursor) {
+            while names.advance()? {}
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,8 @@
-use super::Column;
+use super::Values;
 use crate::error::Damage;
 use crate::{MAX_BLOCK_BYTES, varint};
 
 /// Each record's shape: the columns of its facts and lines, in order and with repeats.
-///
-/// Shapes say which records have a field without any of its values being read.
 #[derive(Debug, Default)]
 pub struct Shapes {
     columns: Vec<u32>,
@@ -14,22 +12,24 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub(super) fn decode(bytes: &[u8], records: usize, columns: usize) -> Result<Self, Damage> {
+    /// Each of `values` is a list of numbers below `columns`, and `codes` has one for each record.
+    pub(super) fn decode(values: &Values, codes: Vec<u16>, columns: usize) -> Result<Self, Damage> {
         let malformed = Damage("the shapes cannot be decoded");
-        let stored = Column::decode(bytes)?;
-        let mut shapes = Self::default();
-        shapes.ends.push(0);
-        for mut shape in stored.values() {
+        let mut shapes = Self {
+            columns: Vec::with_capacity(values.size()),
+            ends: vec![0],
+            codes,
+        };
+        for mut shape in values.iter() {
             while !shape.is_empty() {
                 let column = varint::read(&mut shape).filter(|&column| column < columns as u64);
                 shapes.columns.push(column.ok_or(malformed)? as u32);
             }
             shapes.ends.push(shapes.columns.len() as u32);
         }
-        shapes.codes = stored.codes;
-        let lines: usize = shapes.codes.iter().map(|&c| shapes.shape(c).len()).sum();
         // A line takes at least 4 bytes in a batch.
-        if shapes.codes.len() != records || lines > MAX_BLOCK_BYTES / 4 {
+        let lines = || shapes.codes.iter().map(|&code| shapes.shape(code).len());
+        if shapes.codes.contains(&0) || lines().sum::<usize>() > MAX_BLOCK_BYTES / 4 {
             return Err(malformed);
         }
         Ok(shapes)
@@ -50,15 +50,5 @@ impl Shapes {
     pub fn shape(&self, code: u16) -> &[u32] {
         let code = usize::from(code);
         &self.columns[self.ends[code - 1] as usize..self.ends[code] as usize]
-    }
-
-    /// For each record, 1 if it has the field in this column and 0 if not.
-    pub fn presence(&self, column: usize) -> Vec<u16> {
-        let mut has = vec![0_u8; self.ends.len()];
-        for code in 1..=self.distinct() as u16 {
-            has[usize::from(code)] = u8::from(self.shape(code).contains(&(column as u32)));
-        }
-        let present = |&code: &u16| u16::from(has[usize::from(code)]);
-        self.codes.iter().map(present).collect()
     }
 }

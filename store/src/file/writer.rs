@@ -1,62 +1,119 @@
 use std::io::{self, Write};
 
-use super::layout::{self, BlockPlace, END_LENGTH, End, Index, Tagged};
-use super::{EncodedBlock, member};
-use crate::Metadata;
+use super::layout::{self, BlockPlace, END_LENGTH, End, IdIndex, Index, Tagged};
+use super::{EncodedBlock, Numbering, encode_ids};
+use crate::gzip::member::{self, Level};
+use crate::{Error, Metadata};
+
+/// For origins, and as much again for pages.
+const NUMBERING_MEMORY: usize = 8 << 20;
 
 /// Writes a header file, block by block. The file is whole only after [`finish`](Self::finish).
 #[derive(Debug)]
 pub struct Writer<W> {
-    out: W,
-    offset: u64,
+    out: Counted<W>,
     blocks: Vec<BlockPlace>,
+    /// By entity.
+    numberings: [Numbering; 2],
+}
+
+#[derive(Debug)]
+struct Counted<W> {
+    inner: W,
+    offset: u64,
+}
+
+impl<W: Write> Counted<W> {
+    /// Returns the number of bytes.
+    fn bytes(&mut self, bytes: &[u8]) -> io::Result<u32> {
+        self.offset += bytes.len() as u64;
+        self.inner.write_all(bytes).map(|()| bytes.len() as u32)
+    }
+
+    fn member(&mut self, payload: &[u8], level: Level) -> io::Result<u32> {
+        let mut bytes = Vec::new();
+        member::write(&mut bytes, payload, level);
+        self.bytes(&bytes)
+    }
 }
 
 impl<W: Write> Writer<W> {
     /// Writes the start of the file.
-    pub fn new(out: W) -> io::Result<Self> {
-        let mut writer = Self {
+    pub fn new(inner: W) -> io::Result<Self> {
+        let mut out = Counted { inner, offset: 0 };
+        out.member(&layout::start(), Level::Stored)?;
+        Ok(Self {
             out,
-            offset: 0,
             blocks: Vec::new(),
-        };
-        writer.write(&member::stored(&layout::start()))?;
-        Ok(writer)
+            numberings: [(); 2].map(|()| Numbering::new(NUMBERING_MEMORY)),
+        })
     }
 
     /// Writes a block, unless it has no record.
     pub fn append(&mut self, block: &EncodedBlock) -> io::Result<()> {
-        if block.records == 0 {
-            return Ok(());
+        for block in &block.0 {
+            self.blocks.push(BlockPlace {
+                offset: self.out.offset,
+                records: block.records,
+            });
+            self.out.bytes(&block.bytes)?;
+            for (numbering, names) in self.numberings.iter_mut().zip(&block.names) {
+                numbering.add(names.iter()).map_err(while_numbering)?;
+            }
         }
-        self.blocks.push(BlockPlace {
-            offset: self.offset,
-            records: block.records,
-        });
-        self.write(&block.bytes)
+        Ok(())
     }
 
-    /// Writes the index and the end marker.
-    pub fn finish(mut self, metadata: Metadata) -> io::Result<W> {
-        let blocks = std::mem::take(&mut self.blocks);
+    /// Numbers the origins and pages, and writes the index and the end marker.
+    pub fn finish(self, metadata: Metadata) -> io::Result<W> {
+        let (mut out, blocks) = (self.out, self.blocks);
+        let [origins, pages] = self.numberings.map(|it| it.finish(Level::Fast));
+        let numbered = [
+            origins.map_err(while_numbering)?,
+            pages.map_err(while_numbering)?,
+        ];
+        let mut ids = IdIndex {
+            start: out.offset,
+            ..IdIndex::default()
+        };
+        for block in 0..blocks.len() {
+            let mut payload = Vec::new();
+            for numbered in &numbered {
+                encode_ids(&numbered.ids(block).map_err(while_numbering)?, &mut payload);
+            }
+            ids.blocks.push(out.member(&payload, Level::Fast)?);
+        }
+        for (numbered, places) in numbered.iter().zip(&mut ids.tables) {
+            for (member, names) in numbered.names.members() {
+                places.push((out.bytes(&member.read()?)?, names));
+            }
+        }
+
         let index = Index { blocks, metadata }.to_bytes();
         if Index::from_bytes(&index).is_err() {
             return Err(io::Error::other("too many sources for one header file"));
         }
-        let mut tail = Vec::new();
-        let index_length = member::Compressor::for_bytes(index.len()).write(&mut tail, &index);
+        let index_offset = out.offset;
+        out.member(&ids.to_bytes(), Level::Fast)?;
+        out.member(&index, Level::Small)?;
         let end = End {
-            index_offset: self.offset,
-            file_length: self.offset + u64::from(index_length) + END_LENGTH,
+            index_offset,
+            file_length: out.offset + END_LENGTH,
         };
-        tail.extend(member::stored(&end.to_bytes()));
-        self.write(&tail)?;
-        self.out.flush()?;
-        Ok(self.out)
+        out.member(&end.to_bytes(), Level::Stored)?;
+        out.inner.flush()?;
+        Ok(out.inner)
     }
+}
 
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.offset += bytes.len() as u64;
-        self.out.write_all(bytes)
-    }
+/// The failure is not the output's own, so the message says where to look.
+fn while_numbering(error: Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::other(match error {
+        Error::TooManyIds => error.to_string(),
+        _ => format!(
+            "a temporary file in {} failed: {error}; free some space, or set TMPDIR to another folder",
+            folder.display()
+        ),
+    })
 }

@@ -49,13 +49,12 @@ fn honest(payload: &[u8]) -> Vec<u8> {
     member(payload, payload.len() as u32)
 }
 
-/// The payloads of a block of three records: its directory, its shapes and its columns. The
+/// The payloads of a block of three records: its directory and its columns. The
 /// directory is made to expect uncompressed members.
-fn one_block() -> [Vec<u8>; 3] {
-    let mut block: [_; 3] = payloads(&small_file())[1..4].to_vec().try_into().unwrap();
-    for number in [1, 2] {
-        block[0][2 + number] = honest(&block[number]).len().try_into().unwrap();
-    }
+fn one_block() -> [Vec<u8>; 2] {
+    let mut block: [_; 2] = payloads(&small_file())[1..3].to_vec().try_into().unwrap();
+    let member_end = (honest(&block[1]).len() as u32).to_le_bytes();
+    block[0][17..21].copy_from_slice(&member_end);
     block
 }
 
@@ -98,9 +97,10 @@ fn a_newer_version_says_so() {
 
 #[test]
 fn salvage_finds_the_blocks_before_a_cut() {
-    let (file, first_only) = (small_file(), write(&[numbered(3)]));
-    let index_offset = &first_only[first_only.len() - 24..][..8];
-    let first_end = u64::from_le_bytes(index_offset.try_into().unwrap()) as usize;
+    let file = small_file();
+    let length_at = |at: usize| u32::from_le_bytes(file[at + 16..][..4].try_into().unwrap());
+    // The start, and the first block's directory and columns.
+    let first_end = (0..3).fold(0, |at, _| at + length_at(at) as usize);
     for (end, records) in [(first_end - 1, 0), (first_end + 30, 3), (file.len() - 1, 5)] {
         let salvaged = HeaderFile::salvage(on_disk(&file[..end])).unwrap();
         let read: usize = batches(&salvaged)
@@ -114,9 +114,9 @@ fn salvage_finds_the_blocks_before_a_cut() {
 
 #[test]
 fn a_member_that_lies_about_its_size_is_refused() {
-    let [directory, shapes, columns] = one_block();
+    let [directory, columns] = one_block();
     let with_size = |size| {
-        let members = [honest(&directory), honest(&shapes), member(&columns, size)];
+        let members = [honest(&directory), member(&columns, size)];
         batches(&without_index(&members))
     };
     assert_eq!(with_size(columns.len() as u32).unwrap(), [numbered(3)]);
@@ -134,7 +134,7 @@ proptest! {
     /// Checksums stop accidents. This gets past them, to the decoders.
     #[test]
     fn a_block_with_wrong_contents_gives_an_error_or_as_many_records_as_it_claims(
-        changes in prop::collection::vec((0..3_usize, any::<prop::sample::Index>(), any::<u8>()), 1..4),
+        changes in prop::collection::vec((0..2_usize, any::<prop::sample::Index>(), any::<u8>()), 1..4),
     ) {
         let mut block = one_block();
         for (payload, at, byte) in changes {

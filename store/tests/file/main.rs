@@ -37,13 +37,15 @@ fn on_disk(bytes: &[u8]) -> File {
 }
 
 fn read(bytes: &[u8]) -> Result<Vec<Batch>, Error> {
-    batches(&HeaderFile::new(on_disk(bytes))?)
+    let file = HeaderFile::new(on_disk(bytes))?;
+    file.check_ids()?;
+    batches(&file)
 }
 
 fn batches(file: &HeaderFile) -> Result<Vec<Batch>, Error> {
     let read_block = |number| {
         let mut batch = Batch::default();
-        file.block(number)?.read_into(&mut batch)?;
+        file.read_block(number, &mut batch)?;
         Ok(batch)
     };
     (0..file.block_records().len()).map(read_block).collect()

@@ -41,7 +41,7 @@ impl Held {
         if let Some(writer) = self.spilled.take() {
             let file = HeaderFile::new(writer.finish(Metadata::default())?)?;
             for number in 0..file.block_records().len() {
-                file.block(number)?.read_into(&mut earlier)?;
+                file.read_block(number, &mut earlier)?;
                 take(&earlier)?;
                 earlier.clear();
             }

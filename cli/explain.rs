@@ -1,0 +1,26 @@
+use headcount_console::Failure;
+use headcount_runner::Question;
+use headcount_runner::cli::ExplainArgs;
+
+/// Show the values, origins and URLs behind a row of a report
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  headcount explain cache-control misspelt s-max-age feb.gz")]
+pub struct Args {
+    /// The analysis, or `top` with a field as the table
+    analysis: String,
+    /// With `top`, explain a row of `top --members`
+    #[arg(long)]
+    members: bool,
+    #[command(flatten)]
+    explain: ExplainArgs,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<(), Failure> {
+        let question = match &self.analysis[..] {
+            "top" => Question::top(&self.explain.table),
+            name => Question::named(name, headcount_analyses::ALL),
+        };
+        self.explain.run(question?.members(self.members)?)
+    }
+}

@@ -1,0 +1,121 @@
+//! Where a result goes, and in which format.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use headcount_console::{Failure, clear_progress, tell};
+use headcount_convert::{OutputKind, create_output};
+use headcount_report::{Format, Measure, Report, Style};
+use headcount_store::Output;
+
+use crate::{Error, Partial, Query};
+
+/// The options of any command that draws a report.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub struct OutputArgs {
+    /// How to draw the report [default: by the extension of --output, else text]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Write the report to a file
+    #[arg(long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Rows shown in each table, or 0 for all; a histogram shows all of its bins
+    #[arg(long, value_name = "N", default_value_t = Query::DEFAULT_LIMIT)]
+    limit: usize,
+    /// What rows are kept and sorted by
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        value_name = "MEASURE"
+    )]
+    sort: Measure,
+    /// Replace an existing output
+    #[arg(long)]
+    force: bool,
+}
+
+/// A destination that is known to be free before any time is spent on counting.
+pub struct Destination {
+    file: Option<(Output, PathBuf)>,
+    format: Format,
+}
+
+impl OutputArgs {
+    fn format(&self) -> Format {
+        let by_extension = || self.output.as_deref().and_then(Format::from_path);
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+
+    /// Adds the choice of rows to a query.
+    pub fn choose_rows(&self, query: Query) -> Query {
+        let query = query.limit(self.limit).sort(self.sort);
+        match self.format() {
+            Format::Html => query.for_every_sort(),
+            _ => query,
+        }
+    }
+
+    /// With `partial`, that is the destination. It is never one of `inputs`.
+    pub fn open(&self, partial: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination, Failure> {
+        let path = partial.or(self.output.as_deref());
+        let path = path.filter(|&path| path != Path::new("-"));
+        if partial.is_some() && path.is_none() && io::stdout().is_terminal() {
+            return Err(Failure::Usage("a partial is not for a terminal".into()));
+        }
+        let create = |path: &Path| {
+            let output = create_output(path, OutputKind::Other, inputs, self.force)?;
+            Ok::<_, Failure>((output, path.to_owned()))
+        };
+        Ok(Destination {
+            file: path.map(create).transpose()?,
+            format: self.format(),
+        })
+    }
+}
+
+impl Destination {
+    /// Draws a report, and prints its advice on standard error.
+    pub fn report(self, report: &Report) -> Result<(), Failure> {
+        let mut style = Style::default();
+        if self.file.is_none() && io::stdout().is_terminal() {
+            style.colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            style.width = terminal_size::terminal_size().map(|(width, _)| width.0.into());
+        }
+        let format = self.format;
+        self.write(|out| report.render(format, style, out).map_err(Error::Output))?;
+        report.advice.iter().for_each(tell);
+        Ok(())
+    }
+
+    /// Writes a partial.
+    pub fn partial(self, partial: &Partial) -> Result<(), Failure> {
+        self.write(|out| partial.write(out))
+    }
+
+    fn write(self, write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> Result<(), Failure> {
+        clear_progress();
+        let buffered = |out: &mut dyn Write| {
+            let mut out = BufWriter::new(out);
+            write(&mut out)?;
+            out.flush().map_err(Error::Output)
+        };
+        let Some((mut output, path)) = self.file else {
+            return buffered(&mut io::stdout().lock())
+                .map_err(|it| failure_writing("standard output", it));
+        };
+        buffered(&mut output).map_err(|error| failure_writing(path.display(), error))?;
+        Ok(output.commit()?)
+    }
+}
+
+/// The failure of a call that was writing to `destination`.
+pub fn failure_writing(destination: impl Display, error: Error) -> Failure {
+    match error {
+        Error::Output(error) => Failure::writing(destination, &error),
+        other => other.into(),
+    }
+}

@@ -1,0 +1,168 @@
+//! Finds the records that agree in several columns, so that work is done once for all of them.
+
+use std::hash::BuildHasher;
+
+/// A code for each record, and one more than the highest code that there can be.
+pub(crate) type Column<'a> = (&'a [u16], usize);
+
+/// Up to this many possible combinations get a code each, whether or not any record has them.
+const FEW: usize = 1024;
+const UNSEEN: u16 = u16::MAX;
+
+/// The distinct combinations of codes in some columns of equal length.
+pub(crate) struct Combinations {
+    /// For each record, its combination.
+    pub codes: Vec<u16>,
+    /// One more than the highest code. Some codes may be unused.
+    pub range: usize,
+}
+
+/// The records that have one combination.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(4))]
+pub(crate) struct Usage {
+    pub records: u16,
+    /// One of them, if there is any.
+    pub example: u16,
+}
+
+impl Combinations {
+    pub fn of(columns: &[Column<'_>], records: usize) -> Self {
+        let ranges = columns.iter().map(|&(_, range)| range);
+        let range = ranges.clone().fold(1, usize::saturating_mul);
+        // A column that is only split in two, as by a filter, needs no hashing either.
+        let direct = FEW.max(2 * ranges.max().unwrap_or(0)).min(1 << u16::BITS);
+        match range <= direct {
+            true => Self::as_digits(columns, records),
+            false => Self::by_hashing(columns, records),
+        }
+    }
+
+    /// Takes each column as one digit of a number.
+    fn as_digits(columns: &[Column<'_>], records: usize) -> Self {
+        let (mut codes, mut range) = (vec![0_u16; records], 1);
+        for &(digits, base) in columns {
+            for (code, &digit) in codes.iter_mut().zip(digits) {
+                *code += digit * range as u16;
+            }
+            range *= base;
+        }
+        Self { codes, range }
+    }
+
+    fn by_hashing(columns: &[Column<'_>], records: usize) -> Self {
+        let (mut keys, mut range) = (vec![0_u64; records], 1_u64);
+        for &(digits, base) in columns {
+            if range.checked_mul(base as u64).is_none() {
+                let so_far = Self::of_keys(&keys, range);
+                range = so_far.range as u64;
+                keys = so_far.codes.into_iter().map(u64::from).collect();
+            }
+            for (key, &digit) in keys.iter_mut().zip(digits) {
+                *key += range * u64::from(digit);
+            }
+            range *= base as u64;
+        }
+        Self::of_keys(&keys, range)
+    }
+
+    /// Numbers keys below `range` by first use, in a hash table that is at most half full.
+    fn of_keys(keys: &[u64], range: u64) -> Self {
+        let size = (2 * keys.len().max(1)).next_power_of_two();
+        let shift = u64::BITS - size.ilog2();
+        // Keys that fit the table are their own slots. Others are spread by a random factor.
+        let factor = match range <= size as u64 {
+            true => 1 << shift,
+            false => foldhash::quality::RandomState::default().hash_one(range) | 1,
+        };
+        let (mut slots, mut key_of) = (vec![UNSEEN; size], Vec::new());
+        let code = |&key: &u64| {
+            let mut slot = (key.wrapping_mul(factor) >> shift) as usize;
+            while let Some(&other) = key_of.get(usize::from(slots[slot])) {
+                if other == key {
+                    return slots[slot];
+                }
+                slot = (slot + 1) & (size - 1);
+            }
+            slots[slot] = key_of.len() as u16;
+            key_of.push(key);
+            slots[slot]
+        };
+        let codes = keys.iter().map(code).collect();
+        let range = key_of.len();
+        Self { codes, range }
+    }
+
+    /// By code.
+    pub fn usage(&self) -> Vec<Usage> {
+        // The count is in the high half and the example in the low one, so a record is one update.
+        let mut usage = vec![0_u32; self.range];
+        for (record, &code) in self.codes.iter().enumerate() {
+            let both = &mut usage[usize::from(code)];
+            *both = (*both | 0xffff) + 1 + record as u32;
+        }
+        let split = |both: u32| Usage {
+            records: (both >> 16) as u16,
+            example: both as u16,
+        };
+        usage.into_iter().map(split).collect()
+    }
+}
+
+/// The codes of some records.
+pub(crate) fn gather(codes: &[u16], records: &[u16]) -> Vec<u16> {
+    Vec::from_iter(records.iter().map(|&record| codes[usize::from(record)]))
+}
+
+/// The places in `marks` that are not 0.
+pub(crate) fn marked(marks: impl ExactSizeIterator<Item = u16>) -> Vec<u16> {
+    let (mut records, mut count) = (vec![0; marks.len() + 1], 0);
+    for (record, mark) in marks.enumerate() {
+        records[count] = record as u16;
+        count += usize::from(mark != 0);
+    }
+    records.truncate(count);
+    records
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    #[test]
+    fn records_share_a_code_exactly_when_they_agree() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let cases: [(usize, &[usize]); 6] = [
+            (0, &[5000, 5000]),
+            (100, &[]),
+            (65_535, &[65_536]),
+            (5000, &[3, 7, 2]),
+            (65_535, &[300, 300]),
+            (5000, &[60_000, 2, 60_000, 60_000, 60_000, 60_000, 3]),
+        ];
+        for (records, ranges) in cases {
+            let mut column = |&range: &usize| {
+                let spread = (range / 200).max(1);
+                Vec::from_iter(
+                    (0..records).map(|_| (random.usize(..range) / spread * spread) as u16),
+                )
+            };
+            let codes = Vec::from_iter(ranges.iter().map(&mut column));
+            let columns =
+                Vec::from_iter(codes.iter().map(Vec::as_slice).zip(ranges.iter().copied()));
+            let combinations = Combinations::of(&columns, records);
+
+            let key = |record: usize| Vec::from_iter(codes.iter().map(|codes| codes[record]));
+            let mut expected = HashMap::new();
+            (0..records).for_each(|record| *expected.entry(key(record)).or_insert(0) += 1);
+            let usage = combinations.usage();
+            for (record, &code) in combinations.codes.iter().enumerate() {
+                let usage = usage[usize::from(code)];
+                assert_eq!(key(usage.example.into()), key(record));
+                assert_eq!(usage.records, expected[&key(record)]);
+            }
+        }
+    }
+}

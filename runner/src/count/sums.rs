@@ -1,0 +1,177 @@
+//! Adds up amounts by key, for any number of keys.
+//!
+//! Each block's sums are laid out by their keys' hashes. A *partition* is a range of hashes, so it
+//! is one slice of each block, and is added up alone in a table that stays small.
+
+use headcount_store::{Chunk, Dictionary, Spool, varint};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Error;
+use crate::executor::Executor;
+
+/// A block's sums are in at most two to this power buckets.
+const MAX_BUCKET_BITS: u32 = 8;
+const SUMS_IN_A_BUCKET: usize = 16;
+/// Partitions are made about this small, so that they stay in the cache, while each is one bucket.
+const SMALL_PARTITION: usize = if cfg!(test) { 1 << 10 } else { 256 << 10 };
+/// Partitions are never made larger than about this, to bound memory.
+const LARGE_PARTITION: usize = 32 * SMALL_PARTITION;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<'a> {
+    pub hash: u32,
+    pub key: &'a [u8],
+    pub amount: u64,
+}
+
+/// It is the same on every machine, since partials hold it.
+#[inline]
+pub(crate) fn hash(key: &[u8]) -> u32 {
+    xxh3_64(key) as u32
+}
+
+/// The first `bits` bits of a number made from the hash. Hash tables use the hash's own bits, which
+/// must not be alike throughout a partition.
+#[inline]
+fn bucket(hash: u32, bits: u32) -> usize {
+    (u64::from(hash.wrapping_mul(0x9e37_79b1)) << bits >> u32::BITS) as usize
+}
+
+/// Each sum is its hash, its amount and its key's length, and then the key.
+#[inline]
+pub(crate) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Sum<'_>> {
+    std::iter::from_fn(move || {
+        let hash;
+        (hash, bytes) = bytes.split_first_chunk()?;
+        let amount = varint::read(&mut bytes)?;
+        let length = usize::try_from(varint::read(&mut bytes)?).ok()?;
+        let (hash, key) = (u32::from_le_bytes(*hash), bytes.split_off(..length)?);
+        Some(Sum { hash, key, amount })
+    })
+}
+
+/// Keys and their amounts. A key may appear more than once.
+#[derive(Debug)]
+pub(crate) struct Sums {
+    pub chunk: Chunk,
+    pub len: usize,
+    /// Where each bucket begins, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct SumsBuilder {
+    keys: Vec<u8>,
+    /// Where each key ends, and its amount.
+    sums: Vec<(usize, u64)>,
+}
+
+impl SumsBuilder {
+    pub fn size(&self) -> usize {
+        self.keys.len() + size_of_val(&self.sums[..])
+    }
+
+    /// Adds a sum whose key `write` appends, and gives its number.
+    #[inline]
+    pub fn push(&mut self, amount: u64, write: impl FnOnce(&mut Vec<u8>)) -> usize {
+        write(&mut self.keys);
+        self.sums.push((self.keys.len(), amount));
+        self.sums.len() - 1
+    }
+
+    #[inline]
+    pub fn add(&mut self, number: usize, amount: u64) {
+        self.sums[number].1 += amount;
+    }
+
+    /// Also gives the place that each sum has in the order in which they are [`read`].
+    pub fn finish(self, spool: &Spool) -> Result<(Sums, Vec<u32>), Error> {
+        let len = self.sums.len();
+        let bits = (len / SUMS_IN_A_BUCKET).max(1).ilog2().min(MAX_BUCKET_BITS);
+        let key = |number: usize| {
+            let start = number.checked_sub(1).map_or(0, |it| self.sums[it].0);
+            &self.keys[start..self.sums[number].0]
+        };
+        let hashes = Vec::from_iter((0..len).map(|number| hash(key(number))));
+        // A counting sort by bucket.
+        let mut next = vec![0; (1 << bits) + 1];
+        for &hash in &hashes {
+            next[bucket(hash, bits) + 1] += 1;
+        }
+        for bucket in 1..next.len() {
+            next[bucket] += next[bucket - 1];
+        }
+        let (mut order, mut places) = (vec![0; len], vec![0; len]);
+        for (number, &hash) in hashes.iter().enumerate() {
+            let place = &mut next[bucket(hash, bits)];
+            (order[*place as usize], places[number]) = (number as u32, *place);
+            *place += 1;
+        }
+        let mut bytes = Vec::with_capacity(self.keys.len() + 7 * len);
+        let (mut bounds, mut start) = (vec![0], 0);
+        for &end in &next[..1 << bits] {
+            for &number in &order[start..end as usize] {
+                let number = number as usize;
+                bytes.extend(hashes[number].to_le_bytes());
+                varint::write(&mut bytes, self.sums[number].1);
+                varint::write(&mut bytes, key(number).len() as u64);
+                bytes.extend_from_slice(key(number));
+            }
+            bounds.push(bytes.len());
+            start = end as usize;
+        }
+        let chunk = spool.put(&bytes)?;
+        Ok((Sums { chunk, len, bounds }, places))
+    }
+}
+
+impl Sums {
+    /// Visits the sums of one of the partitions that hashes of this many bits make.
+    #[inline]
+    fn partition(&self, number: usize, bits: u32, visit: impl FnMut(Sum<'_>)) -> Result<(), Error> {
+        let own_bits = (self.bounds.len() - 1).ilog2();
+        let first = number << own_bits >> bits;
+        let end = first + (1 << own_bits.saturating_sub(bits));
+        let bytes = self
+            .chunk
+            .read_range(self.bounds[first]..self.bounds[end])?;
+        let sums = read(&bytes).filter(|sum| bucket(sum.hash, bits) == number);
+        sums.for_each(visit);
+        Ok(())
+    }
+}
+
+/// Adds up several lists of sums side by side. `visit` gets each distinct key once, on any thread,
+/// with its total in each list. Returns each thread's state.
+pub(crate) fn add_up<S: Send>(
+    executor: &Executor,
+    sides: &[Vec<&Sums>],
+    start: impl Fn() -> S + Sync,
+    visit: impl Fn(&mut S, &[u8], &[u64]) + Sync,
+) -> Result<Vec<S>, Error> {
+    let bytes: usize = sides.iter().flatten().map(|sums| sums.chunk.size()).sum();
+    let bits_for = |partition: usize| bytes.div_ceil(partition).next_power_of_two().ilog2();
+    let bits = bits_for(SMALL_PARTITION).min(MAX_BUCKET_BITS);
+    let bits = bits.max(bits_for(LARGE_PARTITION));
+    let start = || (start(), Dictionary::default(), Vec::new());
+    let states = executor.run(0..1 << bits, start, |(state, keys, totals), partition| {
+        for (side, blocks) in sides.iter().enumerate() {
+            for sums in blocks {
+                sums.partition(partition, bits, |sum| {
+                    let first = keys.intern_hashed(sum.hash, sum.key) as usize * sides.len();
+                    if first == totals.len() {
+                        sides.iter().for_each(|_| totals.push(0_u64));
+                    }
+                    totals[first + side] = totals[first + side].saturating_add(sum.amount);
+                })?;
+            }
+        }
+        for (key, totals) in keys.iter().zip(totals.chunks(sides.len())) {
+            visit(state, key, totals);
+        }
+        keys.clear();
+        totals.clear();
+        Ok(())
+    })?;
+    Ok(states.into_iter().map(|(state, ..)| state).collect())
+}

@@ -1,0 +1,199 @@
+//! Any inputs, as header files that can be scanned any number of times.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
+use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
+
+use super::frame::FileIds;
+use super::{Frame, Names, Projection};
+use crate::Error;
+use crate::executor::Executor;
+
+pub(crate) struct Storage {
+    pub summary: Summary,
+    /// What the inputs were converted for, unless they were header files already.
+    pub projection: Option<Projection>,
+    /// By [`Entity`].
+    pub names: [Names; 2],
+    files: Files,
+    bytes: u64,
+}
+
+enum Files {
+    One(Arc<HeaderFile>),
+    /// One for each input. They are opened in turn, since there may be thousands. By [`Entity`],
+    /// the numberings give the dataset's id for each of a file's own.
+    Several([Numbered; 2]),
+}
+
+/// One block, and how many of its records are wanted.
+struct Task<'a> {
+    input: &'a Input,
+    file: Arc<FileIds>,
+    block: usize,
+    records: usize,
+}
+
+impl Storage {
+    /// `None` unless every input is a header file that can be scanned where it lies.
+    pub fn of_header_files(
+        inputs: &Inputs,
+        options: &Options,
+        executor: &Executor,
+    ) -> Result<Option<Self>, Error> {
+        let Some(summary) = convert::plan_header_files(inputs, options)? else {
+            return Ok(None);
+        };
+        let (mut bytes, mut last) = (0, None);
+        for planned in &summary.inputs {
+            let file = open(&planned.input)?;
+            if file.version() < FORMAT_VERSION {
+                return Ok(None);
+            }
+            bytes += file.size() / file.records().max(1) * planned.records;
+            last = Some(file);
+        }
+        if let ([_], Some(file)) = (&summary.inputs[..], last) {
+            return Ok(Some(Self::of_one(file, summary, None)));
+        }
+        let table = |number: usize, entity| {
+            let input = &summary.inputs[number].input;
+            Ok(names_of(&open(input)?, input, entity))
+        };
+        let (names, numbered) = Names::join_both(summary.inputs.len(), table, executor)?;
+        Ok(Some(Self {
+            summary,
+            projection: None,
+            names,
+            files: Files::Several(numbered),
+            bytes,
+        }))
+    }
+
+    /// Converts the inputs to one temporary header file.
+    pub fn convert(
+        inputs: &Inputs,
+        options: &Options,
+        projection: Projection,
+    ) -> Result<Self, Error> {
+        let mut options = options.clone();
+        options.other_headers = projection.other_headers();
+        projection.check_formats(&mut options);
+        let keep = |name: &[u8]| projection.keeps(name);
+        let (file, summary) = match convert::convert(inputs, &options, tempfile::tempfile()?, &keep)
+        {
+            Err(convert::Error::Output(error)) => return Err(Error::Temporary(error)),
+            other => other?,
+        };
+        let file = HeaderFile::new(file).map_err(Error::temporary)?;
+        Ok(Self::of_one(file, summary, Some(projection)))
+    }
+
+    fn of_one(file: HeaderFile, summary: Summary, projection: Option<Projection>) -> Self {
+        Self {
+            names: Entity::ALL.map(|entity| names_of(&file, &summary.inputs[0].input, entity)),
+            bytes: file.size() / file.records().max(1) * summary.records(),
+            files: Files::One(Arc::new(file)),
+            summary,
+            projection,
+        }
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.summary.metadata.coverage
+    }
+
+    /// Visits the blocks in order, on this thread, until `visit` breaks.
+    pub fn in_order(
+        &self,
+        executor: &Executor,
+        mut visit: impl FnMut(&mut Frame<'_>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        for task in self.tasks() {
+            executor.check_cancelled()?;
+            if visit(&mut self.frame(task?)?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the blocks on all cores, each with its number, and returns each thread's state.
+    pub fn in_parallel<S: Send>(
+        &self,
+        executor: &Executor,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, usize, &mut Frame<'_>) -> Result<(), Error> + Sync,
+    ) -> Result<Vec<S>, Error> {
+        let progress = &executor.progress;
+        progress.begin("Counting", Unit::Bytes, Some(self.bytes));
+        let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
+        executor.run(self.tasks().enumerate(), start, |state, (number, task)| {
+            let mut frame = self.frame(task?)?;
+            progress.advance((frame.records as f64 * bytes_per_record) as u64);
+            visit(state, number, &mut frame)
+        })
+    }
+
+    fn frame<'a>(&self, task: Task<'a>) -> Result<Frame<'a>, Error> {
+        let block = task.file.file.block(task.block);
+        let block = block.map_err(|error| task.input.error(error))?;
+        let frame = Frame::new(task.input, block, task.records, self.coverage());
+        Ok(frame.with_ids(task.file, task.block))
+    }
+
+    fn tasks(&self) -> impl Iterator<Item = Result<Task<'_>, Error>> + Send {
+        let files = match self.files {
+            Files::One(_) => 1,
+            Files::Several(_) => self.summary.inputs.len(),
+        };
+        (0..files).flat_map(|number| match self.tasks_of(number) {
+            Ok(tasks) => tasks.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+
+    fn tasks_of(&self, number: usize) -> Result<Vec<Task<'_>>, Error> {
+        let planned = &self.summary.inputs[number];
+        let (file, maps, mut wanted) = match &self.files {
+            Files::One(file) => (Arc::clone(file), None, self.summary.records()),
+            Files::Several(numbered) => {
+                let [origins, pages] = numbered.each_ref().map(|it| it.ids(number));
+                let maps = [
+                    origins.map_err(Error::temporary)?,
+                    pages.map_err(Error::temporary)?,
+                ];
+                (Arc::new(open(&planned.input)?), Some(maps), planned.records)
+            }
+        };
+        let file = Arc::new(FileIds { file, maps });
+        let task = |(block, records): (usize, usize)| {
+            let records = wanted.min(records as u64) as usize;
+            wanted -= records as u64;
+            (records > 0).then(|| Task {
+                input: &planned.input,
+                file: Arc::clone(&file),
+                block,
+                records,
+            })
+        };
+        let blocks = file.file.block_records().enumerate();
+        Ok(blocks.map_while(task).collect())
+    }
+}
+
+fn open(input: &Input) -> Result<HeaderFile, Error> {
+    let path = input
+        .regular_file()
+        .expect("it was planned as a header file");
+    Ok(HeaderFile::open(path).map_err(|error| input.error(error))?)
+}
+
+fn names_of(file: &HeaderFile, input: &Input, entity: Entity) -> Names {
+    Names {
+        table: file.names(entity).clone(),
+        source: input.to_string(),
+    }
+}

@@ -1,0 +1,249 @@
+//! Open inputs, and the questions that they answer.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use headcount_convert::{self as convert, Group, Inputs, Options, Secrets, Summary};
+use headcount_report::{Report, grouped};
+use headcount_store::{Coverage, Entity, FORMAT_VERSION, Fact, HeaderFile};
+
+use crate::data::{Frame, Projection, Storage, require};
+use crate::executor::{Executor, lock};
+use crate::hints::note_if_nothing_passes;
+use crate::plan::{Plan, entities_selected, keep_entities};
+use crate::selection::Narrow;
+use crate::{Error, Partial, Query, Question, rank};
+
+/// Files or folders in any format that headcount reads, which answer any number of questions.
+///
+/// Header files are scanned where they lie. Other inputs are converted to a temporary file: for the
+/// first question with just the fields that it reads, and once more with all of them if a later
+/// question needs others.
+///
+/// ```
+/// use headcount_runner::{Dataset, Query};
+///
+/// # std::env::set_current_dir("..").unwrap();
+/// let crawl = Dataset::open(["samples/requests.csv.gz"])?;
+/// let servers = crawl.top("server", &Query::new().filter(":status=200")?)?;
+/// for row in &servers["server"].rows {
+///     println!("{} is on {} origins", row.key, row.counts.origins);
+/// }
+/// # assert!(!servers["server"].rows.is_empty());
+/// # Ok::<(), headcount_runner::Error>(())
+/// ```
+pub struct Dataset {
+    pub(crate) inputs: Inputs,
+    pub(crate) options: Options,
+    storage: Mutex<Option<Arc<Storage>>>,
+}
+
+impl Dataset {
+    /// Lists files and folders. `-` is standard input.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        let options = Options {
+            secrets: Secrets::KeepStored,
+            ..Options::default()
+        };
+        Ok(Self::new(Inputs::list(paths)?, options))
+    }
+
+    /// Like [`open`](Self::open), with a choice of threads, memory, progress and so on.
+    pub fn new(inputs: Inputs, mut options: Options) -> Self {
+        options.other_headers = true;
+        Self {
+            inputs,
+            options,
+            storage: Mutex::default(),
+        }
+    }
+
+    /// What the inputs hold. For header files only the index is read, unless `verify` is set. Also
+    /// says whether every record was read.
+    pub fn summary(&self, verify: bool) -> Result<(Summary, bool), Error> {
+        match convert::plan_header_files(&self.inputs, &self.options)? {
+            Some(summary) if !verify => Ok((summary, false)),
+            _ => {
+                let summary =
+                    convert::read(&self.inputs, &self.options, Group::Streamed, |_| (), Ok);
+                Ok((summary?, true))
+            }
+        }
+    }
+
+    /// Runs an analysis, or any other [`Question`].
+    pub fn report<'a>(
+        &self,
+        question: impl Into<Question<'a>>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        Self::compare(&[self], question.into(), query)
+    }
+
+    /// Counts the commonest values of a header or pseudo-field. The table's id is its name.
+    pub fn top(&self, field: &str, query: &Query) -> Result<Report, Error> {
+        self.report(Question::top(field)?, query)
+    }
+
+    /// Compares each row's share here with that in a `later` dataset.
+    pub fn diff<'a>(
+        &self,
+        later: &Self,
+        question: impl Into<Question<'a>>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        Self::compare(&[self, later], question.into(), query)
+    }
+
+    /// Counts for a question, to be [merged](Partial::merge) with the counts of other inputs.
+    pub fn partial<'a>(
+        &self,
+        question: impl Into<Question<'a>>,
+        query: &Query,
+    ) -> Result<Partial, Error> {
+        let plan = Plan::new(question.into(), query)?;
+        let storage = self.storage(&plan.projection)?;
+        // Another shard may show a field that this one could have had, so `merge` decides on those.
+        if let Some(need) = plan.description.lacks(storage.coverage().at_most()) {
+            require(&storage.summary.inputs, need)?;
+        }
+        let executor = self.executor();
+        let scanned = plan.scan(&storage, storage.coverage(), None, &executor)?;
+        Ok(Partial::new(plan.description, scanned, executor))
+    }
+
+    /// The report of one dataset, or of how several differ. They are oldest first.
+    fn compare(datasets: &[&Self], question: Question<'_>, query: &Query) -> Result<Report, Error> {
+        let plan = Plan::new(question, query)?;
+        let storages = datasets.iter().map(|dataset| dataset.storage_for(&plan));
+        let storages = storages.collect::<Result<Vec<_>, _>>()?;
+        let executor = datasets[0].executor();
+        let common = query
+            .same_origins
+            .then(|| common_origins(&plan, &storages, &executor));
+        let common = common.transpose()?;
+        // A header that one side could not capture would seem to have come or gone.
+        let coverages = storages.iter().map(|storage| storage.coverage());
+        let headers = coverages
+            .reduce(Coverage::and)
+            .unwrap_or_default()
+            .with(Fact::ALL);
+
+        let mut sides = Vec::new();
+        for (side, storage) in storages.iter().enumerate() {
+            let narrow = common.as_ref().map(|common| {
+                |frame: &mut Frame<'_>, marks: &mut [u16]| {
+                    keep_entities(frame, marks, Entity::Origin, &common[side])
+                }
+            });
+            let narrow = narrow.as_ref().map(|narrow| narrow as &Narrow<'_>);
+            let coverage = match storages.len() {
+                1 => storage.coverage(),
+                _ => storage.coverage().and(headers),
+            };
+            sides.push(plan.scan(
+                storage,
+                coverage,
+                narrow,
+                &executor.shared_by(storages.len()),
+            )?);
+        }
+        let mut report =
+            rank::report(&plan.description, &Vec::from_iter(&sides), query, &executor)?;
+        note_if_nothing_passes(&mut report);
+        report.notes.extend(common.map(|_| {
+            let which = match report.totals.origins {
+                1 => "one origin that is in both is".into(),
+                many => format!("{} origins that are in both are", grouped(many)),
+            };
+            format!("Only the {which} compared (--same-origins).")
+        }));
+        report
+            .advice
+            .extend(datasets.iter().filter_map(|it| it.advice_to_upgrade()));
+        Ok(report)
+    }
+
+    pub(crate) fn executor(&self) -> Executor {
+        Executor::new(self.options.resources, Arc::clone(&self.options.progress))
+    }
+
+    /// The inputs as header files, unless they can answer no part of the question.
+    pub(crate) fn storage_for(&self, plan: &Plan<'_>) -> Result<Arc<Storage>, Error> {
+        let storage = self.storage(&plan.projection)?;
+        plan.projection.check(&storage.summary.inputs)?;
+        if let Some(need) = plan.description.lacks(storage.coverage()) {
+            require(&storage.summary.inputs, need)?;
+        }
+        Ok(storage)
+    }
+
+    /// The inputs as header files that have at least these fields.
+    pub(crate) fn storage(&self, projection: &Projection) -> Result<Arc<Storage>, Error> {
+        let (inputs, options) = (&self.inputs, &self.options);
+        let mut cached = lock(&self.storage);
+        let storage = match &*cached {
+            Some(it)
+                if it
+                    .projection
+                    .as_ref()
+                    .is_none_or(|own| own.covers(projection)) =>
+            {
+                return Ok(Arc::clone(it));
+            }
+            Some(_) => match inputs.files.iter().find(|it| it.regular_file().is_none()) {
+                Some(pipe) => {
+                    let cause = "a pipe can be read only once; convert it to ask more questions";
+                    return Err(pipe.error(cause).into());
+                }
+                None => Storage::convert(inputs, options, Projection::everything())?,
+            },
+            None => match Storage::of_header_files(inputs, options, &self.executor())? {
+                Some(storage) => storage,
+                None => Storage::convert(inputs, options, projection.clone())?,
+            },
+        };
+        Ok(Arc::clone(cached.insert(Arc::new(storage))))
+    }
+
+    fn advice_to_upgrade(&self) -> Option<String> {
+        lock(&self.storage).as_ref()?.projection.as_ref()?;
+        let mut paths = self.inputs.files.iter().filter_map(|it| it.regular_file());
+        let old = paths
+            .find(|path| HeaderFile::version_at(path).is_some_and(|it| it < FORMAT_VERSION))?;
+        Some(format!(
+            "{0} has format version 1, which is much slower to read; upgrade it with `headcount \
+             convert {0} NEW.gz`.",
+            old.display()
+        ))
+    }
+}
+
+/// For each side, by id: whether every side has a selected response from the origin.
+fn common_origins(
+    plan: &Plan<'_>,
+    storages: &[Arc<Storage>],
+    executor: &Executor,
+) -> Result<Vec<Vec<bool>>, Error> {
+    let selected =
+        |it: &Arc<_>| entities_selected(it, Entity::Origin, plan.selection(None), executor);
+    let mut sides = storages
+        .iter()
+        .map(selected)
+        .collect::<Result<Vec<_>, _>>()?;
+    let names = |side: usize| &storages[side].names[Entity::Origin as usize];
+    // The first side is narrowed by each other one, and then narrows them in turn.
+    let others = 1..sides.len();
+    for (side, by) in (others.clone().map(|it| (0, it))).chain(others.map(|it| (it, 0))) {
+        let mut both = vec![false; sides[side].len()];
+        names(side).for_each_common(names(by), |own, other| {
+            both[own] = sides[side][own] && sides[by][other];
+        })?;
+        sides[side] = both;
+    }
+    let filtered = !plan.description.filters.is_empty();
+    match sides[0].contains(&true) {
+        true => Ok(sides),
+        false => Err(Error::NoCommonOrigin { filtered }),
+    }
+}

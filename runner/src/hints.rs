@@ -1,0 +1,139 @@
+//! Signs that a question is not the one that was meant. A mistaken filter is still a filter, so
+//! without these its count would look as sure as any other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+
+use headcount_report::Report;
+use serde::{Deserialize, Serialize};
+
+use crate::data::Frame;
+use crate::executor::lock;
+use crate::expression::slip;
+use crate::selection::{Selection, count};
+use crate::{Error, names};
+
+const SUGGESTIONS: usize = 5;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Hints {
+    /// Each header that the user typed. Until some response has it, with the names that are like it.
+    typed: BTreeMap<String, Option<BTreeSet<String>>>,
+    /// Tests of a pseudo-field's presence: whether each has kept a response, and dropped one.
+    presence_tests: BTreeMap<String, (bool, bool)>,
+}
+
+impl Hints {
+    /// The hints before any block is seen.
+    pub fn new(typed: &BTreeSet<String>) -> Self {
+        let unseen = |name: &String| (name.clone(), Some(BTreeSet::new()));
+        Self {
+            typed: typed.iter().map(unseen).collect(),
+            presence_tests: BTreeMap::new(),
+        }
+    }
+
+    /// Adds what a block shows.
+    pub fn observe(
+        hints: &Mutex<Self>,
+        frame: &mut Frame<'_>,
+        selection: Selection<'_>,
+    ) -> Result<(), Error> {
+        let unseen = |(name, near): (&String, &Option<_>)| near.as_ref().map(|_| name.clone());
+        let unseen = Vec::from_iter(lock(hints).typed.iter().filter_map(unseen));
+        let mut own = Self::default();
+        for header in unseen {
+            let names = frame.names().map(String::from_utf8_lossy);
+            let near = names.filter(|name| names::is_near(&header, name));
+            let near = (!frame.has(&header)).then(|| near.map(String::from).collect());
+            own.typed.insert(header, near);
+        }
+        let filters = selection.filters.iter();
+        for filter in filters.filter(|filter| filter.tests_presence_of_a_usual_fact()) {
+            let alone = Selection {
+                filters: std::slice::from_ref(filter),
+                narrow: None,
+                ..selection
+            };
+            let selected = alone.apply(frame)?;
+            let kept = selected.marks.map_or(0, |marks| count(&marks));
+            let seen = (
+                kept > 0,
+                kept + (selected.failures as usize) < frame.records,
+            );
+            own.presence_tests.insert(filter.text.clone(), seen);
+        }
+        lock(hints).add(own);
+        Ok(())
+    }
+
+    /// Adds the hints from other records.
+    pub fn add(&mut self, other: Self) {
+        for (header, others) in other.typed {
+            let own = self.typed.entry(header).or_insert(Some(BTreeSet::new()));
+            *own = own.take().zip(others).map(|(mut own, others)| {
+                own.extend(others);
+                own
+            });
+        }
+        for (filter, (keeps, drops)) in other.presence_tests {
+            let own = self.presence_tests.entry(filter).or_default();
+            *own = (own.0 || keeps, own.1 || drops);
+        }
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let typed = self.typed.iter().filter_map(|(header, near)| match near {
+            Some(near) => Some(note_on_unseen(header, near)),
+            None => names::pseudo_field_like(header).map(|meant| {
+                format!("{header} is a header that some servers send. Did you mean {meant}?")
+            }),
+        });
+        let idle = self.presence_tests.iter();
+        let idle = idle.filter(|(_, (keeps, drops))| keeps != drops);
+        typed.chain(idle.map(|(filter, &(keeps, _))| {
+            let which = if keeps { "every" } else { "no" };
+            format!(
+                "--where {filter} tests only whether the field is there, and keeps {which} \
+                 response. To test a value, write :main=true, or ':status>=400' with quotes for \
+                 the shell."
+            )
+        }))
+    }
+}
+
+fn note_on_unseen(header: &str, near: &BTreeSet<String>) -> String {
+    let known = near
+        .iter()
+        .map(String::as_str)
+        .chain(names::all_pseudo_fields());
+    let mut near = names::nearest(header, BTreeSet::from_iter(known).into_iter());
+    near.sort_by_key(|name| name.strip_prefix(':') != Some(header));
+    near.truncate(SUGGESTIONS);
+    let note = format!("No response has a header named {header}.");
+    match near.join(" or ") {
+        near if near.is_empty() => note,
+        near => format!("{note} Did you mean {near}?"),
+    }
+}
+
+/// What to say when these filters leave no response.
+pub(crate) fn nothing_passes<'a>(filters: impl Iterator<Item = &'a String>) -> String {
+    let slips = BTreeSet::from_iter(filters.filter_map(|text| slip(text)));
+    let slips = String::from_iter(slips.into_iter().map(|slip| format!("; {slip}")));
+    format!("No response passes --where. `top FIELD` shows a field's values{slips}.")
+}
+
+/// Says so if the filters left nothing of the inputs, or of one side of a comparison.
+pub(crate) fn note_if_nothing_passes(report: &mut Report) {
+    let before = report.earlier.first().map(|old| old.totals.responses);
+    let side = match (before, report.totals.responses) {
+        _ if report.filters.is_empty() => return,
+        (None | Some(0), 0) => "",
+        (Some(0), _) => "Before: ",
+        (_, 0) => "After: ",
+        _ => return,
+    };
+    let note = nothing_passes(report.filters.iter());
+    report.notes.push(format!("{side}{note}"));
+}

@@ -1,0 +1,154 @@
+//! One analysis of a question, ready to be run on blocks.
+
+use headcount_store::Coverage;
+
+use crate::count::groups::Groups;
+use crate::count::outcomes::{Limit, Outcomes, Stop};
+use crate::data::{Frame, Projection};
+use crate::description::Section;
+use crate::expression::Expression;
+use crate::names::{self, Need};
+use crate::question::Subject;
+use crate::selection::count;
+use crate::{Analyse, Error, Fields, Table};
+
+pub(crate) struct Job<'a> {
+    pub subject: Subject<'a>,
+    pub section: Section,
+    /// What the analysis itself reads.
+    pub fields: Fields,
+    parts: Vec<(Box<dyn Analyse + 'a>, Fields)>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(subject: Subject<'a>) -> Result<Self, Error> {
+        let (fields, section, parts) = match subject {
+            Subject::Analysis(analysis) => {
+                let fields = analysis.interesting();
+                let with_fields = |part: Box<dyn Analyse + 'a>| {
+                    let fields = part.interesting();
+                    (part, fields)
+                };
+                let parts = Vec::from_iter(analysis.parts().into_iter().map(with_fields));
+                let mut section = analysis_section(analysis, &fields);
+                section.reads_every_header |= parts.iter().any(|it| it.1.reads_every_header());
+                (fields, section, parts)
+            }
+            Subject::Values(ref values) => (
+                Fields::from([values.field()]),
+                values_section(values),
+                vec![],
+            ),
+        };
+        let job = Self {
+            subject,
+            section,
+            fields,
+            parts,
+        };
+        for field in job.all_fields().flat_map(|fields| &fields.named) {
+            names::field_name(&field.name)?;
+        }
+        Ok(job)
+    }
+
+    fn all_fields(&self) -> impl Iterator<Item = &Fields> {
+        std::iter::once(&self.fields).chain(self.parts.iter().map(|(_, fields)| fields))
+    }
+
+    /// Adds its fields to those that a question reads.
+    pub fn add_to(&self, projection: &mut Projection) {
+        self.all_fields().for_each(|it| it.add_to(projection));
+    }
+
+    /// Whether it is about live fetches that got no response.
+    pub fn reads_failures(&self) -> bool {
+        let mut named = self.all_fields().flat_map(|fields| &fields.named);
+        named.any(|field| matches!(&field.name[..], ":error" | ":cause"))
+    }
+
+    /// Gives `visit` the outcomes of the records that `marks` selects, and their groups. If they
+    /// would take too much memory, it gives those of some of the records at a time.
+    pub fn judge(
+        &self,
+        frame: &mut Frame<'_>,
+        mut marks: Vec<u16>,
+        by: &[Expression],
+        visit: &mut dyn FnMut(&Outcomes<'_>, &Groups, Limit) -> Result<(), Stop>,
+    ) -> Result<(), Error> {
+        let values = by.iter().map(|by| by.evaluate(frame));
+        let groups = Groups::new(marks.clone(), &values.collect::<Result<Vec<_>, _>>()?)?;
+        let records = count(&marks);
+        let limit = Limit::for_records(records);
+        let outcomes = self.outcomes(frame, &groups, limit);
+        match outcomes.and_then(|outcomes| visit(&outcomes, &groups, limit)) {
+            Ok(()) => Ok(()),
+            Err(Stop::Failed(error)) => Err(error),
+            Err(Stop::TooLarge) => {
+                drop(groups);
+                let (mut later, mut seen) = (marks.clone(), 0);
+                for (earlier, later) in marks.iter_mut().zip(&mut later) {
+                    seen += usize::from(*earlier);
+                    *(if seen <= records / 2 { later } else { earlier }) = 0;
+                }
+                self.judge(frame, marks, by, visit)?;
+                self.judge(frame, later, by, visit)
+            }
+        }
+    }
+
+    fn outcomes(
+        &self,
+        frame: &mut Frame<'_>,
+        groups: &Groups,
+        limit: Limit,
+    ) -> Result<Outcomes<'_>, Stop> {
+        match &self.subject {
+            Subject::Values(values) => {
+                let table = &self.section.tables[0];
+                let population = table.population.as_deref().unwrap_or_default();
+                let values = values.evaluate(frame)?;
+                Ok(Outcomes::of_values(values, &table.id, population))
+            }
+            Subject::Analysis(analysis) => {
+                let parts = self.parts.iter().map(|(part, fields)| (&**part, fields));
+                let possible = parts.filter(|(_, fields)| can_read(fields, frame.coverage));
+                let parts = Vec::from_iter([(*analysis, &self.fields)].into_iter().chain(possible));
+                Outcomes::of_analysis(&parts, analysis.is_masked(), frame, groups, limit)
+            }
+        }
+    }
+}
+
+fn can_read(fields: &Fields, coverage: Coverage) -> bool {
+    fields.needs().all(|need| need.is_met(coverage.at_most()))
+}
+
+fn analysis_section(analysis: &dyn Analyse, fields: &Fields) -> Section {
+    let tables = analysis.tables();
+    let is_tables_own = |need: &Need| tables.iter().any(|table| table.needs.contains(need));
+    Section {
+        name: analysis.name(),
+        title: analysis.title(),
+        revision: analysis.revision(),
+        needs: fields.needs().filter(|need| !is_tables_own(need)).collect(),
+        reads_every_header: fields.reads_every_header(),
+        tables,
+    }
+}
+
+fn values_section(values: &Expression) -> Section {
+    let field = values.field();
+    let title = match values {
+        Expression::Members(_) => format!("Commonest members of {field}"),
+        _ => format!("Commonest values of {field}"),
+    };
+    Section {
+        name: "top".into(),
+        revision: 1,
+        needs: vec![Need::Field(field.into())],
+        reads_every_header: false,
+        tables: vec![Table::new(field, &title).of(&format!("responses with {field}"))],
+        title,
+    }
+}

@@ -1,0 +1,182 @@
+//! Partial results: a question's counts over some inputs, to be merged with others.
+
+mod file;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::sync::Arc;
+
+use headcount_convert::{Input, Inputs, Options};
+use headcount_report::Report;
+use headcount_store::{Coverage, Entity, Metadata, Overlap, Spool, Verdict, find_duplicates};
+
+use crate::count::Counted;
+use crate::count::block::{get, put};
+use crate::data::Names;
+use crate::description::Description;
+use crate::executor::Executor;
+use crate::hints::{Hints, note_if_nothing_passes};
+use crate::plan::Scanned;
+use crate::{Error, Query, rank};
+
+/// Counts that have every row, and can be joined with those of other inputs as if all had been read
+/// in one run. They carry their tables, so the analysis itself is not needed again.
+pub struct Partial {
+    description: Description,
+    scanned: Scanned,
+    executor: Executor,
+}
+
+impl Partial {
+    pub(crate) fn new(description: Description, scanned: Scanned, executor: Executor) -> Self {
+        Self {
+            description,
+            scanned,
+            executor,
+        }
+    }
+
+    /// Reads partials that were [written](Self::write) for the same question, and joins them. Of
+    /// the options, the resources and the progress apply.
+    pub fn merge(partials: &Inputs, options: &Options) -> Result<Self, Error> {
+        let executor = Executor::new(options.resources, Arc::clone(&options.progress));
+        let spool = Spool::new(executor.memory_for_blocks());
+        let (mut first, mut parts) = (None, Vec::<Scanned>::new());
+        for input in &partials.files {
+            executor.check_cancelled()?;
+            let opened = open(input).map_err(|error| input.error(error))?;
+            let (description, scanned) = file::read(opened, input.to_string(), &spool)?;
+            let coverage = scanned.metadata.coverage;
+            let first = first.get_or_insert_with(|| (description.clone(), coverage));
+            if let Some(what) = difference((&first.0, first.1), (&description, coverage)) {
+                return Err(Error::Partial {
+                    path: input.to_string(),
+                    cause: format!(
+                        "it differs from {} in {what}; merge only partials of the same command",
+                        partials.files[0]
+                    ),
+                });
+            }
+            parts.push(scanned);
+        }
+        let (description, _) =
+            first.ok_or_else(|| Error::Usage("give at least one partial".into()))?;
+        let mut metadata = Metadata::new(Coverage::everything());
+        let parts = without_duplicates(parts, &partials.files, &mut metadata)?;
+        let scanned = join(parts, metadata, &spool, &executor)?;
+        Ok(Self::new(description, scanned, executor))
+    }
+
+    /// Writes the partial, for [`merge`](Self::merge) on any machine with this version of headcount.
+    pub fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
+        file::write(&self.description, &self.scanned, out)
+    }
+
+    /// The report. Filters and groups were fixed by the counting, so only the query's limit and sort
+    /// order apply.
+    pub fn report(&self, query: &Query) -> Result<Report, Error> {
+        let coverage = self.scanned.metadata.coverage;
+        if let Some(need) = self.description.lacks(coverage) {
+            let (path, cause) = ("the partials".into(), need.complaint(coverage));
+            return Err(Error::Partial { path, cause });
+        }
+        let mut report = rank::report(&self.description, &[&self.scanned], query, &self.executor)?;
+        note_if_nothing_passes(&mut report);
+        Ok(report)
+    }
+}
+
+fn open(input: &Input) -> io::Result<Box<dyn Read>> {
+    Ok(match input.path() {
+        Some(path) => Box::new(BufReader::new(File::open(path)?)),
+        None => Box::new(io::stdin().lock()),
+    })
+}
+
+fn without_duplicates(
+    parts: Vec<Scanned>,
+    files: &[Input],
+    notes: &mut Metadata,
+) -> Result<Vec<Scanned>, Error> {
+    let sources = Vec::from_iter(parts.iter().map(|part| &part.metadata.sources[..]));
+    let (verdicts, mut kept) = (find_duplicates(&sources), Vec::new());
+    for ((part, file), verdict) in parts.into_iter().zip(files).zip(verdicts) {
+        match verdict {
+            Verdict::New => kept.push(part),
+            Verdict::HeldBy(holder) => notes.add_duplicate(&file.name(), &files[holder].name()),
+            Verdict::Overlaps(other) => {
+                return Err(file.error(Overlap(files[other].to_string())).into());
+            }
+        }
+    }
+    Ok(kept)
+}
+
+fn join(
+    parts: Vec<Scanned>,
+    metadata: Metadata,
+    spool: &Spool,
+    executor: &Executor,
+) -> Result<Scanned, Error> {
+    let table = |part: usize, entity| Ok(parts[part].counted.names[entity as usize].clone());
+    let (names, numbered) = Names::join_both(parts.len(), table, executor)?;
+    let mut all = Scanned {
+        counted: Counted {
+            names,
+            blocks: Vec::new(),
+        },
+        inputs: Vec::new(),
+        metadata,
+        failures: 0,
+        hints: Hints::default(),
+    };
+    for (number, mut part) in parts.into_iter().enumerate() {
+        for entity in Entity::ALL.map(|entity| entity as usize) {
+            let joined = numbered[entity].ids(number).map_err(Error::temporary)?;
+            for block in &mut part.counted.blocks {
+                let ids = &mut block.entities[entity].ids;
+                let renumbered =
+                    Vec::from_iter(get::<u32>(ids)?.iter().map(|&id| joined[id as usize]));
+                *ids = put(spool, &renumbered)?;
+            }
+        }
+        all.counted.blocks.extend(part.counted.blocks);
+        all.inputs.extend(part.inputs);
+        all.metadata.append(part.metadata);
+        all.failures = all.failures.saturating_add(part.failures);
+        all.hints.add(part.hints);
+    }
+    // The order of the partials must not show in the result.
+    let (inputs, metadata) = (&mut all.inputs, &mut all.metadata);
+    inputs.sort_by(|a, b| (&a.path, a.records).cmp(&(&b.path, b.records)));
+    metadata.losses.sort();
+    let records = inputs.iter().map(|input| input.records);
+    metadata.first = metadata.first.map(|_| records.fold(0, u64::saturating_add));
+    metadata
+        .sources
+        .sort_by(|a, b| a.fingerprints.cmp(&b.fingerprints));
+    Ok(all)
+}
+
+fn difference(a: (&Description, Coverage), b: (&Description, Coverage)) -> Option<&'static str> {
+    let filters = |description: &Description| BTreeSet::from_iter(description.filters.clone());
+    let headers = |coverage: Coverage| (coverage.other_headers, coverage.at_most().set_cookie);
+    let reads_every_header = a.0.sections.iter().any(|it| it.reads_every_header);
+    let differences = [
+        (
+            (&a.0.name, &a.0.title) != (&b.0.name, &b.0.title),
+            "its analysis",
+        ),
+        (a.0.version != b.0.version, "the version of headcount"),
+        (a.0.sections != b.0.sections, "the version of its analysis"),
+        (filters(a.0) != filters(b.0), "its --where filters"),
+        (a.0.by != b.0.by, "its --by field"),
+        (
+            reads_every_header && headers(a.1) != headers(b.1),
+            "the headers that its source captured",
+        ),
+    ];
+    let mut differences = differences.into_iter();
+    differences.find_map(|(differs, what)| differs.then_some(what))
+}

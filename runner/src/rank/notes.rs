@@ -1,0 +1,68 @@
+//! What a report says of its inputs.
+
+use headcount_report::grouped;
+use headcount_store::{Fact, Metadata};
+
+use crate::plan::Scanned;
+
+/// The notes on each side, oldest first.
+pub(super) fn of_sides(sides: &[&Scanned]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (number, side) in sides.iter().enumerate() {
+        let label = match (sides.len(), number) {
+            (1, _) => String::new(),
+            (2, 0) => "Before: ".into(),
+            (2, _) => "After: ".into(),
+            _ => format!("Input {}: ", number + 1),
+        };
+        notes.extend(
+            of_one(side)
+                .into_iter()
+                .map(|note| format!("{label}{note}")),
+        );
+    }
+    if let [old, .., new] = sides {
+        notes.extend(unlike_pages(&old.metadata, &new.metadata));
+    }
+    notes
+}
+
+fn of_one(side: &Scanned) -> Vec<String> {
+    // A report has the skipped entries as data.
+    let mut notes = headcount_convert::notes(&Metadata {
+        skipped: Default::default(),
+        ..side.metadata.clone()
+    });
+    if side.failures > 0 {
+        let fetches = if side.failures == 1 {
+            "fetch"
+        } else {
+            "fetches"
+        };
+        notes.push(format!(
+            "Left out {} live {fetches} that got no response; `top :error` shows why.",
+            grouped(side.failures)
+        ));
+    }
+    notes.extend(side.hints.notes());
+    notes
+}
+
+/// A note, if a page is not the same thing on both sides of a comparison.
+fn unlike_pages(old: &Metadata, new: &Metadata) -> Option<String> {
+    let only = |test: fn(&Metadata) -> bool| match (test(old), test(new)) {
+        (true, false) => Some("earlier"),
+        (false, true) => Some("later"),
+        _ => None,
+    };
+    if let Some(side) = only(|side| !side.coverage.has(Fact::Page)) {
+        return Some(format!(
+            "The {side} input has no pages, so pages are not counted on either side."
+        ));
+    }
+    let side = only(|side| side.sources.iter().any(|source| source.format == "WARC"))?;
+    Some(format!(
+        "Only the {side} input is from WARC, where each response is its own page and main \
+         document, so pages, :main and :party do not mean the same on both sides."
+    ))
+}

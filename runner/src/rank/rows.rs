@@ -1,0 +1,365 @@
+//! Chooses the rows of one analysis that a report shows, and has them measured.
+//!
+//! Only responses are known for every row. A row has no more origins or pages than responses, so
+//! to rank by those, rows are measured in the order of their responses until no other can lead.
+
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+use headcount_report::{Counts, Measure, Sample};
+
+use super::top_k::TopK;
+use crate::count::distinct::{self, Wanted};
+use crate::count::key::{Place, RowKey, UNGROUPED};
+use crate::count::{Blocks, sums};
+use crate::description::Section;
+use crate::executor::Executor;
+use crate::{Error, Query, Table};
+
+/// About what a row takes while it is measured.
+const BYTES_PER_ROW: usize = 400;
+
+pub(super) struct Row {
+    /// The whole [`RowKey`].
+    pub key: Vec<u8>,
+    /// For each side, oldest first. Origins and pages are 0 until the row is measured.
+    pub counts: Vec<Counts>,
+    /// On the newest side.
+    pub top_origins: Vec<Sample>,
+}
+
+/// One table of one group.
+#[derive(Default)]
+pub(super) struct Rows {
+    /// The number of rows before the limit.
+    pub keys: u64,
+    pub rows: Vec<Row>,
+    /// Unless no other row can be shown: the score by responses and the key of the last one taken.
+    more_after: Option<(u128, Vec<u8>)>,
+}
+
+pub(super) struct Ranking<'a> {
+    executor: &'a Executor,
+    sides: &'a [Blocks<'a>],
+    section: &'a Section,
+    query: &'a Query,
+    groups: HashSet<&'a [u8]>,
+    /// Those in which the leaders are wanted.
+    measures: Vec<Measure>,
+    nothing: Vec<Counts>,
+    denominators: HashMap<Vec<u8>, Row>,
+    /// By [`RowKey::prefix`].
+    pub tables: HashMap<Vec<u8>, Rows>,
+}
+
+/// One thread's search through the rows of one table.
+struct Search<'a> {
+    of: &'a [Counts],
+    after: Option<&'a (u128, Vec<u8>)>,
+    /// For each measure, the score that a row must be able to pass.
+    floors: Vec<(Measure, u128)>,
+    top: TopK<Vec<u64>>,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(
+        executor: &'a Executor,
+        sides: &'a [Blocks<'a>],
+        section: &'a Section,
+        query: &'a Query,
+        groups: &'a [Vec<u8>],
+        has_pages: bool,
+    ) -> Result<Self, Error> {
+        let pages = has_pages.then_some(0);
+        let nothing = Counts {
+            pages,
+            ..Counts::default()
+        };
+        let measures = Measure::ALL
+            .into_iter()
+            .filter(|it| it.of(nothing).is_some());
+        let mut this = Self {
+            executor,
+            sides,
+            section,
+            query,
+            groups: groups
+                .iter()
+                .map(Vec::as_slice)
+                .chain([UNGROUPED])
+                .collect(),
+            measures: measures
+                .filter(|&it| query.for_every_sort || it == query.sort)
+                .collect(),
+            nothing: vec![nothing; sides.len()],
+            denominators: HashMap::default(),
+            tables: HashMap::default(),
+        };
+        let mut new = this.find_denominators()?;
+        let by_key = |row: &Row| {
+            (
+                row.key.clone(),
+                this.unmeasured(row.key.clone(), row.counts.iter().map(|it| it.responses)),
+            )
+        };
+        this.denominators = new.iter().map(by_key).collect();
+        new.extend(this.next_rows(true)?);
+        while !new.is_empty() {
+            this.measure(&mut new)?;
+            this.keep_leaders(new);
+            new = this.next_rows(false)?;
+        }
+        Ok(this)
+    }
+
+    /// For each side, the counts of a group's totals, or of a population in it.
+    pub fn denominator(&self, group: &[u8], table: Option<&Table>) -> &[Counts] {
+        let population = table.and_then(|table| table.population.as_ref());
+        let place = population.map_or(Place::Totals, |it| Place::Population(it.as_bytes()));
+        let row = self.denominators.get(&RowKey::prefix(group, place));
+        row.map_or(&self.nothing, |row| &row.counts)
+    }
+
+    fn declared(&self, place: Place<'_>) -> Option<&'a Table> {
+        match place {
+            Place::Declared(table) => self.section.tables.get(table),
+            _ => None,
+        }
+    }
+
+    fn limit(&self, place: Place<'_>) -> usize {
+        // A histogram without some of its bins would have another shape.
+        match self
+            .declared(place)
+            .is_some_and(|table| !table.bins.is_empty())
+        {
+            true => usize::MAX,
+            false => self.query.limit,
+        }
+    }
+
+    fn unmeasured(&self, key: Vec<u8>, responses: impl Iterator<Item = u64>) -> Row {
+        let counts = |responses| Counts {
+            responses,
+            ..self.nothing[0]
+        };
+        Row {
+            key,
+            counts: responses.map(counts).collect(),
+            top_origins: Vec::new(),
+        }
+    }
+
+    fn find_denominators(&self) -> Result<Vec<Row>, Error> {
+        let keep = |rows: &mut Vec<Row>, key: &[u8], responses: &[u64]| {
+            if RowKey::parse(key).is_some_and(|row| self.groups.contains(row.group)) {
+                rows.push(self.unmeasured(key.to_vec(), responses.iter().copied()));
+            }
+        };
+        let sums = Blocks::sums(self.sides, |block| &block.denominators);
+        let found = sums::add_up(self.executor, &sums, Vec::new, keep)?;
+        Ok(found.into_iter().flatten().collect())
+    }
+
+    /// For each table, the rows with the most responses among those that may still be shown.
+    fn next_rows(&mut self, is_first: bool) -> Result<Vec<Row>, Error> {
+        let open = self
+            .tables
+            .values()
+            .filter(|it| it.more_after.is_some())
+            .count();
+        if !is_first && open == 0 {
+            return Ok(Vec::new());
+        }
+        let batch = (self.executor.memory_for_a_stage() / BYTES_PER_ROW / open.max(1)).max(16);
+        let start_search = |row: RowKey<'_>, prefix: &[u8]| {
+            let of = self.denominator(row.group, self.declared(row.place));
+            let (after, floors, limit) = match self.tables.get(prefix) {
+                None if is_first => (None, Vec::new(), self.limit(row.place)),
+                table => {
+                    let (after, rows) = (table?.more_after.as_ref()?, &table?.rows);
+                    (Some(after), self.floors(rows, of), batch)
+                }
+            };
+            let top = TopK::new(limit);
+            Some(Search {
+                of,
+                after,
+                floors,
+                top,
+            })
+        };
+        let offer = |searches: &mut hashbrown::HashMap<Vec<u8>, _, Hasher>,
+                     key: &[u8],
+                     responses: &[u64]| {
+            let Some(row) = RowKey::parse(key) else {
+                return;
+            };
+            if row.group == UNGROUPED || self.groups.contains(row.group) {
+                let prefix = &key[..key.len() - row.key.len()];
+                let search = searches
+                    .entry_ref(prefix)
+                    .or_insert_with(|| start_search(row, prefix));
+                if let Some(search) = search {
+                    Search::offer(search, row.key, responses);
+                }
+            }
+        };
+        let sums = Blocks::sums(self.sides, |block| &block.keys);
+        let mut found = HashMap::<Vec<u8>, TopK<Vec<u64>>>::default();
+        for (prefix, search) in sums::add_up(self.executor, &sums, Default::default, offer)?
+            .into_iter()
+            .flatten()
+        {
+            match (search, found.get_mut(&prefix)) {
+                (Some(search), Some(top)) => top.append(search.top),
+                (Some(search), None) => drop(found.insert(prefix, search.top)),
+                (None, _) => {}
+            }
+        }
+
+        let mut rows = Vec::new();
+        self.tables
+            .values_mut()
+            .for_each(|table| table.more_after = None);
+        for (prefix, top) in found {
+            let offered = top.offered;
+            let taken = top.into_sorted();
+            let has_more = offered > taken.len() as u64 && self.measures != [Measure::Responses];
+            let mut last = None;
+            for (score, key, responses) in taken {
+                rows.push(self.unmeasured([&prefix[..], &key].concat(), responses.into_iter()));
+                last = Some((score, key));
+            }
+            let table = self.tables.entry(prefix).or_default();
+            table.keys = table.keys.max(offered);
+            table.more_after = last.filter(|_| has_more);
+        }
+        Ok(rows)
+    }
+
+    /// For origins and for pages, the score of the last row that leads in them so far.
+    fn floors(&self, rows: &[Row], of: &[Counts]) -> Vec<(Measure, u128)> {
+        let floor = |&measure: &Measure| {
+            let mut scores = Vec::from_iter(
+                rows.iter()
+                    .map(|row| Reverse(score(measure, &row.counts, of))),
+            );
+            (
+                measure,
+                scores.select_nth_unstable(self.query.limit - 1).1.0,
+            )
+        };
+        let measures = self.measures.iter().filter(|&&it| it != Measure::Responses);
+        measures.map(floor).collect()
+    }
+
+    fn measure(&self, rows: &mut [Row]) -> Result<(), Error> {
+        for (side, blocks) in self.sides.iter().enumerate() {
+            let wanted = Vec::from_iter(rows.iter().map(|row| {
+                let table = RowKey::parse(&row.key).and_then(|row| self.declared(row.place));
+                Wanted {
+                    key: &row.key,
+                    responses: row.counts[side].responses,
+                    with_top_origins: side + 1 == self.sides.len()
+                        && table.is_some_and(|it| it.top_origins),
+                }
+            }));
+            let counted = distinct::count(self.executor, blocks, &wanted)?;
+            for (row, distinct) in rows.iter_mut().zip(counted) {
+                let counts = &mut row.counts[side];
+                counts.origins = distinct.counts[0];
+                counts.pages = counts.pages.and(Some(distinct.counts[1]));
+                row.top_origins = distinct.top_origins;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds measured rows to their tables, and drops those that lead in no measure.
+    fn keep_leaders(&mut self, new: Vec<Row>) {
+        for row in new {
+            let own = RowKey::parse(&row.key).map_or(0, |row| row.key.len());
+            match self.tables.get_mut(&row.key[..row.key.len() - own]) {
+                Some(table) => table.rows.push(row),
+                None => drop(self.denominators.insert(row.key.clone(), row)),
+            }
+        }
+        let mut tables = std::mem::take(&mut self.tables);
+        for (prefix, Rows { rows, .. }) in &mut tables {
+            let Some(RowKey { group, place, .. }) = RowKey::parse(prefix) else {
+                continue;
+            };
+            let (of, limit) = (
+                self.denominator(group, self.declared(place)),
+                self.limit(place),
+            );
+            let order = |measure: Measure| {
+                let rank = move |row: &Row| {
+                    Reverse([measure, Measure::Responses].map(|it| score(it, &row.counts, of)))
+                };
+                move |a: &Row, b: &Row| (rank(a), &a.key).cmp(&(rank(b), &b.key))
+            };
+            let mut leaders = Vec::new();
+            for &measure in &self.measures {
+                // A row that leads in an earlier measure still takes one of this one's places.
+                let mut all = Vec::from_iter(rows.iter().chain(&leaders).zip(0..));
+                if all.len() > limit {
+                    all.select_nth_unstable_by(limit, |a, b| order(measure)(a.0, b.0));
+                    all.truncate(limit);
+                }
+                let mut leads = vec![false; rows.len() + leaders.len()];
+                all.into_iter().for_each(|(_, at)| leads[at] = true);
+                let mut leads = leads.into_iter();
+                leaders.extend(rows.extract_if(.., |_| leads.next() == Some(true)));
+            }
+            leaders.sort_by(order(self.query.sort));
+            *rows = leaders;
+        }
+        self.tables = tables;
+    }
+}
+
+type Hasher = foldhash::fast::RandomState;
+
+impl Search<'_> {
+    #[inline]
+    fn offer(&mut self, key: &[u8], responses: &[u64]) {
+        let scaled = |measure| {
+            scaled(
+                measure,
+                responses[0],
+                responses[responses.len() - 1],
+                self.of,
+            )
+        };
+        let [old, new] = scaled(Measure::Responses);
+        let score = new.abs_diff(old);
+        if let Some((last_score, last_key)) = self.after {
+            let may_lead = |&(measure, floor): &_| scaled(measure).into_iter().any(|it| it > floor);
+            let is_new = (Reverse(score), key) > (Reverse(*last_score), last_key);
+            if !is_new || !self.floors.iter().any(may_lead) {
+                return;
+            }
+        }
+        self.top.offer(score, key, || responses.to_vec());
+    }
+}
+
+/// What rows are ranked by: a count, or in a comparison the size of the change in share.
+fn score(measure: Measure, counts: &[Counts], of: &[Counts]) -> u128 {
+    let [old, new] = [counts[0], counts[counts.len() - 1]].map(|it| measure.of(it).unwrap_or(0));
+    let [old, new] = scaled(measure, old, new, of);
+    new.abs_diff(old)
+}
+
+/// The oldest and newest shares, multiplied by both denominators to stay exact. Where there is only
+/// one side, they are 0 and its count.
+#[inline]
+fn scaled(measure: Measure, old: u64, new: u64, of: &[Counts]) -> [u128; 2] {
+    let [of_old, .., of_new] = *of else {
+        return [0, new.into()];
+    };
+    let times = |count: u64, of| u128::from(count) * u128::from(measure.of(of).unwrap_or(0).max(1));
+    [times(old, of_new), times(new, of_old)]
+}

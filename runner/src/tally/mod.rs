@@ -1,0 +1,201 @@
+//! What an analysis counts into.
+
+mod items;
+mod marks;
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+pub(crate) use self::items::{Item, Items, Kind};
+pub(crate) use self::marks::{Mark, MarkSets};
+use crate::response::FunctionId;
+use crate::{Field, Finding, Key, TableDef};
+
+/// What an analysis counts into. A response counts once in a row, however often it is counted.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub(crate) items: Items,
+    pub(crate) sets: MarkSets,
+    /// What has been counted since the last verdict was taken.
+    marks: Vec<Mark>,
+    /// The amounts of all verdicts, and then those since the last one.
+    pub(crate) amounts: Vec<Amount>,
+    verdicts_end: u32,
+    /// The amounts of [`per_value`](Self::per_value) and [`per_case`](Self::per_case).
+    cached_amounts: Vec<Amount>,
+}
+
+/// A number that one response adds to a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Amount {
+    Sum(u32, u64),
+    Observation(u32, i64),
+}
+
+/// All that one call of an analysis counted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Verdict {
+    pub mark: Mark,
+    /// A range of [`Tally::amounts`], or of the cached ones.
+    pub amounts: Range<u32>,
+}
+
+impl Tally {
+    /// Counts the response in the row `key` of a table, which is a [`TableDef`] or an id.
+    #[inline]
+    pub fn count(&mut self, table: &(impl AsRef<str> + ?Sized), key: impl Key) -> Entry<'_> {
+        let row = self.items.row(table.as_ref(), key);
+        self.marks.push(Mark::of_item(row));
+        Entry { tally: self, row }
+    }
+
+    /// Counts the response in the table's [row](crate::RowDef::finding) for `finding`. If the table
+    /// lists none, the key is the finding's id.
+    #[inline]
+    pub fn count_finding(&mut self, table: &TableDef, finding: &Finding) -> Entry<'_> {
+        self.count(table, table.key_of(finding).unwrap_or(finding.id))
+    }
+
+    /// Counts the response in a population, which tables can have as their
+    /// [denominator](crate::Table::of).
+    #[inline]
+    pub fn among(&mut self, population: &str) {
+        let population = self.items.population(population);
+        self.marks.push(Mark::of_item(population));
+    }
+
+    /// Counts what `count` counts for this field, calling it only once for each distinct value.
+    ///
+    /// Use it when the interesting fields together are different for nearly every response, but
+    /// each alone repeats. A closure may capture only what stays the same for the whole run, such
+    /// as the analysis. Anything else that it depends on is a [case](Self::per_case).
+    #[inline]
+    pub fn per_value<F: Fn(Field<'_>, &mut Tally)>(&mut self, field: Field<'_>, count: F) {
+        let function = FunctionId::of::<F, fn(Field<'_>, &mut Tally)>(&count);
+        let cell = field.memo::<Verdict>(function);
+        match cell.get() {
+            Some(cached) => self.repeat(cached),
+            None => drop(cell.set(self.cache(|tally| count(field, tally)))),
+        }
+    }
+
+    /// Like [`per_value`](Self::per_value), for each distinct pair of a value and a `case`.
+    ///
+    /// Use it when many fields come down to a small verdict, which is counted in many tables.
+    #[inline]
+    pub fn per_case<C, F>(&mut self, field: Field<'_>, case: C, count: F)
+    where
+        C: Copy + Eq + Hash + 'static,
+        F: Fn(Field<'_>, C, &mut Tally),
+    {
+        let function = FunctionId::of::<F, fn(Field<'_>, C, &mut Tally)>(&count);
+        let cell = field.memo::<RefCell<HashMap<C, Verdict>>>(function);
+        let cases = cell.get_or_init(RefCell::default);
+        if let Some(cached) = cases.borrow().get(&case) {
+            return self.repeat(cached);
+        }
+        let cached = self.cache(|tally| count(field, case, tally));
+        cases.borrow_mut().insert(case, cached);
+    }
+
+    fn cache(&mut self, count: impl FnOnce(&mut Self)) -> Verdict {
+        let (marks, amounts) = (self.marks.len(), self.amounts.len());
+        count(self);
+        let mark = self.sets.union(&self.marks[marks..]);
+        self.marks.truncate(marks);
+        self.add(mark);
+        let start = self.cached_amounts.len() as u32;
+        self.cached_amounts.extend(&self.amounts[amounts..]);
+        let amounts = start..self.cached_amounts.len() as u32;
+        Verdict { mark, amounts }
+    }
+
+    #[inline]
+    fn repeat(&mut self, cached: &Verdict) {
+        self.add(cached.mark);
+        for amount in cached.amounts.clone() {
+            self.amounts.push(self.cached_amounts[amount as usize]);
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, mark: Mark) {
+        if mark != Mark::NOTHING {
+            self.marks.push(mark);
+        }
+    }
+
+    pub(crate) fn new(is_masked: bool) -> Self {
+        Self {
+            items: Items::new(is_masked),
+            ..Self::default()
+        }
+    }
+
+    /// What has been counted since the last verdict.
+    #[inline]
+    pub(crate) fn take_verdict(&mut self) -> Verdict {
+        let mark = self.sets.union(&self.marks);
+        self.marks.clear();
+        let end = self.amounts.len() as u32;
+        let amounts = std::mem::replace(&mut self.verdicts_end, end)..end;
+        Verdict { mark, amounts }
+    }
+
+    /// Forgets all amounts, once no verdict or field that refers to them is left.
+    pub(crate) fn clear_amounts(&mut self) {
+        self.amounts.clear();
+        self.cached_amounts.clear();
+        self.verdicts_end = 0;
+    }
+
+    /// About the memory that it takes, in bytes.
+    pub(crate) fn size(&self) -> usize {
+        let amounts = self.amounts.len() + self.cached_amounts.len();
+        self.items.size() + self.sets.size() + amounts * size_of::<Amount>()
+    }
+}
+
+/// A row that the response was just counted in, to which more can be said.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    tally: &'a mut Tally,
+    row: u32,
+}
+
+impl Entry<'_> {
+    /// Adds to the row's sum.
+    #[inline]
+    pub fn sum(self, amount: u64) -> Self {
+        self.tally.amounts.push(Amount::Sum(self.row, amount));
+        self
+    }
+
+    /// Adds a value to the row's distribution, which is reported as exact percentiles.
+    #[inline]
+    pub fn observe(self, value: i64) -> Self {
+        let observation = Amount::Observation(self.row, value);
+        self.tally.amounts.push(observation);
+        self
+    }
+
+    /// Offers an example. The row shows the commonest ones.
+    pub fn sample(self, value: impl Key) -> Self {
+        self.detail(Kind::Sample, value)
+    }
+
+    /// Adds a named remark, which should be the same whenever the row is counted.
+    pub fn label(self, name: &str, value: impl Key) -> Self {
+        self.detail(Kind::Label, (name, "\0", value))
+    }
+
+    #[inline]
+    fn detail(self, kind: Kind, text: impl Key) -> Self {
+        let detail = self.tally.items.detail(kind, self.row, text);
+        self.tally.marks.push(Mark::of_item(detail));
+        self
+    }
+}

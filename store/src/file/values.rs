@@ -1,0 +1,236 @@
+//! A column's dictionary: its distinct values, and their bytes in a file.
+
+use super::hex::{self, Packed};
+use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, date};
+use crate::error::Damage;
+use crate::varint;
+
+pub(super) const MALFORMED: Damage = Damage("a column cannot be decoded");
+
+/// The first byte of a dictionary whose values may be in any order.
+const TYPED: u8 = 0;
+/// The first byte of a dictionary whose values leave out what they share with the one before.
+const SORTED: u8 = 1;
+
+/// In a typed dictionary, each value has one of these tags, or else [`TEXT`] plus its length.
+const DATE: usize = 0;
+const NUMBER: usize = 1;
+const TEXT: usize = 2;
+
+/// Less text than this is compressed together with that of other columns, and is not packed.
+const PACKED_FROM: usize = 2 << 10;
+
+/// The distinct values of one field in one block. Their codes count from 1, which leaves 0 for a
+/// record without the field.
+#[derive(Debug)]
+pub struct Values {
+    bytes: Vec<u8>,
+    /// The value with code `c` ends at `ends[c]`.
+    ends: Vec<u32>,
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self {
+            bytes: Vec::new(),
+            ends: vec![0],
+        }
+    }
+}
+
+impl<T: AsRef<[u8]>> FromIterator<T> for Values {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        let mut all = Self::default();
+        for value in values {
+            all.push(value.as_ref());
+        }
+        all
+    }
+}
+
+impl Values {
+    /// The number of values, which is also the highest code.
+    pub fn len(&self) -> usize {
+        self.ends.len() - 1
+    }
+
+    /// Whether there is no value.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value with this code, which is not 0. For a header, it is a [`Cell`](crate::Cell).
+    #[inline]
+    pub fn get(&self, code: u16) -> &[u8] {
+        self.at(usize::from(code) - 1)
+    }
+
+    /// The value at this place, counting from 0.
+    #[inline]
+    pub fn at(&self, index: usize) -> &[u8] {
+        &self.bytes[self.ends[index] as usize..self.ends[index + 1] as usize]
+    }
+
+    /// The values, from code 1 up.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + Clone {
+        let value = |ends: &[u32]| &self.bytes[ends[0] as usize..ends[1] as usize];
+        self.ends.windows(2).map(value)
+    }
+
+    /// Whether any value has several lines.
+    pub fn has_repeats(&self) -> bool {
+        memchr::memchr(b'\n', &self.bytes).is_some()
+    }
+
+    /// The memory that the values take, in bytes.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + size_of_val(&self.ends[..])
+    }
+
+    /// Adds a value.
+    #[inline]
+    pub fn push(&mut self, value: &[u8]) {
+        self.bytes.extend_from_slice(value);
+        self.ends.push(self.bytes.len() as u32);
+    }
+
+    /// Reads the `count` values that are all of `input`.
+    pub(super) fn decode(input: &[u8], count: usize) -> Result<Self, Damage> {
+        let mut input = &hex::unpack(input)?[..];
+        let values = match input.split_off_first() {
+            _ if count > MAX_BLOCK_RECORDS => Err(MALFORMED),
+            Some(&TYPED) => Self::read_typed(&mut input, count),
+            Some(&SORTED) => Self::read_sorted(&mut input, count),
+            _ => Err(MALFORMED),
+        }?;
+        input.is_empty().then_some(values).ok_or(MALFORMED)
+    }
+
+    fn read_typed(input: &mut &[u8], count: usize) -> Result<Self, Damage> {
+        let mut tags = Vec::with_capacity(count);
+        let (mut numbers, mut text_length) = (0, 0);
+        for _ in 0..count {
+            let tag = bounded(input, MAX_BLOCK_BYTES)?;
+            numbers += usize::from(tag < TEXT);
+            text_length += tag.saturating_sub(TEXT);
+            tags.push(tag);
+        }
+        let planes = input.split_off(..4 * numbers).ok_or(MALFORMED)?;
+        let mut text = input.split_off(..text_length).ok_or(MALFORMED)?;
+        let number = |at| u32::from_le_bytes([0, 1, 2, 3].map(|n| planes[n * numbers + at]));
+        let mut values = Self::default();
+        values.ends.reserve(count);
+        values.bytes.reserve(text_length + 29 * numbers);
+        let mut next = 0;
+        for tag in tags {
+            match tag {
+                DATE => values.push(&date::format(number(next))),
+                NUMBER => values.push(itoa::Buffer::new().format(number(next)).as_bytes()),
+                _ => values.push(text.split_off(..tag - TEXT).ok_or(MALFORMED)?),
+            }
+            next += usize::from(tag < TEXT);
+        }
+        Ok(values)
+    }
+
+    pub(super) fn read_sorted(input: &mut &[u8], count: usize) -> Result<Self, Damage> {
+        let mut values = Self::default();
+        let mut lengths = Vec::with_capacity(count);
+        let (mut end, mut previous_length) = (0, 0);
+        for _ in 0..count {
+            let shared = bounded(input, previous_length.min(MAX_BLOCK_BYTES - end))?;
+            let own = bounded(input, MAX_BLOCK_BYTES - end - shared)?;
+            previous_length = shared + own;
+            end += previous_length;
+            values.ends.push(end as u32);
+            lengths.push((shared, own));
+        }
+        values.bytes.reserve(end);
+        let mut previous = 0;
+        for (shared, own) in lengths {
+            let start = values.bytes.len();
+            values.bytes.extend_from_within(previous..previous + shared);
+            let own = input.split_off(..own).ok_or(MALFORMED)?;
+            values.bytes.extend_from_slice(own);
+            previous = start;
+        }
+        Ok(values)
+    }
+}
+
+/// The bytes of values in any order. Dates and decimal numbers take four bytes each.
+pub(super) fn encode_typed<'a>(values: impl Iterator<Item = &'a [u8]>) -> Packed {
+    let mut out = vec![TYPED];
+    let (mut texts, mut numbers) = (Vec::new(), Vec::new());
+    for value in values {
+        let typed = date::parse(value).map(|time| (DATE, time));
+        match typed.or_else(|| Some((NUMBER, plain_number(value)?))) {
+            Some((tag, number)) => {
+                out.push(tag as u8);
+                numbers.push(number);
+            }
+            None => {
+                varint::write(&mut out, (TEXT + value.len()) as u64);
+                texts.push(value);
+            }
+        }
+    }
+    // The high bytes are much alike, and compress well when they are next to each other.
+    for shift in [0, 8, 16, 24] {
+        out.extend(numbers.iter().map(|number| (number >> shift) as u8));
+    }
+    with_texts(out, &texts)
+}
+
+/// The bytes of values that are in ascending order.
+pub(super) fn encode_sorted<'a>(values: impl Iterator<Item = &'a [u8]>) -> Packed {
+    let mut out = vec![SORTED];
+    let (mut previous, mut suffixes) = (&[][..], Vec::new());
+    for value in values {
+        let shared = shared_prefix(previous, value);
+        varint::write(&mut out, shared as u64);
+        varint::write(&mut out, (value.len() - shared) as u64);
+        suffixes.push(&value[shared..]);
+        previous = value;
+    }
+    with_texts(out, &suffixes)
+}
+
+fn with_texts(mut out: Vec<u8>, texts: &[&[u8]]) -> Packed {
+    let start = out.len();
+    out.reserve(texts.iter().map(|text| text.len()).sum());
+    for text in texts {
+        out.extend_from_slice(text);
+    }
+    let is_worth_packing = out.len() - start >= PACKED_FROM;
+    hex::pack(&out, if is_worth_packing { start } else { out.len() })
+}
+
+/// The number that is spelt exactly so: with no sign, and no leading zero.
+#[inline]
+fn plain_number(text: &[u8]) -> Option<u32> {
+    if !matches!(text, [b'0'] | [b'1'..=b'9', ..]) {
+        return None;
+    }
+    text.iter().try_fold(0_u32, |number, &byte| {
+        number
+            .checked_mul(10)?
+            .checked_add(char::from(byte).to_digit(10)?)
+    })
+}
+
+fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    let bytes = a[whole..].iter().zip(&b[whole..]);
+    whole + bytes.take_while(|(a, b)| a == b).count()
+}
+
+/// Takes a varint that is no larger than `most`.
+#[inline]
+pub(super) fn bounded(input: &mut &[u8], most: usize) -> Result<usize, Damage> {
+    match varint::read(input) {
+        Some(number) if number <= most as u64 => Ok(number as usize),
+        _ => Err(MALFORMED),
+    }
+}
