@@ -1,10 +1,8 @@
-//! Unzips a stream of gzip members. On a dump this is the step that no other core can help with,
-//! and sirocco takes about two thirds of the time of zlib-rs for it.
+//! Inflates a gzip file as a stream.
 
 use std::io::{self, BufRead, Read};
 
-use sirocco::Format;
-use sirocco::inflate::Reader;
+use flate2::bufread::GzDecoder;
 
 /// Whether these are the first bytes of a gzip file.
 pub fn begins(start: &[u8]) -> bool {
@@ -14,14 +12,14 @@ pub fn begins(start: &[u8]) -> bool {
 /// Inflates any number of members, one after another.
 pub struct Decoder<R> {
     /// `None` after the last member.
-    member: Option<Reader<R>>,
+    member: Option<GzDecoder<R>>,
 }
 
 impl<R: BufRead> Decoder<R> {
     /// A decoder of the members in `compressed`.
     pub fn new(compressed: R) -> Self {
         Self {
-            member: Some(Reader::new(Format::Gzip, compressed)),
+            member: Some(GzDecoder::new(compressed)),
         }
     }
 }
@@ -38,8 +36,8 @@ impl<R: BufRead> Read for Decoder<R> {
                 .member
                 .take()
                 .filter(|_| has_more)
-                .map(Reader::into_inner);
-            self.member = rest.map(|rest| Reader::new(Format::Gzip, rest));
+                .map(GzDecoder::into_inner);
+            self.member = rest.map(GzDecoder::new);
         }
         Ok(0)
     }

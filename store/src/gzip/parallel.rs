@@ -9,10 +9,9 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
+use flate2::bufread::{GzDecoder, MultiGzDecoder};
 use memchr::memmem;
 use rayon::ThreadPool;
-use sirocco::Format::Gzip;
-use sirocco::inflate::{Decoder, Reader};
 
 use super::decoder::has_another_member;
 
@@ -20,19 +19,17 @@ const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const CHUNK_BYTES: usize = 256 << 10;
 const MAX_UNZIPPED_BYTES: usize = 32 * CHUNK_BYTES;
 const MAX_CHUNKS_AHEAD: usize = 8;
-/// How many false beginnings a member may hold, as when a body is itself gzipped.
-const MAX_FALSE_STARTS: usize = 4;
 
 /// Whether a file that begins with these bytes seems to be made of small members.
 pub fn has_small_members(mut start: &[u8]) -> bool {
-    let mut first = Reader::new(Gzip, &mut start).take(CHUNK_BYTES as u64);
+    let mut first = GzDecoder::new(&mut start).take(CHUNK_BYTES as u64);
     io::copy(&mut first, &mut io::sink()).is_ok() && start.starts_with(MAGIC)
 }
 
 /// Gives the same bytes as a [`Decoder`](super::Decoder), faster if the members are small.
 pub struct ParallelDecoder<R> {
     /// It holds the chunks even while it is not in use.
-    stream: Reader<Chunks<R>>,
+    stream: GzDecoder<Chunks<R>>,
     in_member: bool,
     unzipped: Cursor<Vec<u8>>,
 }
@@ -41,7 +38,7 @@ impl<R: Read> ParallelDecoder<R> {
     /// A decoder of the members in `zipped`, which has `pool` inflate them.
     pub fn new(zipped: R, pool: Arc<ThreadPool>) -> Self {
         Self {
-            stream: Reader::new(Gzip, Chunks::new(Some((zipped, pool)))),
+            stream: GzDecoder::new(Chunks::new(Some((zipped, pool)))),
             in_member: true,
             unzipped: Cursor::default(),
         }
@@ -65,7 +62,7 @@ impl<R: Read> Read for ParallelDecoder<R> {
             } else if let Some(unzipped) = chunks.take_unzipped() {
                 self.unzipped = Cursor::new(unzipped);
             } else {
-                self.stream = Reader::new(Gzip, std::mem::replace(chunks, Chunks::new(None)));
+                self.stream = GzDecoder::new(std::mem::replace(chunks, Chunks::new(None)));
                 self.in_member = true;
             }
         }
@@ -162,36 +159,10 @@ impl<R: Read> Read for Chunks<R> {
 
 /// Unzips bytes that are whole members and nothing else.
 fn unzip(zipped: &[u8]) -> Option<Vec<u8>> {
-    let mut ends = memmem::find_iter(zipped, MAGIC)
-        .skip(1)
-        .chain([zipped.len()]);
-    let (mut decoder, mut unzipped, mut start) = (Decoder::new(Gzip), Vec::new(), 0);
-    unzipped.reserve(6 * zipped.len());
-    while start < zipped.len() {
-        let mut tried = ends.by_ref().take(MAX_FALSE_STARTS + 1);
-        start = tried.find(|&end| append(&mut decoder, &zipped[start..end], &mut unzipped))?;
-    }
-    Some(unzipped)
-}
-
-/// Appends the content of `member`, if it is exactly one.
-fn append(decoder: &mut Decoder, member: &[u8], out: &mut Vec<u8>) -> bool {
-    let Some(&size) = member.last_chunk() else {
-        return false;
-    };
-    let (start, size) = (out.len(), u32::from_le_bytes(size) as usize);
-    if size > MAX_UNZIPPED_BYTES - start {
-        return false;
-    }
-    out.resize(start + size, 0);
-    decoder.reset();
-    let is_whole = decoder
-        .decompress(member, &mut out[start..], true)
-        .is_ok_and(|step| step.done && step.consumed == member.len());
-    if !is_whole {
-        out.truncate(start);
-    }
-    is_whole
+    let mut unzipped = Vec::with_capacity(6 * zipped.len());
+    let mut limited = MultiGzDecoder::new(zipped).take(MAX_UNZIPPED_BYTES as u64 + 1);
+    let length = limited.read_to_end(&mut unzipped).ok()?;
+    (length <= MAX_UNZIPPED_BYTES).then_some(unzipped)
 }
 
 #[cfg(test)]
