@@ -102,9 +102,7 @@ pub(super) fn is_plainly_no_capture(name: &str, stream: &Stream, format: Option<
         false
     } else if is_stored_body(stem) {
         true
-    } else if is_json {
-        begins_with_json(stream)
-    } else if without_bom(start).trim_ascii_start().starts_with(b"{\"") {
+    } else if is_json || without_bom(start).trim_ascii_start().starts_with(b"{\"") {
         begins_with_json(stream)
     } else {
         is_text(start) || OTHER_MAGIC.iter().any(|magic| start.starts_with(magic))
