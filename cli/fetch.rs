@@ -138,7 +138,7 @@ fn contents(output: &Path, summary: &Summary) -> String {
 }
 
 /// What to do about the commonest cause of failure.
-fn advice(summary: &Summary) -> String {
+pub fn advice(summary: &Summary) -> String {
     let Some((name, _)) = summary.causes.iter().max_by_key(|&(_, count)| count) else {
         return "; check the list and the network".into();
     };

@@ -1,17 +1,20 @@
 //! The `headcount` command.
 
 mod cat;
+mod check;
 mod completions;
 mod diff;
 mod explain;
 mod export;
 mod fetch;
+mod findings;
 mod hammer;
 mod info;
 mod live;
 mod poll;
 mod report;
 mod top;
+mod urls;
 
 use std::process::ExitCode;
 
@@ -36,6 +39,8 @@ enum Command {
     Convert(ConvertArgs),
     Info(info::Args),
     Report(report::Args),
+    Check(check::Args),
+    Findings(findings::Args),
     Top(top::Args),
     Explain(explain::Args),
     Diff(diff::Args),
@@ -62,6 +67,8 @@ impl Command {
             Self::Convert(args) => args.run(),
             Self::Info(args) => args.run(),
             Self::Report(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Findings(args) => args.run(),
             Self::Top(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Diff(args) => args.run(),

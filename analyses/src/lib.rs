@@ -8,6 +8,7 @@
 //! ```
 
 mod cache_control;
+mod check;
 mod cookies;
 mod delivery;
 mod field_key;
@@ -26,6 +27,7 @@ mod weird_values;
 use headcount_runner::Analyse;
 
 pub use cache_control::CacheControl;
+pub use check::{Check, findings};
 pub use cookies::Cookies;
 pub use delivery::Delivery;
 pub use freshness::Freshness;

@@ -44,6 +44,10 @@ impl Rule {
             Some(subject) => subject.text().unwrap_or_default(),
         };
         let mut faults = Faults::of(subject, |_, faults| (self.check)(values, faults));
+        // A subject that was not read as text has no places, though `b""` may seem a slice of it.
+        if values[0].text().is_none() {
+            faults.iter_mut().for_each(|fault| fault.bytes = None);
+        }
         // Newlines join the lines of Set-Cookie, and take one byte less than a fault's offsets allow.
         let widen = |at: usize| at + memchr::memchr_iter(b'\n', &subject[..at]).count();
         for bytes in faults.iter_mut().filter_map(|fault| fault.bytes.as_mut()) {
@@ -160,6 +164,14 @@ impl<'a> Value<'a> {
 #[cfg(test)]
 mod tests {
     use crate::rules::{self, cookies};
+
+    #[test]
+    fn a_fault_in_a_number_has_no_place() {
+        let field = |name: &str| (name == ":status").then_some(&b"401"[..]);
+        let faults = Vec::from_iter(rules::all().flat_map(|rule| rule.check_fields(field)));
+        assert!(!faults.is_empty());
+        assert!(faults.iter().all(|fault| fault.bytes.is_none()));
+    }
 
     #[test]
     fn a_fault_in_a_later_cookie_is_placed_in_its_line() {

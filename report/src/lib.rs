@@ -21,6 +21,7 @@
 //! ```
 
 mod csv;
+mod diagnostics;
 mod escape;
 mod findings;
 mod format;
@@ -40,6 +41,7 @@ mod terminal;
 mod wording;
 
 pub use csv::cell::defuse;
+pub use diagnostics::{Catalogue, CatalogueFormat, Diagnostic, Diagnostics, Example, FieldLine};
 pub use escape::TextRef;
 pub use format::Format;
 pub use model::{

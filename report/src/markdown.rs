@@ -153,7 +153,13 @@ fn write_finding(finding: &Finding, out: &mut Out) -> io::Result<()> {
     if finding.severity != Severity::Info {
         write!(out, " (**{}**)", finding.severity.name())?;
     }
-    write!(out, ": {}", Words(&prose(&finding.sentence)))?;
+    write!(out, ": ")?;
+    write_explanation(finding, out)
+}
+
+/// A finding's sentence and its link.
+pub(crate) fn write_explanation(finding: &Finding, out: &mut Out) -> io::Result<()> {
+    write!(out, "{}", Words(&prose(&finding.sentence)))?;
     let label = prose(&finding.reference.label);
     match link(&finding.reference) {
         _ if label.is_empty() => Ok(()),
@@ -167,7 +173,7 @@ fn marked<'a>(phrase: &'a Phrase) -> Marked<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Within {
+pub(crate) enum Within {
     Text,
     Cell,
 }
@@ -190,7 +196,7 @@ impl Display for Marked<'_> {
 }
 
 /// A code span, in which no markup, link or mention is recognised.
-struct Code<'a>(&'a str, Within);
+pub(crate) struct Code<'a>(pub &'a str, pub Within);
 
 impl Display for Code<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -214,7 +220,7 @@ impl Display for Code<'_> {
 }
 
 /// Prose that may begin a line.
-struct Words<'a>(&'a str);
+pub(crate) struct Words<'a>(pub &'a str);
 
 impl Display for Words<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

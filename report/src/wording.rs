@@ -106,6 +106,15 @@ pub(crate) fn file_name(path: &str) -> &str {
     parts.find(|part| !part.is_empty()).unwrap_or(path)
 }
 
+/// A note on a damaged input gives its path, whose folder a published page must not show.
+pub(crate) fn without_folder(note: &str) -> String {
+    let Some((side, rest)) = note.split_once("Salvaged ") else {
+        return note.into();
+    };
+    let (path, loss) = rest.split_at(rest.find(": ").unwrap_or(rest.len()));
+    format!("{side}Salvaged {}{loss}", file_name(path))
+}
+
 /// What one side of a report was counted from.
 pub(crate) struct Source<'a> {
     /// Empty outside a comparison.

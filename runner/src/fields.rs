@@ -48,6 +48,13 @@ impl Fields {
         }
     }
 
+    /// Adds every header with its value, as in [`all`](Self::all).
+    #[must_use]
+    pub fn and_all(mut self) -> Self {
+        self.every = Some(Reading::Value);
+        self
+    }
+
     /// Has [`Analyse::analyse_header`](crate::Analyse::analyse_header) called for the headers whose
     /// names `wanted` accepts. This is much faster than [`all`](Self::all).
     #[must_use]

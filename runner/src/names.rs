@@ -57,7 +57,7 @@ pub(crate) fn unknown<'a>(
 }
 
 /// The names that `name` could be a slip for, likeliest first.
-pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut near: Vec<_> = known.filter(|other| is_near(name, other)).collect();
     near.sort_by_key(|other| (strsim::osa_distance(name, other), *other));
     near

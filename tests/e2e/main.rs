@@ -3,6 +3,8 @@
 mod any_field;
 mod captures;
 #[cfg(unix)]
+mod check;
+#[cfg(unix)]
 mod containers;
 mod cookbook;
 mod cookies;

@@ -21,7 +21,7 @@ impl Render for Phrase<'_> {
 }
 
 /// A finding's sentence and its link.
-pub(super) fn sentence(finding: &Finding) -> Markup {
+pub(crate) fn sentence(finding: &Finding) -> Markup {
     let label = prose(&finding.reference.label);
     html! {
         (prose(&finding.sentence)) " "
@@ -32,7 +32,7 @@ pub(super) fn sentence(finding: &Finding) -> Markup {
     }
 }
 
-pub(super) fn badge(finding: Option<&Finding>) -> Markup {
+pub(crate) fn badge(finding: Option<&Finding>) -> Markup {
     let severity = finding.map(|finding| finding.severity);
     html! {
         @if let Some(severity) = severity.filter(|&severity| severity != Severity::Info) {

@@ -1,7 +1,7 @@
 //! The report as one HTML page that needs nothing else, not even its own script.
 
 mod chart;
-mod markup;
+pub(crate) mod markup;
 mod table;
 mod topic;
 
@@ -21,7 +21,7 @@ use crate::summary::{Summary, summary};
 use crate::wording;
 use markup::{badge, class, sentence};
 
-const STYLE: &str = include_str!("report.css");
+pub(crate) const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
 /// A page with fewer topics needs no list of contents.
 const TOPICS_FOR_CONTENTS: usize = 4;
@@ -119,19 +119,10 @@ fn overview(report: &Report) -> Markup {
 fn notes(report: &Report) -> Markup {
     html! {
         div #notes {
-            @for note in &report.notes { p.note { (prose(&without_folder(note))) } }
+            @for note in &report.notes { p.note { (prose(&wording::without_folder(note))) } }
             @for sentence in wording::skipped(report) { p.quiet { (prose(&sentence)) } }
         }
     }
-}
-
-/// A note on a damaged input gives its path, whose folder a published page must not show.
-fn without_folder(note: &str) -> String {
-    let Some((side, rest)) = note.split_once("Salvaged ") else {
-        return note.into();
-    };
-    let (path, loss) = rest.split_at(rest.find(": ").unwrap_or(rest.len()));
-    format!("{side}Salvaged {}{loss}", wording::file_name(path))
 }
 
 /// The measure is picked with radio buttons that the style sheet obeys, so it needs no script.

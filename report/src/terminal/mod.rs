@@ -1,7 +1,7 @@
 //! The report as text for a terminal.
 
 mod columns;
-mod screen;
+pub(crate) mod screen;
 
 use std::io::{self, Write};
 

@@ -13,7 +13,7 @@ const LEAST_WIDTH: usize = 40;
 const MOST_WIDTH: usize = 240;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ink {
+pub(crate) enum Ink {
     Plain = 0,
     Bold = 1,
     Dim = 2,
@@ -23,7 +23,7 @@ pub(super) enum Ink {
 }
 
 /// What stands in the margin beside a row and its finding.
-pub(super) fn mark(severity: Option<Severity>) -> (&'static str, Ink) {
+pub(crate) fn mark(severity: Option<Severity>) -> (&'static str, Ink) {
     match severity {
         Some(Severity::Mistake) => ("! ", Ink::Red),
         Some(Severity::Warning) => ("? ", Ink::Yellow),
@@ -39,7 +39,7 @@ pub(super) fn width_of(text: &str) -> usize {
     }
 }
 
-pub(super) struct Screen<'a, 'b> {
+pub(crate) struct Screen<'a, 'b> {
     pub out: &'a mut Out<'b>,
     pub width: usize,
     /// Off a terminal a key stays in one piece, so that it can be searched for.

@@ -45,15 +45,10 @@ pub struct Destination {
 }
 
 impl OutputArgs {
-    fn format(&self) -> Format {
-        let by_extension = || self.output.as_deref().and_then(Format::from_path);
-        self.format.or_else(by_extension).unwrap_or(Format::Text)
-    }
-
     /// Adds the choice of rows to a query.
     pub fn choose_rows(&self, query: Query) -> Query {
         let query = query.limit(self.limit).sort(self.sort);
-        match self.format() {
+        match format_of(self.format, self.output.as_deref()) {
             Format::Html => query.for_every_sort(),
             _ => query,
         }
@@ -61,34 +56,58 @@ impl OutputArgs {
 
     /// With `partial`, that is the destination. It is never one of `inputs`.
     pub fn open(&self, partial: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination, Failure> {
-        let path = partial.or(self.output.as_deref());
-        let path = path.filter(|&path| path != Path::new("-"));
-        if partial.is_some() && path.is_none() && io::stdout().is_terminal() {
+        if partial == Some(Path::new("-")) && io::stdout().is_terminal() {
             return Err(Failure::Usage("a partial is not for a terminal".into()));
         }
-        let create = |path: &Path| {
-            let output = create_output(path, OutputKind::Other, inputs, self.force)?;
-            Ok::<_, Failure>((output, path.to_owned()))
-        };
-        Ok(Destination {
-            file: path.map(create).transpose()?,
-            format: self.format(),
-        })
+        let path = partial.or(self.output.as_deref());
+        Destination::new(path, self.format, inputs, self.force)
     }
 }
 
+/// The format that was asked for, or else that of the output's extension.
+fn format_of(format: Option<Format>, path: Option<&Path>) -> Format {
+    let by_extension = || path.and_then(Format::from_path);
+    format.or_else(by_extension).unwrap_or(Format::Text)
+}
+
 impl Destination {
+    /// A file that is not one of `inputs`, or standard output for `-` or no path.
+    pub fn new(
+        path: Option<&Path>,
+        format: Option<Format>,
+        inputs: &[PathBuf],
+        force: bool,
+    ) -> Result<Self, Failure> {
+        let path = path.filter(|&path| path != Path::new("-"));
+        let create = |path: &Path| {
+            let output = create_output(path, OutputKind::Other, inputs, force)?;
+            Ok::<_, Failure>((output, path.to_owned()))
+        };
+        Ok(Self {
+            file: path.map(create).transpose()?,
+            format: format_of(format, path),
+        })
+    }
+
     /// Draws a report, and prints its advice on standard error.
     pub fn report(self, report: &Report) -> Result<(), Failure> {
+        self.draw(|format, style, out| report.render(format, style, out))?;
+        report.advice.iter().for_each(tell);
+        Ok(())
+    }
+
+    /// Calls `render` with the format and the style that suit the destination.
+    pub fn draw(
+        self,
+        render: impl FnOnce(Format, Style, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
         let mut style = Style::default();
         if self.file.is_none() && io::stdout().is_terminal() {
             style.colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
             style.width = terminal_size::terminal_size().map(|(width, _)| width.0.into());
         }
         let format = self.format;
-        self.write(|out| report.render(format, style, out).map_err(Error::Output))?;
-        report.advice.iter().for_each(tell);
-        Ok(())
+        self.write(|out| render(format, style, out).map_err(Error::Output))
     }
 
     /// Writes a partial.

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use headcount_report::{self as report, Counts, Figures, Measure, Report, Side, Text, grouped};
 use headcount_store::{Coverage, Fact};
 
+pub(crate) use self::notes::note_on_failures;
 use self::rows::Ranking;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
 use crate::count::{Blocks, ChosenRows, details};

@@ -34,18 +34,18 @@ fn of_one(side: &Scanned) -> Vec<String> {
         ..side.metadata.clone()
     });
     if side.failures > 0 {
-        let fetches = if side.failures == 1 {
-            "fetch"
-        } else {
-            "fetches"
-        };
-        notes.push(format!(
-            "Left out {} live {fetches} that got no response; `top :error` shows why.",
-            grouped(side.failures)
-        ));
+        notes.push(note_on_failures(side.failures));
     }
     notes.extend(side.hints.notes());
     notes
+}
+
+pub(crate) fn note_on_failures(failures: u64) -> String {
+    let fetches = if failures == 1 { "fetch" } else { "fetches" };
+    format!(
+        "Left out {} live {fetches} that got no response; `top :error` shows why.",
+        grouped(failures)
+    )
 }
 
 /// A note, if a page is not the same thing on both sides of a comparison.

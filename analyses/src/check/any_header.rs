@@ -1,0 +1,48 @@
+//! The faults that any header can have, by the name of the header.
+//!
+//! `lint` has one row for each of these, and so cannot say which headers they concern.
+
+use headcount_fields::any_field::{bytes, name};
+use headcount_fields::findings;
+use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
+
+/// How the ids of these findings start.
+pub(super) const PREFIX: &str = "field/";
+
+/// It has a table for each finding, whose keys are header names.
+pub(super) struct AnyHeader;
+
+impl Analyse for AnyHeader {
+    fn interesting(&self) -> Fields {
+        Fields::all_names().each_header(|_| true)
+    }
+
+    fn analyse(&self, response: &Response, tally: &mut Tally) {
+        for header in response.headers() {
+            tally.per_value(header, count_name);
+        }
+    }
+
+    fn analyse_header(&self, header: Field<'_>, tally: &mut Tally) {
+        if !header.is_truncated() {
+            for fault in bytes::check(header.lines()) {
+                tally.count(fault.finding.id, header.name());
+            }
+        }
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let own = findings().iter().filter(|it| it.id.starts_with(PREFIX));
+        let table = |&finding: &&'static headcount_fields::Finding| {
+            let def = TableDef::new(finding.id, finding.title).keys_name_fields();
+            def.every_row(finding).table()
+        };
+        own.map(table).collect()
+    }
+}
+
+fn count_name(header: Field<'_>, tally: &mut Tally) {
+    for finding in name::check(header.name()) {
+        tally.count(finding.id, header.name());
+    }
+}
