@@ -21,8 +21,7 @@ const EXAMPLES: usize = 3;
 ///
 /// ```no_run
 /// use headcount_analyses::Check;
-/// use headcount_fields::Header;
-use headcount_runner::report::Severity;
+/// use headcount_runner::report::Severity;
 /// use headcount_runner::{Dataset, Query};
 ///
 /// let check = Check::new().ignore("etag/unquoted")?.require("cache-control")?;
