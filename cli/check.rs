@@ -77,6 +77,14 @@ impl Args {
             .try_fold(check, Check::require)?;
         let (select, query) = (&self.select, self.select.query()?);
         let (urls, files): (Vec<_>, Vec<_>) = self.inputs.into_iter().partition(|it| is_url(it));
+        let is_missing =
+            |it: &&PathBuf| it.as_os_str() != "-" && matches!(it.try_exists(), Ok(false));
+        if let Some(missing) = files.iter().find(is_missing) {
+            return Err(Failure::Failed(format!(
+                "{}: no such file, and a URL must start with https:// or http://",
+                missing.display()
+            )));
+        }
         let read = Vec::from_iter(files.iter().chain(&self.baseline).cloned());
         let destination = Destination::new(self.output.as_deref(), self.format, &read, self.force)?;
 

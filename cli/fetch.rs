@@ -140,7 +140,7 @@ fn contents(output: &Path, summary: &Summary) -> String {
 /// What to do about the commonest cause of failure.
 pub fn advice(summary: &Summary) -> String {
     let Some((name, _)) = summary.causes.iter().max_by_key(|&(_, count)| count) else {
-        return "; check the list and the network".into();
+        return "; check the URLs and the network".into();
     };
     let advice = [
         (Cause::PRIVATE_ADDRESS, "--allow-private permits it"),
@@ -150,13 +150,13 @@ pub fn advice(summary: &Summary) -> String {
         ),
         (Cause::EXPIRED, "--insecure accepts any certificate"),
         (Cause::WRONG_NAME, "--insecure accepts any certificate"),
-        (Cause::NOT_TLS, "plain HTTP needs http:// in the list"),
+        (Cause::NOT_TLS, "plain HTTP needs http:// in the URL"),
         (
             Cause::NO_COMMON_CIPHER,
             "servers with only CBC or RSA key-exchange ciphers cannot be fetched",
         ),
     ];
     let known = advice.iter().find(|(cause, _)| cause.name == name);
-    let advice = known.map_or("check the list and the network", |(_, advice)| advice);
+    let advice = known.map_or("check the URLs and the network", |(_, advice)| advice);
     format!(": {name}; {advice}")
 }

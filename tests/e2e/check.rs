@@ -139,6 +139,7 @@ fn a_slip_never_passes_for_a_result() {
     for (option, value, words) in [
         ("--ignore", "etag/unqoted", "did you mean `etag/unquoted`"),
         ("--require", "x-frame-option", "mean `x-frame-options`"),
+        ("--require", "HSTS", "mean `strict-transport-security`"),
         ("--require", "server: nginx", "not a header's name"),
         ("--where", ":status=201", "no response to check"),
     ] {
@@ -146,6 +147,7 @@ fn a_slip_never_passes_for_a_result() {
     }
     let args = ["check", "site.har", "--output", "site.har", "--force"];
     folder.fails(&args, 1, &["site.har"]);
+    folder.fails(&["check", "a.example"], 1, &["a.example", "https://"]);
 }
 
 #[test]

@@ -8,6 +8,15 @@ use headcount_runner::{Analyse, Error, Fields, Response, Table, Tally, is_token,
 /// The one row of each header's table.
 pub(super) const MISSING: &str = "missing";
 
+const ABBREVIATIONS: [(&str, &str); 6] = [
+    ("coep", "cross-origin-embedder-policy"),
+    ("coop", "cross-origin-opener-policy"),
+    ("corp", "cross-origin-resource-policy"),
+    ("csp", "content-security-policy"),
+    ("hsts", "strict-transport-security"),
+    ("xfo", "x-frame-options"),
+];
+
 /// It has a table for each header, whose id is the header's name.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Required {
@@ -74,6 +83,9 @@ pub(super) fn finding(name: &str) -> Finding {
 
 /// The known header that an unknown name is like.
 fn meant_by(name: &str) -> Option<&'static str> {
+    if let Some((_, meant)) = ABBREVIATIONS.iter().find(|(short, _)| *short == name) {
+        return Some(meant);
+    }
     let known = headers::ALL.iter().map(|header| header.name);
     match Kind::of(name.as_bytes())? {
         _ if Header::named(name.as_bytes()).is_some() => None,
