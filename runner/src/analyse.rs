@@ -1,4 +1,4 @@
-use crate::{Field, Fields, Response, Table, Tally};
+use crate::{Fields, Part, Response, Table, Tally};
 
 /// A question about responses.
 ///
@@ -11,16 +11,10 @@ pub trait Analyse: Sync {
     /// Counts one response.
     fn analyse(&self, response: &Response, tally: &mut Tally);
 
-    /// Counts one header of a response, whatever its other fields are. It is called once for each
-    /// distinct value of the headers that [`Fields::each_header`] asks for.
-    fn analyse_header(&self, header: Field<'_>, tally: &mut Tally) {
-        let _ = (header, tally);
-    }
-
-    /// Smaller analyses that count into this one's tables. Each has its own interesting fields, so
-    /// it is called only for the distinct combinations of those. A part is left out where the
-    /// source did not capture one of its fields.
-    fn parts(&self) -> Vec<Box<dyn Analyse + '_>> {
+    /// More counting into the same tables, beside that of [`analyse`](Self::analyse). Each part has
+    /// fields of its own, and few fields have far fewer distinct combinations than many. A response
+    /// still counts once in a row, however many parts count it there.
+    fn parts(&self) -> Vec<Part<'_>> {
         Vec::new()
     }
 

@@ -15,6 +15,8 @@ pub(crate) struct Combinations {
     pub codes: Vec<u16>,
     /// One more than the highest code. Some codes may be unused.
     pub range: usize,
+    /// By code, if they were found on the way.
+    examples: Option<Vec<u16>>,
 }
 
 /// The records that have one combination.
@@ -47,7 +49,11 @@ impl Combinations {
             }
             range *= base;
         }
-        Self { codes, range }
+        Self {
+            codes,
+            range,
+            examples: None,
+        }
     }
 
     fn by_hashing(columns: &[Column<'_>], records: usize) -> Self {
@@ -67,7 +73,7 @@ impl Combinations {
     }
 
     /// Numbers keys below `range` by first use, in a hash table that is at most half full.
-    fn of_keys(keys: &[u64], range: u64) -> Self {
+    pub fn of_keys(keys: &[u64], range: u64) -> Self {
         let size = (2 * keys.len().max(1)).next_power_of_two();
         let shift = u64::BITS - size.ilog2();
         // Keys that fit the table are their own slots. Others are spread by a random factor.
@@ -76,7 +82,8 @@ impl Combinations {
             false => foldhash::quality::RandomState::default().hash_one(range) | 1,
         };
         let (mut slots, mut key_of) = (vec![UNSEEN; size], Vec::new());
-        let code = |&key: &u64| {
+        let mut examples = Vec::new();
+        let code = |(record, &key): (usize, &u64)| {
             let mut slot = (key.wrapping_mul(factor) >> shift) as usize;
             while let Some(&other) = key_of.get(usize::from(slots[slot])) {
                 if other == key {
@@ -86,26 +93,72 @@ impl Combinations {
             }
             slots[slot] = key_of.len() as u16;
             key_of.push(key);
+            examples.push(record as u16);
             slots[slot]
         };
-        let codes = keys.iter().map(code).collect();
-        let range = key_of.len();
-        Self { codes, range }
+        let codes = keys.iter().enumerate().map(code).collect();
+        let (range, examples) = (key_of.len(), Some(examples));
+        Self {
+            codes,
+            range,
+            examples,
+        }
+    }
+
+    /// Each record is a combination of its own.
+    pub fn all_different(records: usize) -> Self {
+        let codes = Vec::from_iter(0..records as u16);
+        Self {
+            examples: Some(codes.clone()),
+            codes,
+            range: records,
+        }
+    }
+
+    /// By code: a record that has it.
+    pub fn examples(&self) -> Vec<Option<u16>> {
+        let examples = self.examples.clone().unwrap_or_else(|| {
+            let mut examples = vec![UNSEEN; self.range];
+            for (record, &code) in self.codes.iter().enumerate() {
+                examples[usize::from(code)] = record as u16;
+            }
+            examples
+        });
+        examples
+            .into_iter()
+            .map(|record| (record != UNSEEN).then_some(record))
+            .collect()
     }
 
     /// By code.
     pub fn usage(&self) -> Vec<Usage> {
-        // The count is in the high half and the example in the low one, so a record is one update.
-        let mut usage = vec![0_u32; self.range];
-        for (record, &code) in self.codes.iter().enumerate() {
-            let both = &mut usage[usize::from(code)];
-            *both = (*both | 0xffff) + 1 + record as u32;
+        match self.range <= self.codes.len() / 16 {
+            true => self.usage_in::<4>(),
+            false => self.usage_in::<1>(),
         }
-        let split = |both: u32| Usage {
-            records: (both >> 16) as u16,
-            example: both as u16,
+    }
+
+    /// Neighbours often share a code, and would wait for each other if they shared a counter. So
+    /// each code has several, which records take in turn.
+    fn usage_in<const COUNTERS: usize>(&self) -> Vec<Usage> {
+        // The count is in the high half and the example in the low one, so a record is one update.
+        let mut usage = vec![[0_u32; COUNTERS]; self.range];
+        let mut add = |record: usize, counter: usize, code: u16| {
+            let both = &mut usage[usize::from(code)][counter];
+            *both = (*both | 0xffff) + 1 + record as u32;
         };
-        usage.into_iter().map(split).collect()
+        let (turns, rest) = self.codes.as_chunks::<COUNTERS>();
+        for (turn, codes) in turns.iter().enumerate() {
+            (0..COUNTERS).for_each(|at| add(turn * COUNTERS + at, at, codes[at]));
+        }
+        for (at, &code) in rest.iter().enumerate() {
+            add(turns.len() * COUNTERS + at, at, code);
+        }
+        let join = |counters: [u32; COUNTERS]| Usage {
+            records: counters.iter().map(|both| (both >> 16) as u16).sum(),
+            example: counters.iter().fold(0, |most, &both| most.max(both as u16)),
+        };
+        usage.into_iter().map(join).collect()
     }
 }
 
@@ -116,6 +169,7 @@ pub(crate) fn gather(codes: &[u16], records: &[u16]) -> Vec<u16> {
 
 /// The places in `marks` that are not 0.
 pub(crate) fn marked(marks: impl ExactSizeIterator<Item = u16>) -> Vec<u16> {
+    // Writing every place, and moving on only past the marked ones, needs no branch.
     let (mut records, mut count) = (vec![0; marks.len() + 1], 0);
     for (record, mark) in marks.enumerate() {
         records[count] = record as u16;

@@ -130,13 +130,13 @@ fn any_passes(
     Ok(any)
 }
 
-struct ExplainedRow<'a> {
-    job: &'a Job<'a>,
+struct ExplainedRow<'a, 'q> {
+    job: &'a Job<'q>,
     table: &'a str,
     key: &'a [u8],
 }
 
-impl ExplainedRow<'_> {
+impl ExplainedRow<'_, '_> {
     fn analysis(&self) -> Option<&dyn Analyse> {
         match self.job.subject {
             Subject::Analysis(analysis) => Some(analysis),
@@ -152,7 +152,10 @@ impl ExplainedRow<'_> {
                 let is_row = |&item: &u32| outcomes.item(item) == Item::Row { table, key };
                 let is_in = |outcome| u16::from(outcomes.lists.get(outcome).iter().any(is_row));
                 let is_in = Vec::from_iter((0..outcomes.lists.len()).map(is_in));
-                for record in marked(groups.marks()).into_iter().map(usize::from) {
+                for record in marked(groups.marks.iter().copied())
+                    .into_iter()
+                    .map(usize::from)
+                {
                     marks[record] = is_in[usize::from(outcomes.codes[record])];
                 }
                 Ok(())
@@ -161,14 +164,14 @@ impl ExplainedRow<'_> {
 }
 
 /// Counts the values of some fields, and origins.
-struct Evidence<'a> {
-    row: &'a ExplainedRow<'a>,
+struct Evidence<'a, 'q> {
+    row: &'a ExplainedRow<'a, 'q>,
     /// Each field, and its table's id.
     fields: Vec<(String, String)>,
 }
 
-impl<'a> Evidence<'a> {
-    fn of(row: &'a ExplainedRow<'a>, table: Option<&Table>) -> Self {
+impl<'a, 'q> Evidence<'a, 'q> {
+    fn of(row: &'a ExplainedRow<'a, 'q>, table: Option<&Table>) -> Self {
         let declared = row.analysis().map(|it| it.evidence(row.table, row.key));
         let mut fields = declared.unwrap_or_default();
         if let Some(table) = table.filter(|_| fields.is_empty()) {
@@ -190,13 +193,16 @@ impl<'a> Evidence<'a> {
     }
 }
 
-impl Analyse for Evidence<'_> {
+impl Analyse for Evidence<'_, '_> {
     fn interesting(&self) -> Fields {
         let names = self.fields.iter().map(|(name, _)| name);
         // To pick out cookies, the analysis may read any of its fields.
         let is_cookies = |name: &String| Form::of(name.as_bytes()) == Form::Cookies;
         let fields = match names.clone().any(is_cookies) {
-            true => self.row.job.fields.clone(),
+            true => Fields {
+                every: None,
+                ..self.row.job.fields.clone()
+            },
             false => Fields::default(),
         };
         fields.and([":origin"]).and(names)
@@ -236,7 +242,7 @@ impl Analyse for Evidence<'_> {
 fn examples(
     storage: &Storage,
     selection: Selection<'_>,
-    row: &ExplainedRow<'_>,
+    row: &ExplainedRow<'_, '_>,
     report: &Report,
     limit: usize,
     executor: &Executor,

@@ -11,10 +11,6 @@ use crate::names::Need;
 pub struct Fields {
     pub(crate) named: Vec<Named>,
     pub(crate) every: Option<Reading>,
-    /// Which headers are given to `analyse_header`.
-    pub(crate) each: Option<fn(&[u8]) -> bool>,
-    /// Responses without this field are not analysed.
-    pub(crate) subject: Option<String>,
     pub(crate) types: Vec<(String, StructuredType)>,
 }
 
@@ -55,22 +51,6 @@ impl Fields {
         self
     }
 
-    /// Has [`Analyse::analyse_header`](crate::Analyse::analyse_header) called for the headers whose
-    /// names `wanted` accepts. This is much faster than [`all`](Self::all).
-    #[must_use]
-    pub fn each_header(mut self, wanted: fn(&[u8]) -> bool) -> Self {
-        self.each = Some(wanted);
-        self
-    }
-
-    /// Has [`Analyse::analyse`](crate::Analyse::analyse) called only for the responses that have
-    /// this field, which saves much time if it is rare.
-    #[must_use]
-    pub fn only_with(mut self, name: &str) -> Self {
-        self.subject = Some(name.to_ascii_lowercase());
-        self.presence([name])
-    }
-
     /// Adds fields whose values are read.
     #[must_use]
     pub fn and(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -88,6 +68,12 @@ impl Fields {
     #[must_use]
     pub fn optional(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.add(names, Reading::Value, true)
+    }
+
+    /// Like [`optional`](Self::optional), for fields of which only presence matters.
+    #[must_use]
+    pub fn optional_presence(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.add(names, Reading::Presence, true)
     }
 
     /// Declares how a header parses as a Structured Field, where the runner does not know.
@@ -120,8 +106,14 @@ impl Fields {
         self
     }
 
-    pub(crate) fn reads_every_header(&self) -> bool {
-        self.every.is_some() || self.each.is_some()
+    /// Adds all that `other` reads.
+    pub(crate) fn union(mut self, other: &Self) -> Self {
+        for field in &other.named {
+            self = self.add([&field.name], field.reading, field.optional);
+        }
+        self.every = self.every.max(other.every);
+        self.types.extend_from_slice(&other.types);
+        self
     }
 
     /// Adds these fields to those that a question reads.
@@ -129,7 +121,7 @@ impl Fields {
         self.named
             .iter()
             .for_each(|field| projection.add(&field.name));
-        projection.every_header |= self.reads_every_header();
+        projection.every_header |= self.every.is_some();
     }
 
     /// What a source must have captured for these fields to be read.

@@ -1,8 +1,7 @@
 //! One analysis of a question, ready to be run on blocks.
 
-use headcount_store::Coverage;
-
 use crate::count::groups::Groups;
+use crate::count::judge::judge;
 use crate::count::outcomes::{Limit, Outcomes, Stop};
 use crate::data::{Frame, Projection};
 use crate::description::Section;
@@ -10,28 +9,29 @@ use crate::expression::Expression;
 use crate::names::{self, Need};
 use crate::question::Subject;
 use crate::selection::count;
-use crate::{Analyse, Error, Fields, Table};
+use crate::{Analyse, Error, Fields, Part, Response, Table, Tally};
 
 pub(crate) struct Job<'a> {
     pub subject: Subject<'a>,
     pub section: Section,
-    /// What the analysis itself reads.
+    /// All that it reads.
     pub fields: Fields,
-    parts: Vec<(Box<dyn Analyse + 'a>, Fields)>,
+    parts: Vec<Part<'a>>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(subject: Subject<'a>) -> Result<Self, Error> {
         let (fields, section, parts) = match subject {
             Subject::Analysis(analysis) => {
-                let fields = analysis.interesting();
-                let with_fields = |part: Box<dyn Analyse + 'a>| {
-                    let fields = part.interesting();
-                    (part, fields)
+                let mut parts = analysis.parts();
+                let whole = move |response: &Response<'_>, tally: &mut Tally| {
+                    analysis.analyse(response, tally)
                 };
-                let parts = Vec::from_iter(analysis.parts().into_iter().map(with_fields));
-                let mut section = analysis_section(analysis, &fields);
-                section.reads_every_header |= parts.iter().any(|it| it.1.reads_every_header());
+                parts.insert(0, Part::new(analysis.interesting(), whole));
+                let fields = parts
+                    .iter()
+                    .fold(Fields::default(), |all, it| all.union(&it.fields));
+                let section = analysis_section(analysis, &fields);
                 (fields, section, parts)
             }
             Subject::Values(ref values) => (
@@ -40,30 +40,25 @@ impl<'a> Job<'a> {
                 vec![],
             ),
         };
-        let job = Self {
+        for field in &fields.named {
+            names::field_name(&field.name)?;
+        }
+        Ok(Self {
             subject,
             section,
             fields,
             parts,
-        };
-        for field in job.all_fields().flat_map(|fields| &fields.named) {
-            names::field_name(&field.name)?;
-        }
-        Ok(job)
-    }
-
-    fn all_fields(&self) -> impl Iterator<Item = &Fields> {
-        std::iter::once(&self.fields).chain(self.parts.iter().map(|(_, fields)| fields))
+        })
     }
 
     /// Adds its fields to those that a question reads.
     pub fn add_to(&self, projection: &mut Projection) {
-        self.all_fields().for_each(|it| it.add_to(projection));
+        self.fields.add_to(projection);
     }
 
     /// Whether it is about live fetches that got no response.
     pub fn reads_failures(&self) -> bool {
-        let mut named = self.all_fields().flat_map(|fields| &fields.named);
+        let mut named = self.fields.named.iter();
         named.any(|field| matches!(&field.name[..], ":error" | ":cause"))
     }
 
@@ -111,17 +106,10 @@ impl<'a> Job<'a> {
                 Ok(Outcomes::of_values(values, &table.id, population))
             }
             Subject::Analysis(analysis) => {
-                let parts = self.parts.iter().map(|(part, fields)| (&**part, fields));
-                let possible = parts.filter(|(_, fields)| can_read(fields, frame.coverage));
-                let parts = Vec::from_iter([(*analysis, &self.fields)].into_iter().chain(possible));
-                Outcomes::of_analysis(&parts, analysis.is_masked(), frame, groups, limit)
+                judge(&self.parts, analysis.is_masked(), frame, groups, limit)
             }
         }
     }
-}
-
-fn can_read(fields: &Fields, coverage: Coverage) -> bool {
-    fields.needs().all(|need| need.is_met(coverage.at_most()))
 }
 
 fn analysis_section(analysis: &dyn Analyse, fields: &Fields) -> Section {
@@ -132,7 +120,7 @@ fn analysis_section(analysis: &dyn Analyse, fields: &Fields) -> Section {
         title: analysis.title(),
         revision: analysis.revision(),
         needs: fields.needs().filter(|need| !is_tables_own(need)).collect(),
-        reads_every_header: fields.reads_every_header(),
+        reads_every_header: fields.every.is_some(),
         tables,
     }
 }

@@ -23,6 +23,47 @@ impl Default for Lists {
 }
 
 impl Lists {
+    /// Lists with these bounds and items, without the items that fail a test.
+    pub fn filtered(
+        bounds: &[u32],
+        items: impl ExactSizeIterator<Item = u32>,
+        test: impl Fn(u32) -> bool,
+    ) -> Self {
+        // Writing every item, and moving on only past those that pass, needs no branch.
+        let (mut kept, mut count) = (vec![0; items.len() + 1], 0);
+        let mut kept_before = vec![0; items.len() + 1];
+        for (item, kept_before) in items.zip(&mut kept_before[1..]) {
+            kept[count] = item;
+            count += usize::from(test(item));
+            *kept_before = count as u32;
+        }
+        kept.truncate(count);
+        let bounds = bounds.iter().map(|&at| kept_before[at as usize]).collect();
+        Self {
+            items: kept,
+            bounds,
+        }
+    }
+
+    /// This many lists, from pairs of a list's number and an item.
+    pub fn grouped(lists: usize, pairs: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
+        // While the items are placed, `bounds[n + 1]` is the next free place of list `n`.
+        let mut bounds = vec![0; lists + 2];
+        pairs
+            .clone()
+            .for_each(|[list, _]| bounds[list as usize + 2] += 1);
+        for at in 2..bounds.len() {
+            bounds[at] += bounds[at - 1];
+        }
+        let mut items = vec![0; bounds.pop().unwrap_or(0) as usize];
+        for [list, item] in pairs {
+            let next = &mut bounds[list as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        }
+        Self { items, bounds }
+    }
+
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }

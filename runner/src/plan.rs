@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use headcount_report::Input;
 use headcount_store::{Coverage, Entity, Metadata, Spool};
 
-use crate::count::block::{CountedBlock, Entities};
+use crate::count::block::{CountedBlock, KeptEntities};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::{Frame, Projection, Storage};
 use crate::description::Description;
@@ -103,36 +103,40 @@ impl<'a> Plan<'a> {
             Spool::new(executor.memory_for_blocks()),
         );
         let hints = Mutex::new(Hints::new(&self.projection.typed));
-        let count = |(blocks, failures): &mut (Vec<_>, u64), number, frame: &mut Frame<'_>| {
-            frame.coverage = coverage;
-            Hints::observe(&hints, frame, selection)?;
-            let selected = selection.apply(frame)?;
-            *failures += selected.failures;
-            let Some(marks) = selected.marks else {
-                return Ok(());
+        let count =
+            |(blocks, failures): &mut (Vec<ScannedBlock>, u64), number, frame: &mut Frame<'_>| {
+                frame.coverage = coverage;
+                Hints::observe(&hints, frame, selection)?;
+                let selected = selection.apply(frame)?;
+                *failures += selected.failures;
+                let Some(marks) = selected.marks else {
+                    return Ok(());
+                };
+                let mut counts = Vec::new();
+                for (number, job, tables) in &jobs {
+                    job.judge(
+                        frame,
+                        marks.clone(),
+                        &self.query.by,
+                        &mut |outcomes, groups, limit| {
+                            let block = CountedBlock::new(outcomes, groups, tables, limit, &spool)?;
+                            counts.push((*number, block));
+                            Ok(())
+                        },
+                    )?;
+                }
+                let entities = KeptEntities::of_frame(frame, &spool)?;
+                blocks.push(ScannedBlock {
+                    number,
+                    entities,
+                    counts,
+                });
+                Ok(())
             };
-            let mut counts = Vec::new();
-            for (number, job, tables) in &jobs {
-                job.judge(
-                    frame,
-                    marks.clone(),
-                    &self.query.by,
-                    &mut |outcomes, groups, limit| {
-                        let block = CountedBlock::new(outcomes, groups, tables, limit, &spool)?;
-                        counts.push((*number, block));
-                        Ok(())
-                    },
-                )?;
-            }
-            let [origins, pages] = Entity::ALL.map(|it| Entities::read(frame, it, &spool));
-            let entities = [origins?, pages?];
-            blocks.push((number, ScannedBlock { entities, counts }));
-            Ok(())
-        };
         let states = storage.in_parallel(executor, Default::default, count)?;
         let failures = states.iter().map(|(_, failures)| failures).sum();
         let mut blocks = Vec::from_iter(states.into_iter().flat_map(|(blocks, _)| blocks));
-        blocks.sort_by_key(|&(number, _)| number);
+        blocks.sort_by_key(|block| block.number);
         let inputs = storage.summary.inputs.iter().map(|summary| Input {
             path: summary.input.to_string(),
             records: summary.records,
@@ -140,7 +144,7 @@ impl<'a> Plan<'a> {
         Ok(Scanned {
             counted: Counted {
                 names: storage.names.clone(),
-                blocks: blocks.into_iter().map(|(_, block)| block).collect(),
+                blocks,
             },
             inputs: inputs.collect(),
             metadata: Metadata {

@@ -294,7 +294,7 @@ impl<'a> Pass<'a> {
                 };
                 let in_targets = Vec::from_iter((0..outcomes.lists.len()).map(in_targets));
                 let mut is_counted = vec![false; rows.len()];
-                for record in marked(groups.marks()) {
+                for record in marked(groups.marks.iter().copied()) {
                     let outcome = usize::from(outcomes.codes[usize::from(record)]);
                     for &(item, target) in &in_targets[outcome] {
                         let excused = origin_of(record).is_some_and(|id| is_excused(target, id));

@@ -79,29 +79,11 @@ impl State {
             self.budget = self.budget.checked_sub(size)?;
             self.next_arena = ARENA_BYTES.end.min(2 * self.next_arena);
             self.arena = BytesMut::with_capacity(size);
-            prefer_huge_pages(&mut self.arena);
         }
         let rest = self.arena.split_off(length);
         Some(std::mem::replace(&mut self.arena, rest))
     }
 }
-
-/// With small pages, faulting the memory in takes a quarter of a simple scan's time.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn prefer_huge_pages(arena: &mut BytesMut) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let memory = arena.spare_capacity_mut();
-    let unaligned = memory.as_ptr().align_offset(HUGE_PAGE);
-    if let Some(aligned) = memory.get_mut(unaligned..) {
-        let length = aligned.len() / HUGE_PAGE * HUGE_PAGE;
-        // SAFETY: the range lies within the arena, and this advice never changes its contents.
-        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &mut BytesMut) {}
 
 /// A file that threads can read and write at any offsets at once.
 fn shared(file: File) -> io::Result<Arc<RandomAccessFile>> {

@@ -4,7 +4,7 @@
 
 use headcount_fields::any_field::{bytes, name};
 use headcount_fields::findings;
-use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 
 /// How the ids of these findings start.
 pub(super) const PREFIX: &str = "field/";
@@ -14,7 +14,7 @@ pub(super) struct AnyHeader;
 
 impl Analyse for AnyHeader {
     fn interesting(&self) -> Fields {
-        Fields::all_names().each_header(|_| true)
+        Fields::all_names()
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
@@ -23,12 +23,8 @@ impl Analyse for AnyHeader {
         }
     }
 
-    fn analyse_header(&self, header: Field<'_>, tally: &mut Tally) {
-        if !header.is_truncated() {
-            for fault in bytes::check(header.lines()) {
-                tally.count(fault.finding.id, header.name());
-            }
-        }
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part::each_header(|_| Some(count_bytes))]
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -44,5 +40,13 @@ impl Analyse for AnyHeader {
 fn count_name(header: Field<'_>, tally: &mut Tally) {
     for finding in name::check(header.name()) {
         tally.count(finding.id, header.name());
+    }
+}
+
+fn count_bytes(header: Field<'_>, tally: &mut Tally) {
+    if !header.is_truncated() {
+        for fault in bytes::check(header.lines()) {
+            tally.count(fault.finding.id, header.name());
+        }
     }
 }

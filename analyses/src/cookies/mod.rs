@@ -11,7 +11,7 @@ use headcount_fields::Faults;
 use headcount_fields::freshness::first_date;
 use headcount_fields::headers::set_cookie::Cookie;
 use headcount_fields::rules::cookies::check_sender;
-use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 
 use self::tables::{ALL, LIFETIME_PERCENTILES, OUTCOME, SENDERS, SIZES};
 use self::verdict::{Verdict, fault_rows, scopes};
@@ -24,35 +24,14 @@ pub struct Cookies;
 
 impl Analyse for Cookies {
     fn interesting(&self) -> Fields {
-        Fields::from([FIELD, "date", ":scheme", ":host", ":party"]).optional([":time"])
+        Fields::default()
     }
 
-    fn analyse(&self, response: &Response, tally: &mut Tally) {
-        let field = response.field(FIELD);
-        if !field.is_present() {
-            return;
-        }
-        let party = response.field(":party");
-        tally.per_case(party, field.lines().count(), count_sender);
-        if field.is_truncated() {
-            tally.count(OUTCOME, "truncated").sum(1);
-            return;
-        }
-        for line in field.lines() {
-            let mut faults = Faults::default();
-            if let Some(judged) = judge(line, response, &mut faults) {
-                tally.per_case(party, judged.verdict, count_verdict);
-                tally.per_case(party, judged.size, count_size);
-                if let Some(seconds @ 1..) = judged.lifetime {
-                    tally.per_case(party, seconds, count_seconds);
-                }
-            }
-            for finding in faults.findings() {
-                fault_rows(finding, party, |table, key| {
-                    _ = tally.count(table, key).sum(1)
-                });
-            }
-        }
+    fn analyse(&self, _: &Response, _: &mut Tally) {}
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let fields = Fields::from([FIELD, "date", ":scheme", ":host", ":party"]);
+        vec![Part::new(fields.optional([":time"]), count_cookies).only_with(FIELD)]
     }
 
     fn title(&self) -> String {
@@ -90,6 +69,31 @@ impl Analyse for Cookies {
             .findings()
             .for_each(|finding| fault_rows(finding, party, &mut row));
         is_in_row
+    }
+}
+
+fn count_cookies(response: &Response, tally: &mut Tally) {
+    let field = response.field(FIELD);
+    let party = response.field(":party");
+    tally.per_case(party, field.lines().count(), count_sender);
+    if field.is_truncated() {
+        tally.count(OUTCOME, "truncated").sum(1);
+        return;
+    }
+    for line in field.lines() {
+        let mut faults = Faults::default();
+        if let Some(judged) = judge(line, response, &mut faults) {
+            tally.per_case(party, judged.verdict, count_verdict);
+            tally.per_case(party, judged.size, count_size);
+            if let Some(seconds @ 1..) = judged.lifetime {
+                tally.per_case(party, seconds, count_seconds);
+            }
+        }
+        for finding in faults.findings() {
+            fault_rows(finding, party, |table, key| {
+                _ = tally.count(table, key).sum(1)
+            });
+        }
     }
 }
 

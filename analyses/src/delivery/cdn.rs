@@ -1,6 +1,6 @@
 //! Which CDN served a response: as the source says, and by the marks that CDNs leave in headers.
 
-use headcount_runner::{Field, Response, Tally};
+use headcount_runner::{Field, Fields, Part, Response, Tally};
 
 use super::marks::{BY_PRESENCE, CLOUDFRONT, SERVED_BY};
 use super::tables::{self, CDNS_BY_HEADERS};
@@ -26,26 +26,29 @@ fn by_server(value: &[u8]) -> Option<&'static str> {
     })
 }
 
-pub fn count(response: &Response, tally: &mut Tally) {
-    tally.per_value(response.field(":cdn"), |field, tally| {
-        tally.count(tables::CDNS, field.raw().unwrap_or(b"(none)"));
-    });
-    tally.per_value(response.field("server"), |field, tally| {
-        if let Some(cdn) = field.raw().and_then(by_server) {
-            tally.count(CDNS_BY_HEADERS, cdn);
-        }
-    });
-    tally.per_value(response.field("via"), count_via);
-    tally.per_value(response.field(SERVED_BY), |field, tally| {
-        if field.members().any(|one| one.text().starts_with(b"cache-")) {
-            tally.count(CDNS_BY_HEADERS, "Fastly");
-        }
-    });
-    for (name, cdn) in BY_PRESENCE {
-        if response.has(name) {
-            tally.count(CDNS_BY_HEADERS, cdn);
-        }
-    }
+pub fn parts() -> Vec<Part<'static>> {
+    let mut parts = vec![
+        Part::of_field(":cdn", |field, tally| {
+            tally.count(tables::CDNS, field.raw().unwrap_or(b"(none)"));
+        }),
+        Part::of_field("server", |field, tally| {
+            if let Some(cdn) = field.raw().and_then(by_server) {
+                tally.count(CDNS_BY_HEADERS, cdn);
+            }
+        }),
+        Part::of_field("via", count_via),
+        Part::of_field(SERVED_BY, |field, tally| {
+            if field.members().any(|one| one.text().starts_with(b"cache-")) {
+                tally.count(CDNS_BY_HEADERS, "Fastly");
+            }
+        }),
+    ];
+    parts.extend(BY_PRESENCE.map(|(name, cdn)| {
+        let count =
+            move |_: &Response<'_>, tally: &mut Tally| _ = tally.count(CDNS_BY_HEADERS, cdn);
+        Part::new(Fields::default(), count).only_with(name)
+    }));
+    parts
 }
 
 fn count_via(field: Field<'_>, tally: &mut Tally) {

@@ -10,7 +10,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
 
 use self::alt_svc::Offer;
 use self::tables::{SECURE_WITH_VERSION, WITH_VERSION};
@@ -22,25 +22,28 @@ pub struct Delivery;
 impl Analyse for Delivery {
     fn interesting(&self) -> Fields {
         Fields::from(["content-encoding", "content-type", "content-length"])
-            .and([":version", ":scheme", ":status", ":type", ":bytes", ":cdn"])
-            .and(["server", "via", "alt-svc", "cache-status"])
-            .and(hits::INFORMAL)
-            .and([marks::SERVED_BY])
-            .presence(marks::BY_PRESENCE.map(|(name, _)| name))
+            .and([":status", ":type", ":bytes"])
             .optional([":method"])
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
-        tally.per_value(response.field(":version"), count_version);
-        tally.per_value(response.field("alt-svc"), alt_svc::count);
-        count_http3(response, tally);
         compression::count(response, tally);
-        tally.per_value(response.field("server"), server::count);
-        cdn::count(response, tally);
-        tally.per_value(response.field("cache-status"), hits::count_cache_status);
-        for name in hits::INFORMAL {
-            tally.per_value(response.field(name), hits::count_informal);
-        }
+    }
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let mut parts = vec![
+            Part::new(
+                Fields::from([":version", "alt-svc", ":scheme"]),
+                count_http3,
+            ),
+            Part::of_field(":version", count_version),
+            Part::of_field("alt-svc", alt_svc::count),
+            Part::of_field("server", server::count),
+            Part::of_field("cache-status", hits::count_cache_status),
+        ];
+        parts.extend(hits::INFORMAL.map(|name| Part::of_field(name, hits::count_informal)));
+        parts.extend(cdn::parts());
+        parts
     }
 
     fn title(&self) -> String {

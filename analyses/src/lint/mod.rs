@@ -4,9 +4,10 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use headcount_fields::any_field::FieldCheck;
 use headcount_fields::syntax::split_once;
-use headcount_fields::{Fault, Header, Input, Reading, Rule, any_field, rules};
-use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
+use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, rules};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
 
 use self::tables::ANY_FIELD;
 
@@ -16,18 +17,14 @@ pub struct Lint;
 
 impl Analyse for Lint {
     fn interesting(&self) -> Fields {
-        // Where the source lacks one of these, the tables that need it are left out.
-        let inputs = rules::all().flat_map(|rule| rule.inputs);
-        Fields::all().optional(inputs.map(|input| input.field))
+        Fields::default()
     }
 
-    fn analyse(&self, response: &Response, tally: &mut Tally) {
-        for field in response.headers() {
-            tally.per_value(field, count_field);
-        }
-        for rule in rules::all() {
-            count_rule(rule, response, tally);
-        }
+    fn analyse(&self, _: &Response, _: &mut Tally) {}
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let headers = Part::each_header(|name| Some(counter_of(name)));
+        rules::all().map(part_of).chain([headers]).collect()
     }
 
     fn title(&self) -> String {
@@ -59,29 +56,54 @@ impl Analyse for Lint {
     }
 }
 
-fn count_field(field: Field<'_>, tally: &mut Tally) {
-    if field.is_truncated() {
-        return;
-    }
-    if let Some(population) = tables::population(field.name()) {
-        tally.among(population);
-    }
-    for fault in any_field::check(field.name(), field.lines()) {
-        let id = fault.finding.id;
-        // A report-only header shares its twin's findings, but has a table of its own.
-        match Header::named(field.name()).filter(|_| fault.finding.header() != ANY_FIELD) {
-            Some(header) => tally.count(header.name, id).sample(example(field, &fault)),
-            None => tally.count(ANY_FIELD, id).sample(field.name()),
-        };
+/// What to count for each value of the header with this name.
+fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
+    let (field_check, population) = (FieldCheck::of(name), tables::population(name));
+    let header = Header::named(name);
+    move |field, tally| {
+        if field.is_truncated() {
+            return;
+        }
+        if let Some(population) = population {
+            tally.among(population);
+        }
+        for fault in field_check.faults(field.lines()) {
+            let id = fault.finding.id;
+            // A report-only header shares its twin's findings, but has a table of its own.
+            match header.filter(|_| fault.finding.header() != ANY_FIELD) {
+                Some(header) => tally.count(header.name, id).sample(example(field, &fault)),
+                None => tally.count(ANY_FIELD, id).sample(field.name()),
+            };
+        }
     }
 }
 
+fn part_of(rule: &'static Rule) -> Part<'static> {
+    // Where the source lacks an input, the tables that need it are left out.
+    let fields = rule
+        .inputs
+        .iter()
+        .fold(Fields::default(), |fields, input| match input.reading {
+            Reading::Presence => fields.optional_presence([input.field]),
+            _ => fields.optional([input.field]),
+        });
+    let count = move |response: &Response<'_>, tally: &mut Tally| count_rule(rule, response, tally);
+    Part::new(fields, count).only_with(rule.subject())
+}
+
 fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
-    if !response.has(rule.subject()) {
-        return;
+    let mut values = [Value::Absent; Rule::MOST_INPUTS];
+    for (input, value) in rule.inputs.iter().zip(&mut values) {
+        let field = response.field(input.field);
+        *value = match input.reading {
+            Reading::Presence => input.read(field.is_present().then_some(b"")),
+            _ => input.read(field.raw()),
+        };
     }
-    let faults = rule.check_fields(|name| response.raw(name));
-    let is_cut_short = |input: &Input| response.field(input.field).is_truncated();
+    let faults = rule.check(&values[..rule.inputs.len()]);
+    let is_cut_short = |input: &Input| {
+        !matches!(input.reading, Reading::Presence) && response.field(input.field).is_truncated()
+    };
     if faults.is_empty() || rule.inputs.iter().any(is_cut_short) {
         return;
     }

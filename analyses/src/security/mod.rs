@@ -12,7 +12,7 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 
 use self::shared::{DOCUMENTS, Effect, table};
 use crate::text::whole;
@@ -64,16 +64,17 @@ pub struct Security;
 impl Analyse for Security {
     fn interesting(&self) -> Fields {
         Fields::from(cross_origin::FIELDS)
-            .and([":main", ":scheme", ":host", csp::REPORT_ONLY])
-            .and(PROTECTIONS.map(|(name, _)| name))
-            .presence(REPORT_ONLY)
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
         cross_origin::count(response, tally);
-        if response.raw(":main") == Some(b"true") {
-            count_document(response, tally);
-        }
+    }
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let fields = Fields::from([":main", ":scheme", ":host", csp::REPORT_ONLY])
+            .and(PROTECTIONS.map(|(name, _)| name))
+            .presence(REPORT_ONLY);
+        vec![Part::new(fields, count_document).only_where(":main", "true")]
     }
 
     fn title(&self) -> String {

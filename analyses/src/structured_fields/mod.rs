@@ -5,7 +5,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_runner::{Analyse, Field, Fields, Response, Syntax, Table, Tally};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Syntax, Table, Tally};
 
 use self::tables::WITH_FAILURE;
 use crate::field_key;
@@ -16,13 +16,13 @@ pub struct StructuredFields;
 
 impl Analyse for StructuredFields {
     fn interesting(&self) -> Fields {
-        Fields::all()
+        Fields::default()
     }
 
-    fn analyse(&self, response: &Response, tally: &mut Tally) {
-        for field in response.headers() {
-            tally.per_value(field, count_value);
-        }
+    fn analyse(&self, _: &Response, _: &mut Tally) {}
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part::each_header(|_| Some(count_value))]
     }
 
     fn title(&self) -> String {

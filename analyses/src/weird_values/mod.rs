@@ -7,7 +7,9 @@ mod tests;
 
 use headcount_fields::any_field::bytes;
 use headcount_fields::{Form, Header, Place};
-use headcount_runner::{Analyse, Field, Fields, Response, StructuredType, Syntax, Table, Tally};
+use headcount_runner::{
+    Analyse, Field, Fields, Part, Response, StructuredType, Syntax, Table, Tally,
+};
 
 use self::tables::{VALIDATED, WITH_ERROR};
 use crate::field_key;
@@ -18,13 +20,13 @@ pub struct WeirdValues;
 
 impl Analyse for WeirdValues {
     fn interesting(&self) -> Fields {
-        Fields::all()
+        Fields::default()
     }
 
-    fn analyse(&self, response: &Response, tally: &mut Tally) {
-        for field in response.headers() {
-            tally.per_value(field, count_value);
-        }
+    fn analyse(&self, _: &Response, _: &mut Tally) {}
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part::each_header(|name| Some(counter_of(name)))]
     }
 
     fn title(&self) -> String {
@@ -44,14 +46,24 @@ impl Analyse for WeirdValues {
     }
 }
 
-fn count_value(field: Field<'_>, tally: &mut Tally) {
-    let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
-        return;
-    };
-    count_bytes(field, tally);
-    count_lines(field, tally);
-    count_parse_error(field, value, tally);
-    count_validator(field, value, tally);
+/// What to count for each value of the header with this name.
+fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
+    let validated = VALIDATED.iter().find(|[own, ..]| own.as_bytes() == name);
+    let validated = validated.zip(Header::named(name));
+    move |field, tally| {
+        let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
+            return;
+        };
+        count_bytes(field, tally);
+        count_lines(field, tally);
+        count_parse_error(field, value, tally);
+        if let Some(([table, _, population], header)) = validated {
+            tally.among(population);
+            for fault in header.check([value]) {
+                tally.count(table, fault.finding.fault()).sample(value);
+            }
+        }
+    }
 }
 
 fn count_bytes(field: Field<'_>, tally: &mut Tally) {
@@ -111,19 +123,6 @@ fn is_beyond_structured_fields(field: Field<'_>, cause: &str) -> bool {
     let is_legal =
         |header: &Header| header.retired.is_none() && header.check(field.lines()).is_empty();
     !is_untidy && Header::named(field.name()).is_some_and(is_legal)
-}
-
-fn count_validator(field: Field<'_>, value: &[u8], tally: &mut Tally) {
-    if let Some([table, _, population]) = VALIDATED
-        .iter()
-        .find(|[name, ..]| name.as_bytes() == field.name())
-        && let Some(header) = Header::named(field.name())
-    {
-        tally.among(population);
-        for fault in header.check([value]) {
-            tally.count(table, fault.finding.fault()).sample(value);
-        }
-    }
 }
 
 /// Whether the field's grammar is not a list, so that it may have only one line (RFC 9110 §5.3).

@@ -7,7 +7,7 @@ mod registry;
 
 pub use registry::UPDATED as REGISTRY_DATE;
 
-use crate::{Fault, Header};
+use crate::{Fault, Finding, Header};
 
 /// A name's status in IANA's registry.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,18 +20,38 @@ enum Status {
 
 /// Every fault of one field, known or not: those of its name, its bytes and its own grammar.
 ///
-/// `name` is in lower case. Over many values, call the three checks apart, and check the name once.
+/// `name` is in lower case. For many values of one name, [`FieldCheck`] is faster.
 pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
-    let unplaced = |finding| Fault {
-        finding,
-        bytes: None,
-    };
-    let mut faults = Vec::from_iter(name::check(name).map(unplaced));
-    faults.extend(bytes::check(lines.clone()));
-    if let Some(header) = Header::named(name) {
-        faults.extend(header.check(lines));
+    FieldCheck::of(name).faults(lines)
+}
+
+/// What [`check`] works out from the name alone.
+#[derive(Clone, Debug)]
+pub struct FieldCheck {
+    of_name: Vec<&'static Finding>,
+    header: Option<&'static Header>,
+}
+
+impl FieldCheck {
+    /// The check of the field with this lower-case name.
+    pub fn of(name: &[u8]) -> Self {
+        let (of_name, header) = (name::check(name).collect(), Header::named(name));
+        Self { of_name, header }
     }
-    faults
+
+    /// Every fault of the field with these lines.
+    #[inline]
+    pub fn faults<'a>(&self, lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
+        let mut faults = bytes::check(lines.clone());
+        for &finding in self.of_name.iter().rev() {
+            let bytes = None;
+            faults.insert(0, Fault { finding, bytes });
+        }
+        if let Some(header) = self.header {
+            faults.extend(header.check(lines));
+        }
+        faults
+    }
 }
 
 #[cfg(test)]
@@ -39,7 +59,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Finding, headers};
+    use crate::headers;
 
     #[test]
     fn the_registry_is_sorted() {

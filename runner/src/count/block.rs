@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use foldhash::HashMap;
-use headcount_store::{Chunk, Entity, Spool};
+use headcount_store::{Chunk, Spool};
 
 use super::groups::Groups;
 use super::key::{Place, RowKey};
@@ -12,31 +12,52 @@ use super::outcomes::{Limit, Outcomes, Stop};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
 use crate::combinations::Combinations;
-use crate::data::Frame;
+use crate::data::{BlockPlace, Entities, Frame, Names};
 use crate::lists::Lists;
 use crate::tally::Item;
 
-/// The origins, or the pages, of a block's records.
-pub(crate) struct Entities {
-    /// A `u16` for each record. It is 0 for a record without a page.
-    pub codes: Chunk,
-    /// The `u32` id of each code, from code 1 up.
-    pub ids: Chunk,
+const NARROW_CODES: usize = 1 << u8::BITS;
+
+/// The origins and pages of a block's records, until they are counted.
+pub(crate) enum KeptEntities {
+    /// In the dataset's only file, which stays open. Reading them there again is quicker than
+    /// faulting in memory for a copy.
+    InFile(BlockPlace),
+    /// By entity, the codes and the ids.
+    Copied([[Chunk; 2]; 2]),
 }
 
-impl Entities {
-    pub fn read(frame: &mut Frame<'_>, entity: Entity, spool: &Spool) -> Result<Self, Error> {
-        Ok(Self {
-            codes: put(spool, &frame.codes(entity.fact().name())?)?,
-            ids: put(spool, &frame.ids()?[entity as usize])?,
-        })
+impl KeptEntities {
+    pub fn of_frame(frame: &Frame<'_>, spool: &Spool) -> Result<Self, Error> {
+        let place = frame.place();
+        match place.file.maps {
+            None => Ok(Self::InFile(place.clone())),
+            Some(_) => Self::copy(&place.entities().map_err(|it| frame.failed(it))?, spool),
+        }
+    }
+
+    pub fn copy(entities: &[Entities; 2], spool: &Spool) -> Result<Self, Error> {
+        let copy = |it: &Entities| Ok::<_, Error>([put(spool, &it.codes)?, put(spool, &it.ids)?]);
+        Ok(Self::Copied([copy(&entities[0])?, copy(&entities[1])?]))
+    }
+
+    /// By entity. `names` are the dataset's.
+    pub fn read(&self, names: &[Names; 2]) -> Result<[Entities; 2], Error> {
+        let read = |[codes, ids]: &[Chunk; 2]| {
+            let (codes, ids) = (get(codes)?.into_owned(), get(ids)?.into_owned());
+            Ok::<_, Error>(Entities { codes, ids })
+        };
+        match self {
+            Self::InFile(place) => place.entities().map_err(|error| names[0].error(error)),
+            Self::Copied([origins, pages]) => Ok([read(origins)?, read(pages)?]),
+        }
     }
 }
 
 /// One analysis's counts for one block. Its rows are numbered in the order in which they lie in
 /// `denominators` and then in `keys`.
 pub(crate) struct CountedBlock {
-    /// A `u16` for each record.
+    /// For each record a `u8`, or a `u16` if there are more than 256 codes.
     pub codes: Chunk,
     /// By code, the rows that its records are in: the `bounds` and `items` of [`Lists`].
     pub bounds: Chunk,
@@ -65,10 +86,14 @@ impl CountedBlock {
         let columns = [(&outcomes.codes[..], outcomes.lists.len()), groups.column()];
         let combinations = Combinations::of(&columns, groups.codes.len());
         let (mut rows, mut lists) = (Rows::new(outcomes, groups, tables), Lists::default());
-        for usage in combinations.usage() {
-            let [outcome, code] = columns.map(|it| usize::from(it.0[usize::from(usage.example)]));
-            let (own_groups, responses) = (groups.lists.get(code), u64::from(usage.records));
-            if responses > 0 && !own_groups.is_empty() {
+        // Code 0 is for the records that are not selected. The others are numbered without gaps.
+        let mut code_of = vec![0; combinations.range];
+        lists.end();
+        for (usage, code) in combinations.usage().into_iter().zip(&mut code_of) {
+            let example = usize::from(usage.example);
+            let (outcome, responses) = (outcomes.codes[example].into(), u64::from(usage.records));
+            if responses > 0 && groups.marks[example] == 1 {
+                let own_groups = groups.lists.get(groups.codes[example].into());
                 if groups.are_several() {
                     rows.count(0, rows.totals, responses, &mut lists.items);
                 }
@@ -79,8 +104,9 @@ impl CountedBlock {
                     }
                 }
                 limit.check(rows.size() + lists.size())?;
+                *code = lists.len() as u16;
+                lists.end();
             }
-            lists.end();
         }
 
         let (denominators, keys) = (rows.denominators, rows.keys);
@@ -99,7 +125,9 @@ impl CountedBlock {
             if let Item::Detail { kind, row, text } = outcomes.item(item) {
                 let row = row_in(group, row).to_le_bytes();
                 details.push(responses, |key| {
-                    key.extend([&row[..], &[kind as u8], text].concat())
+                    [&row[..], &[kind as u8], text]
+                        .iter()
+                        .for_each(|part| key.extend_from_slice(part))
                 });
             }
         }
@@ -115,8 +143,15 @@ impl CountedBlock {
         let observations = observations.flat_map(|(&(code, row, value), &times)| {
             groups_of(code).map(move |&group| [row_in(group, row).into(), value, times as i64])
         });
+        let codes = combinations
+            .codes
+            .iter()
+            .map(|&it| code_of[usize::from(it)]);
         Ok(Self {
-            codes: put(spool, &combinations.codes)?,
+            codes: match lists.len() <= NARROW_CODES {
+                true => put(spool, &Vec::from_iter(codes.map(|code| code as u8)))?,
+                false => put(spool, &Vec::from_iter(codes))?,
+            },
             bounds: put(spool, &lists.bounds)?,
             items: put(spool, &lists.items)?,
             details: details.finish(spool)?.0,
@@ -125,6 +160,24 @@ impl CountedBlock {
             denominators,
             keys,
         })
+    }
+
+    /// The number of codes.
+    pub fn range(&self) -> usize {
+        (self.bounds.size() / size_of::<u32>()).saturating_sub(1)
+    }
+
+    /// Each record's code.
+    pub fn read_codes(&self) -> Result<Cow<'_, [u16]>, Error> {
+        match self.range() <= NARROW_CODES {
+            true => Ok(self
+                .codes
+                .read()?
+                .iter()
+                .map(|&code| u16::from(code))
+                .collect()),
+            false => get(&self.codes),
+        }
     }
 
     pub fn rows(&self) -> usize {

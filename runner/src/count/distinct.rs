@@ -1,29 +1,28 @@
 //! The distinct origins and pages of some rows.
 //!
-//! The largest rows get a bit each, and every origin and page a mask. A record is then one OR, and
-//! a distinct count is the number of masks that have the row's bit. The other rows have few
-//! responses, so their origins and pages are simply listed and added up.
+//! The largest rows are counted by [masks]. The others have few responses, so their origins and
+//! pages are simply listed and added up.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use headcount_report::Sample;
 use headcount_store::{Entity, Spool};
 
-use super::block::{CountedBlock, Entities, get};
+use super::block::{CountedBlock, get};
+use super::masks::{self, Masks, WORD};
 use super::sums::{self, Sums, SumsBuilder};
 use super::{Blocks, ChosenRows};
 use crate::Error;
 use crate::combinations::marked;
+use crate::data::Entities;
 use crate::executor::Executor;
 use crate::lists::Lists;
 
 const TOP_ORIGINS: usize = 3;
-const WORD: usize = u64::BITS as usize;
-/// A block's lists are written out when they have this many entries.
-const MAX_LISTED: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
+/// A block's lists are written out when they take this many bytes.
+const MAX_LISTED: usize = if cfg!(test) { 4 << 10 } else { 4 << 20 };
 
 /// A row whose origins and pages are wanted.
 pub(crate) struct Wanted<'a> {
@@ -79,19 +78,6 @@ struct Pass<'a> {
     spool: Spool,
 }
 
-/// What one thread has found.
-struct Found {
-    /// By entity and bit: how many masks this thread was the first to set the bit in.
-    counts: [Vec<u64>; 2],
-    lists: Vec<Sums>,
-}
-
-/// A block's records, and by their codes the chosen rows that they are in.
-struct Located<'a> {
-    codes: &'a [u16],
-    rows: Lists,
-}
-
 impl Pass<'_> {
     fn count<const WORDS: usize>(&self) -> Result<Vec<Distinct>, Error> {
         let bits = self.rows.len().min(WORDS * WORD);
@@ -100,103 +86,109 @@ impl Pass<'_> {
         let ids = self.blocks.names.each_ref().map(|names| names.len());
         let step = (self.executor.memory_for_a_stage() / size_of::<[u64; WORDS]>()).max(1024);
         for first in (0..ids[0].max(ids[1])).step_by(step) {
-            let ranges = ids.map(|ids| first.min(ids)..ids.min(first + step));
-            let masks: [Vec<AtomicU64>; 2] =
-                (ranges.each_ref()).map(|ids| bytemuck::zeroed_vec(ids.len() * WORDS));
-            let start = || Found {
-                counts: [vec![0; WORDS * WORD], vec![0; WORDS * WORD]],
-                lists: Vec::new(),
-            };
-            let blocks = self.blocks.blocks.iter();
-            let found = self
-                .executor
-                .run(blocks, start, |found, &(entities, block)| {
-                    let codes = get(&block.codes)?;
-                    let located = self.locate(block, &codes)?;
-                    let masks_by_code = located.masks::<WORDS>();
-                    for entity in 0..2 {
-                        let local = or_by_entity(&codes, &masks_by_code, &entities[entity])?;
-                        let ids = get(&entities[entity].ids)?;
-                        let (range, counts) = (&ranges[entity], &mut found.counts[entity]);
-                        merge(&local[1..], &ids, range, &masks[entity], counts);
+            let masks = ids.map(|ids| Masks::<WORDS>::new(first.min(ids)..ids.min(first + step)));
+            let listed = self.executor.run(
+                self.blocks.blocks.iter(),
+                Vec::new,
+                |lists, &(entities, block)| {
+                    let (entities, codes) =
+                        (entities.read(self.blocks.names)?, block.read_codes()?);
+                    let rows = self.rows_by_code(block)?;
+                    let columns = entities
+                        .each_ref()
+                        .map(|it| (&it.codes[..], it.ids.len() + 1));
+                    let own = masks::of_block(&codes, &rows, columns);
+                    for entity in Entity::ALL {
+                        let at = entity as usize;
+                        masks[at].add(&entities[at].ids, &own[at][1..]);
                         if first == 0 {
-                            self.list(&located, entity, &entities[entity], bits, &mut found.lists)?;
+                            self.list(
+                                &codes,
+                                &self.listed(&rows, entity, bits),
+                                entity,
+                                &entities[at],
+                                lists,
+                            )?;
                         }
                     }
                     Ok(())
-                })?;
-            for found in found {
-                for (bit, row) in all[..bits].iter_mut().enumerate() {
-                    row.counts[0] += found.counts[0][bit];
-                    row.counts[1] += found.counts[1][bit];
+                },
+            )?;
+            lists.extend(listed.into_iter().flatten());
+            for (entity, masks) in masks.into_iter().enumerate() {
+                for (row, count) in all.iter_mut().zip(masks.count(self.executor)?) {
+                    row.counts[entity] += count;
                 }
-                lists.extend(found.lists);
             }
         }
         self.add_up_lists(&lists, bits, &mut all)?;
         Ok(all)
     }
 
-    fn locate<'a>(&self, block: &CountedBlock, codes: &'a [u16]) -> Result<Located<'a>, Error> {
+    /// By the code of a block's records: the chosen rows that they are in.
+    fn rows_by_code(&self, block: &CountedBlock) -> Result<Lists, Error> {
         let chosen = self.rows.locate(block)?;
         let (bounds, items) = (get::<u32>(&block.bounds)?, get::<u32>(&block.items)?);
-        let mut rows = Lists::default();
-        rows.bounds.reserve(bounds.len());
-        for bounds in bounds.windows(2) {
-            let own = items[bounds[0] as usize..bounds[1] as usize].iter();
-            let own = own.map(|&row| chosen[row as usize]);
-            rows.push(own.filter(|&row| row != ChosenRows::OTHER));
-        }
-        Ok(Located { codes, rows })
+        let rows = items.iter().map(|&row| chosen[row as usize]);
+        Ok(Lists::filtered(&bounds, rows, |row| {
+            row != ChosenRows::OTHER
+        }))
     }
 
-    /// Lists the responses of each row and id, for the rows past the first `bits`, and for those
-    /// whose top origins are wanted.
+    /// Those of `rows` that are past the first `bits`, or whose top origins are wanted.
+    fn listed(&self, rows: &Lists, entity: Entity, bits: usize) -> Lists {
+        let with_top = entity == Entity::Origin && self.with_top[..bits].contains(&true);
+        if !with_top && self.rows.len() == bits {
+            return Lists::default();
+        }
+        let is_listed = |row: u32| row as usize >= bits || with_top && self.with_top[row as usize];
+        Lists::filtered(&rows.bounds, rows.items.iter().copied(), is_listed)
+    }
+
+    /// Lists the responses of each row and id in a block.
     fn list(
         &self,
-        located: &Located<'_>,
-        entity: usize,
+        codes: &[u16],
+        rows: &Lists,
+        entity: Entity,
         entities: &Entities,
-        bits: usize,
         out: &mut Vec<Sums>,
     ) -> Result<(), Error> {
-        let is_origin = entity == Entity::Origin as usize;
-        let is_listed =
-            |&row: &u32| row as usize >= bits || is_origin && self.with_top[row as usize];
-        if !located.rows.items.iter().any(is_listed) {
+        if rows.items.is_empty() {
             return Ok(());
         }
-        let mut listed = Lists::default();
-        for code in 0..located.rows.len() {
-            listed.push(located.rows.get(code).iter().copied().filter(is_listed));
+        // By code: the entity of each record.
+        let has_rows =
+            Vec::from_iter((0..rows.len()).map(|it| u16::from(!rows.get(it).is_empty())));
+        let records = marked(codes.iter().map(|&code| has_rows[usize::from(code)]));
+        let pair =
+            |&record: &u16| [codes, &entities.codes].map(|it| it[usize::from(record)].into());
+        let members = Lists::grouped(rows.len(), records.iter().map(pair));
+        let pairs =
+            (0..rows.len()).flat_map(|code| rows.get(code).iter().map(move |&row| (row, code)));
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.sort_unstable();
+
+        let (mut responses, mut sums) =
+            (vec![0_u16; entities.ids.len() + 1], SumsBuilder::default());
+        let mut seen = Vec::new();
+        for of_row in pairs.chunk_by(|a, b| a.0 == b.0) {
+            for &member in of_row.iter().flat_map(|&(_, code)| members.get(code)) {
+                responses[member as usize] += 1;
+                seen.extend((responses[member as usize] == 1).then_some(member as usize));
+            }
+            for member in seen.drain(..) {
+                let responses = std::mem::take(&mut responses[member]);
+                if let Some(&id) = entities.ids.get(member.wrapping_sub(1)) {
+                    let key = [of_row[0].0, id, entity as u32];
+                    sums.push(responses.into(), |out| out.extend(bytemuck::bytes_of(&key)));
+                }
+            }
+            if sums.size() >= MAX_LISTED {
+                out.push(std::mem::take(&mut sums).finish(&self.spool)?.0);
+            }
         }
-        let (codes, ids) = (get::<u16>(&entities.codes)?, get::<u32>(&entities.ids)?);
-        let mut responses = HashMap::<(u32, u32), u64>::default();
-        let mut write = |responses: &mut HashMap<(u32, u32), u64>| {
-            let mut sums = SumsBuilder::default();
-            for ((row, id), responses) in responses.drain() {
-                let key = [row, id, entity as u32];
-                sums.push(responses, |out| out.extend(bytemuck::bytes_of(&key)));
-            }
-            sums.finish(&self.spool).map(|(sums, _)| out.push(sums))
-        };
-        let rows_of = |code: u16| listed.get(code.into());
-        let has_any = located
-            .codes
-            .iter()
-            .map(|&code| u16::from(!rows_of(code).is_empty()));
-        for record in marked(has_any).into_iter().map(usize::from) {
-            let Some(&id) = ids.get(usize::from(codes[record]).wrapping_sub(1)) else {
-                continue;
-            };
-            for &row in rows_of(located.codes[record]) {
-                *responses.entry((row, id)).or_default() += 1;
-            }
-            if responses.len() >= MAX_LISTED {
-                write(&mut responses)?;
-            }
-        }
-        write(&mut responses)
+        sums.finish(&self.spool).map(|(sums, _)| out.push(sums))
     }
 
     fn add_up_lists(&self, lists: &[Sums], bits: usize, all: &mut [Distinct]) -> Result<(), Error> {
@@ -245,61 +237,5 @@ impl Pass<'_> {
             all[row as usize].top_origins = top.into_iter().map(sample).collect();
         }
         Ok(())
-    }
-}
-
-impl Located<'_> {
-    /// By code: the bits of its rows.
-    fn masks<const WORDS: usize>(&self) -> Vec<[u64; WORDS]> {
-        let mask = |code| {
-            let mut mask = [0; WORDS];
-            for &row in self.rows.get(code) {
-                if let Some(word) = mask.get_mut(row as usize / WORD) {
-                    *word |= 1 << (row as usize % WORD);
-                }
-            }
-            mask
-        };
-        (0..self.rows.len()).map(mask).collect()
-    }
-}
-
-/// The mask of each of a block's origins or pages, by its code.
-fn or_by_entity<const WORDS: usize>(
-    codes: &[u16],
-    masks_by_code: &[[u64; WORDS]],
-    entities: &Entities,
-) -> Result<Vec<[u64; WORDS]>, Error> {
-    let mut masks = vec![[0; WORDS]; entities.ids.size() / size_of::<u32>() + 1];
-    for (&code, &entity) in codes.iter().zip(get::<u16>(&entities.codes)?.iter()) {
-        let (mask, more) = (
-            &mut masks[usize::from(entity)],
-            masks_by_code[usize::from(code)],
-        );
-        *mask = std::array::from_fn(|word| mask[word] | more[word]);
-    }
-    Ok(masks)
-}
-
-/// Adds a block's masks to those of the ids in `range`, and counts the bits that are new.
-fn merge<const WORDS: usize>(
-    local: &[[u64; WORDS]],
-    ids: &[u32],
-    range: &Range<usize>,
-    masks: &[AtomicU64],
-    counts: &mut [u64],
-) {
-    for (local, &id) in local.iter().zip(ids) {
-        let index = (id as usize).wrapping_sub(range.start);
-        let Some(masks) = masks.as_chunks::<WORDS>().0.get(index) else {
-            continue;
-        };
-        for word in (0..WORDS).filter(|&word| local[word] != 0) {
-            let mut new = local[word] & !masks[word].fetch_or(local[word], Relaxed);
-            while new != 0 {
-                counts[word * WORD + new.trailing_zeros() as usize] += 1;
-                new &= new - 1;
-            }
-        }
     }
 }

@@ -12,6 +12,8 @@ use crate::lists::Lists;
 const MAX_GROUPS_OF_A_RESPONSE: usize = 100_000;
 
 pub(crate) struct Groups {
+    /// For each record, 1 if it is selected and 0 if not.
+    pub marks: Vec<u16>,
     /// For each record. Records with the same code are in the same groups.
     pub codes: Vec<u16>,
     /// By code: its groups, as numbers in `keys`. A record that is not selected is in none.
@@ -21,15 +23,19 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    /// `marks` is 1 for each record that is selected.
     pub fn new(marks: Vec<u16>, by: &[Evaluated]) -> Result<Self, Error> {
         let (mut lists, mut keys) = (Lists::default(), Dictionary::default());
         let ungrouped = keys.intern(UNGROUPED);
         if by.is_empty() {
             lists.push([]);
             lists.push([ungrouped]);
-            let codes = marks;
-            return Ok(Self { codes, lists, keys });
+            let codes = marks.clone();
+            return Ok(Self {
+                marks,
+                codes,
+                lists,
+                keys,
+            });
         }
         let columns = by.iter().map(Evaluated::column).chain([(&marks[..], 2)]);
         let combinations = Combinations::of(&Vec::from_iter(columns), marks.len());
@@ -43,7 +49,12 @@ impl Groups {
             lists.end();
         }
         let codes = combinations.codes;
-        Ok(Self { codes, lists, keys })
+        Ok(Self {
+            marks,
+            codes,
+            lists,
+            keys,
+        })
     }
 
     pub fn column(&self) -> Column<'_> {
@@ -53,12 +64,6 @@ impl Groups {
     /// Whether there is a `--by`.
     pub fn are_several(&self) -> bool {
         self.keys.len() > 1
-    }
-
-    /// For each record, 1 if it is selected and 0 if not.
-    pub fn marks(&self) -> impl ExactSizeIterator<Item = u16> {
-        let is_selected = |&code: &u16| !self.lists.get(code.into()).is_empty();
-        self.codes.iter().map(move |code| is_selected(code).into())
     }
 }
 

@@ -13,15 +13,18 @@ pub(crate) mod block;
 pub(crate) mod details;
 pub(crate) mod distinct;
 pub(crate) mod groups;
+pub(crate) mod judge;
 pub(crate) mod key;
+mod masks;
 pub(crate) mod outcomes;
+mod record_marks;
 pub(crate) mod sums;
 #[cfg(test)]
 mod tests;
 
 use headcount_store::Dictionary;
 
-use self::block::{CountedBlock, Entities};
+use self::block::{CountedBlock, KeptEntities};
 use self::sums::Sums;
 use crate::Error;
 use crate::data::Names;
@@ -35,8 +38,9 @@ pub(crate) struct Counted {
 }
 
 pub(crate) struct ScannedBlock {
-    /// By entity.
-    pub entities: [Entities; 2],
+    /// Its place among the blocks of the scan.
+    pub number: usize,
+    pub entities: KeptEntities,
     /// Each with the number of its analysis. One that counts very much has several.
     pub counts: Vec<(usize, CountedBlock)>,
 }
@@ -44,7 +48,7 @@ pub(crate) struct ScannedBlock {
 /// The counted blocks of one analysis.
 pub(crate) struct Blocks<'a> {
     pub names: &'a [Names; 2],
-    pub blocks: Vec<(&'a [Entities; 2], &'a CountedBlock)>,
+    pub blocks: Vec<(&'a KeptEntities, &'a CountedBlock)>,
 }
 
 impl Counted {

@@ -11,8 +11,8 @@ use headcount_report::{Counts, Number, Report};
 use headcount_store::{Batch, Coverage, EncodedBlock, Fact, Metadata, Writer};
 
 use crate::{
-    Analyse, Dataset, Field, Fields, Inputs, Measure, Options, Partial, Query, Resources, Response,
-    Table, Tally,
+    Analyse, Dataset, Field, Fields, Inputs, Measure, Options, Part, Partial, Query, Resources,
+    Response, Table, Tally,
 };
 
 #[derive(Clone)]
@@ -74,11 +74,10 @@ fn write(path: &Path, records: &[Record]) -> PathBuf {
 
 /// Counts through each of the three ways in, and into one row through all of them.
 struct Words;
-struct Statuses;
 
 impl Analyse for Words {
     fn interesting(&self) -> Fields {
-        Fields::from(["vary", ":status"]).each_header(|name| name.starts_with(b"x-"))
+        Fields::from(["vary", ":status"])
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
@@ -94,16 +93,13 @@ impl Analyse for Words {
         });
     }
 
-    fn analyse_header(&self, header: Field<'_>, tally: &mut Tally) {
-        let size = header.number().unwrap();
-        if size % 3 != 0 {
-            tally.count("sizes", header.name()).observe(size);
-            tally.count("any", "any");
-        }
-    }
-
-    fn parts(&self) -> Vec<Box<dyn Analyse + '_>> {
-        vec![Box::new(Statuses)]
+    fn parts(&self) -> Vec<Part<'_>> {
+        let any = |_: &Response<'_>, tally: &mut Tally| _ = tally.count("any", "any");
+        vec![
+            Part::each_header(|name| name.starts_with(b"x-").then_some(count_size)),
+            Part::new(Fields::default(), any).only_where(":status", "404"),
+            Part::new(Fields::default(), any).only_with(":type"),
+        ]
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -111,15 +107,11 @@ impl Analyse for Words {
     }
 }
 
-impl Analyse for Statuses {
-    fn interesting(&self) -> Fields {
-        Fields::from([":status"]).only_with(":type")
-    }
-
-    fn analyse(&self, response: &Response, tally: &mut Tally) {
-        if response.field(":status").number() == Some(404) {
-            tally.count("any", "any");
-        }
+fn count_size(header: Field<'_>, tally: &mut Tally) {
+    let size = header.number().unwrap();
+    if size % 3 != 0 {
+        tally.count("sizes", header.name()).observe(size);
+        tally.count("any", "any");
     }
 }
 
@@ -130,14 +122,12 @@ fn words(record: &Record) -> Vec<&str> {
 /// The keys that a record has in a table.
 fn keys<'a>(table: &str, record: &'a Record) -> BTreeSet<&'a str> {
     let has_size = record.size.1 % 3 != 0;
-    let is_missing = record.status == 404 && record.kind.is_some();
+    let is_any = record.status == 404 || record.kind.is_some();
     match table {
         "words" => words(record).into_iter().collect(),
         "vary" => record.words.as_deref().into_iter().collect(),
         "sizes" => has_size.then_some(&*record.size.0).into_iter().collect(),
-        _ => {
-            BTreeSet::from_iter((record.words.is_some() || has_size || is_missing).then_some("any"))
-        }
+        _ => BTreeSet::from_iter((record.words.is_some() || has_size || is_any).then_some("any")),
     }
 }
 

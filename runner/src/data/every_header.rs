@@ -54,7 +54,7 @@ impl EveryHeader {
         }
         let mismatch = || frame.failed(Damage("a column does not match the shapes").at(0));
         self.codes.clear();
-        for &shape in self.shapes.codes() {
+        for &shape in &self.shapes.codes()[..frame.records] {
             self.code_starts.push(self.codes.len() as u32);
             for &header in self.headers.get(shape.into()) {
                 let code = unread[header as usize].next();

@@ -1,27 +1,19 @@
 //! One block, whose columns are decoded when they are first asked for.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 use headcount_convert::Input;
-use headcount_store::{
-    Block, Codes, Coverage, Damage, Dictionary, Entity, Fact, HeaderFile, Shapes, Values,
-};
+use headcount_store::{Block, Codes, Coverage, Dictionary, Fact, Shapes, Values};
 
+use super::entities::BlockPlace;
 use crate::{Error, names};
-
-/// A header file, and the dataset's ids for the file's own, by [`Entity`], if they differ.
-pub(super) struct FileIds {
-    pub file: Arc<HeaderFile>,
-    pub maps: Option<[Vec<u32>; 2]>,
-}
 
 pub(crate) struct Frame<'a> {
     input: &'a Input,
     block: Block,
-    /// The file and the block's number in it. Records that are being streamed have none.
-    place: Option<(Arc<FileIds>, usize)>,
+    /// Records that are being streamed have none.
+    pub(super) place: Option<BlockPlace>,
     /// The records that are wanted, from the first. `--first` can leave out the rest.
     pub records: usize,
     pub coverage: Coverage,
@@ -48,11 +40,6 @@ impl<'a> Frame<'a> {
             derived: HashMap::default(),
             ids: None,
         }
-    }
-
-    pub(super) fn with_ids(mut self, file: Arc<FileIds>, block: usize) -> Self {
-        self.place = Some((file, block));
-        self
     }
 
     /// The name of each column.
@@ -103,20 +90,29 @@ impl<'a> Frame<'a> {
         if let Some(codes) = self.codes.get(name) {
             return Ok(Rc::clone(codes));
         }
-        let mut codes = match self.block.find(name.as_bytes()) {
-            Some(column) => self.codes_at(column)?.into_dense(self.block.len()),
+        let codes = match self.block.find(name.as_bytes()) {
+            Some(column) => self.codes_at(column)?.into_dense(self.records),
             None if names::DERIVED.contains(&name) => return Ok(self.derive(name)?.1),
             None => vec![0; self.records],
         };
-        codes.truncate(self.records);
         let codes = Rc::new(codes);
         self.codes.insert(name.into(), Rc::clone(&codes));
         Ok(codes)
     }
 
-    /// A column's codes, with those of the records that are not wanted.
     pub fn codes_at(&mut self, column: usize) -> Result<Codes, Error> {
-        self.block.codes(column).map_err(|error| self.failed(error))
+        let mut codes = self.block.codes(column).map_err(|e| self.failed(e))?;
+        let is_wanted = |&record: &u16| usize::from(record) < self.records;
+        let wanted = codes
+            .records
+            .as_ref()
+            .map_or(self.records, |it| it.partition_point(is_wanted));
+        codes
+            .records
+            .iter_mut()
+            .chain([&mut codes.codes])
+            .for_each(|it| it.truncate(wanted));
+        Ok(codes)
     }
 
     /// For each record, 1 if it has the field and 0 if not.
@@ -133,32 +129,19 @@ impl<'a> Frame<'a> {
         Ok(self.shapes.clone().unwrap_or_default())
     }
 
-    /// By [`Entity`]: the dataset's id for each code of its column, from code 1 up.
+    /// By entity: the dataset's id for each code of its column, from code 1 up.
     pub fn ids(&mut self) -> Result<Rc<[Vec<u32>; 2]>, Error> {
         if self.ids.is_none() {
-            self.ids = Some(Rc::new(self.read_ids().map_err(|e| self.failed(e))?));
+            self.ids = Some(Rc::new(
+                self.place().ids(&self.block).map_err(|e| self.failed(e))?,
+            ));
         }
         Ok(self.ids.clone().unwrap_or_default())
     }
 
-    fn read_ids(&self) -> Result<[Vec<u32>; 2], headcount_store::Error> {
-        let (file, block) = self.place.as_ref().expect("only stored blocks are counted");
-        let mismatch = || Damage("a block's ids do not match it, or the file has changed").at(0);
-        let mut all = file.file.ids(*block)?;
-        for (entity, ids) in Entity::ALL.into_iter().zip(&mut all) {
-            let column = self.block.find(entity.fact().name().as_bytes());
-            if ids.len() != column.map_or(0, |column| self.block.distinct(column)) {
-                return Err(mismatch());
-            }
-            if let Some(maps) = &file.maps {
-                for id in ids {
-                    *id = *maps[entity as usize]
-                        .get(*id as usize)
-                        .ok_or_else(mismatch)?;
-                }
-            }
-        }
-        Ok(all)
+    /// Where the block is stored.
+    pub fn place(&self) -> &BlockPlace {
+        self.place.as_ref().expect("only stored blocks are counted")
     }
 
     pub fn failed(&self, error: headcount_store::Error) -> Error {

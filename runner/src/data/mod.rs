@@ -1,11 +1,13 @@
 //! From inputs of any format to blocks of columns.
 
+mod entities;
 mod every_header;
 mod frame;
 mod ids;
 mod projection;
 mod storage;
 
+pub(crate) use self::entities::{BlockPlace, Entities};
 pub(crate) use self::every_header::EveryHeader;
 pub(crate) use self::frame::Frame;
 pub(crate) use self::ids::Names;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
 use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
 
-use super::frame::FileIds;
+use super::entities::{BlockPlace, FileIds};
 use super::{Frame, Names, Projection};
 use crate::Error;
 use crate::executor::Executor;
@@ -28,13 +28,7 @@ enum Files {
     Several([Numbered; 2]),
 }
 
-/// One block, and how many of its records are wanted.
-struct Task<'a> {
-    input: &'a Input,
-    file: Arc<FileIds>,
-    block: usize,
-    records: usize,
-}
+type Task<'a> = (&'a Input, BlockPlace);
 
 impl Storage {
     /// `None` unless every input is a header file that can be scanned where it lies.
@@ -137,11 +131,11 @@ impl Storage {
         })
     }
 
-    fn frame<'a>(&self, task: Task<'a>) -> Result<Frame<'a>, Error> {
-        let block = task.file.file.block(task.block);
-        let block = block.map_err(|error| task.input.error(error))?;
-        let frame = Frame::new(task.input, block, task.records, self.coverage());
-        Ok(frame.with_ids(task.file, task.block))
+    fn frame<'a>(&self, (input, place): Task<'a>) -> Result<Frame<'a>, Error> {
+        let block = place.open().map_err(|error| input.error(error))?;
+        let mut frame = Frame::new(input, block, place.records, self.coverage());
+        frame.place = Some(place);
+        Ok(frame)
     }
 
     fn tasks(&self) -> impl Iterator<Item = Result<Task<'_>, Error>> + Send {
@@ -169,15 +163,18 @@ impl Storage {
             }
         };
         let file = Arc::new(FileIds { file, maps });
-        let task = |(block, records): (usize, usize)| {
+        let task = |(number, records): (usize, usize)| {
             let records = wanted.min(records as u64) as usize;
             wanted -= records as u64;
-            (records > 0).then(|| Task {
-                input: &planned.input,
-                file: Arc::clone(&file),
-                block,
-                records,
-            })
+            let file = Arc::clone(&file);
+            (records > 0).then_some((
+                &planned.input,
+                BlockPlace {
+                    file,
+                    number,
+                    records,
+                },
+            ))
         };
         let blocks = file.file.block_records().enumerate();
         Ok(blocks.map_while(task).collect())

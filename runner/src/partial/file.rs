@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
-use crate::count::block::{CountedBlock, Entities, get};
+use crate::count::block::{CountedBlock, KeptEntities, get};
 use crate::count::sums::{self, Sums, SumsBuilder};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::Names;
@@ -40,7 +40,7 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let Counted { names, blocks } = &scanned.counted;
-    let blocks = in_order_of_content(blocks)?;
+    let blocks = in_order_of_content(blocks, names)?;
     let analyses = |block: &&ScannedBlock| block.counts.iter().map(|it| it.0).collect();
     let head = Head {
         description: description.clone(),
@@ -60,32 +60,48 @@ pub(super) fn write(
     for (member, _) in names.iter().flat_map(|names| names.table.members()) {
         out.write_all(&member.read()?).map_err(Error::Output)?;
     }
-    for chunk in blocks.iter().flat_map(|block| chunks(block)) {
+    for block in blocks {
         bytes.clear();
-        member::write(&mut bytes, &chunk.read()?, Level::Fast);
+        for_each_part(block, names, |part| {
+            member::write(&mut bytes, part, Level::Fast)
+        })?;
         out.write_all(&bytes).map_err(Error::Output)?;
     }
     out.flush().map_err(Error::Output)
 }
 
-/// A block's chunks, in the order in which they are written.
-fn chunks(block: &ScannedBlock) -> impl Iterator<Item = &Chunk> {
-    let entities = block.entities.iter().flat_map(|it| [&it.codes, &it.ids]);
-    entities.chain(block.counts.iter().flat_map(|(_, it)| {
+/// Visits the bytes of a block, in the order in which they are written.
+fn for_each_part(
+    block: &ScannedBlock,
+    names: &[Names; 2],
+    mut visit: impl FnMut(&[u8]),
+) -> Result<(), Error> {
+    for entities in block.entities.read(names)? {
+        visit(bytemuck::cast_slice(&entities.codes));
+        visit(bytemuck::cast_slice(&entities.ids));
+    }
+    for (_, it) in &block.counts {
         let sums = [&it.denominators, &it.keys, &it.details].map(|sums| &sums.chunk);
-        [&it.codes, &it.bounds, &it.items]
+        for chunk in [&it.codes, &it.bounds, &it.items]
             .into_iter()
             .chain(sums)
             .chain([&it.sums, &it.observations])
-    }))
+        {
+            visit(&chunk.read()?);
+        }
+    }
+    Ok(())
 }
 
 /// An order that is the same however the blocks came together.
-fn in_order_of_content(blocks: &[ScannedBlock]) -> Result<Vec<&ScannedBlock>, Error> {
+fn in_order_of_content<'a>(
+    blocks: &'a [ScannedBlock],
+    names: &[Names; 2],
+) -> Result<Vec<&'a ScannedBlock>, Error> {
     let mut hashed = Vec::new();
     for block in blocks {
         let mut hash = Xxh3Default::new();
-        chunks(block).try_for_each(|chunk| chunk.read().map(|bytes| hash.update(&bytes)))?;
+        for_each_part(block, names, |part| hash.update(part))?;
         hashed.push((hash.digest128(), block));
     }
     hashed.sort_by_key(|&(hash, _)| hash);
@@ -193,13 +209,8 @@ impl<R: Read> Reader<'_, R> {
     }
 
     fn block(&mut self, analyses: &[usize], names: &[Names; 2]) -> Result<ScannedBlock, Error> {
-        let mut entities = || {
-            Ok::<_, Error>(Entities {
-                codes: self.chunk()?,
-                ids: self.chunk()?,
-            })
-        };
-        let entities = [entities()?, entities()?];
+        let mut chunks = || Ok::<_, Error>([self.chunk()?, self.chunk()?]);
+        let entities = KeptEntities::Copied([chunks()?, chunks()?]);
         let mut counts = Vec::new();
         for &analysis in analyses {
             let block = CountedBlock {
@@ -214,7 +225,11 @@ impl<R: Read> Reader<'_, R> {
             };
             counts.push((analysis, block));
         }
-        let block = ScannedBlock { entities, counts };
+        let block = ScannedBlock {
+            number: 0,
+            entities,
+            counts,
+        };
         is_sound(&block, names)?
             .then_some(block)
             .ok_or_else(|| self.damaged())
@@ -223,26 +238,26 @@ impl<R: Read> Reader<'_, R> {
 
 /// Whether every number that refers to something has something to refer to.
 fn is_sound(block: &ScannedBlock, names: &[Names; 2]) -> Result<bool, Error> {
-    fn all_below<T: bytemuck::Pod + Into<u32>>(chunk: &Chunk, end: usize) -> Result<bool, Error> {
-        let is_whole = chunk.size().is_multiple_of(size_of::<T>());
-        Ok(is_whole
-            && get::<T>(chunk)?
-                .iter()
-                .all(|&it| (it.into() as usize) < end))
+    fn all_below<T: Copy + Into<u32>>(numbers: &[T], end: usize) -> bool {
+        numbers.iter().all(|&it| (it.into() as usize) < end)
     }
-    let codes_size = block.entities[0].codes.size();
-    let mut is_sound = codes_size <= 2 * usize::from(u16::MAX);
-    for (entities, names) in block.entities.iter().zip(names) {
-        is_sound &= entities.codes.size() == codes_size
-            && all_below::<u16>(&entities.codes, entities.ids.size() / 4 + 1)?
-            && all_below::<u32>(&entities.ids, names.len())?;
+    let entities = block.entities.read(names)?;
+    let records = entities[0].codes.len();
+    let mut is_sound = records <= usize::from(u16::MAX);
+    for (entities, names) in entities.iter().zip(names) {
+        is_sound &= entities.codes.len() == records
+            && all_below(&entities.codes, entities.ids.len() + 1)
+            && all_below(&entities.ids, names.len());
     }
     for (_, counts) in &block.counts {
-        is_sound &= counts.codes.size() == codes_size
-            && all_below::<u16>(&counts.codes, (counts.bounds.size() / 4).saturating_sub(1))?
-            && all_below::<u32>(&counts.bounds, counts.items.size() / 4 + 1)?
-            && get::<u32>(&counts.bounds)?.is_sorted()
-            && all_below::<u32>(&counts.items, counts.rows())?;
+        let (codes, bounds) = (counts.read_codes()?, get::<u32>(&counts.bounds)?);
+        let items = get::<u32>(&counts.items)?;
+        is_sound &= codes.len() == records
+            && all_below(&codes, counts.range())
+            && all_below(&bounds, items.len() + 1)
+            && bounds.len() > 1
+            && bounds.is_sorted()
+            && all_below(&items, counts.rows());
     }
     Ok(is_sound)
 }

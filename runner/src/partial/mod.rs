@@ -12,7 +12,7 @@ use headcount_report::Report;
 use headcount_store::{Coverage, Entity, Metadata, Overlap, Spool, Verdict, find_duplicates};
 
 use crate::count::Counted;
-use crate::count::block::{get, put};
+use crate::count::block::{KeptEntities, get, put};
 use crate::data::Names;
 use crate::description::Description;
 use crate::executor::Executor;
@@ -119,7 +119,8 @@ fn join(
     spool: &Spool,
     executor: &Executor,
 ) -> Result<Scanned, Error> {
-    let table = |part: usize, entity| Ok(parts[part].counted.names[entity as usize].clone());
+    let table =
+        |part: usize, entity: Entity| Ok(parts[part].counted.names[entity as usize].clone());
     let (names, numbered) = Names::join_both(parts.len(), table, executor)?;
     let mut all = Scanned {
         counted: Counted {
@@ -132,13 +133,17 @@ fn join(
         hints: Hints::default(),
     };
     for (number, mut part) in parts.into_iter().enumerate() {
-        for entity in Entity::ALL.map(|entity| entity as usize) {
-            let joined = numbered[entity].ids(number).map_err(Error::temporary)?;
-            for block in &mut part.counted.blocks {
-                let ids = &mut block.entities[entity].ids;
-                let renumbered =
-                    Vec::from_iter(get::<u32>(ids)?.iter().map(|&id| joined[id as usize]));
-                *ids = put(spool, &renumbered)?;
+        let [origins, pages] = numbered
+            .each_ref()
+            .map(|it| it.ids(number).map_err(Error::temporary));
+        let joined = [origins?, pages?];
+        for block in &mut part.counted.blocks {
+            if let KeptEntities::Copied(entities) = &mut block.entities {
+                for ([_, ids], joined) in entities.iter_mut().zip(&joined) {
+                    let renumbered =
+                        Vec::from_iter(get::<u32>(ids)?.iter().map(|&id| joined[id as usize]));
+                    *ids = put(spool, &renumbered)?;
+                }
             }
         }
         all.counted.blocks.extend(part.counted.blocks);

@@ -18,7 +18,7 @@ pub(crate) struct Slot {
     /// `None` if only presence was asked for.
     pub(super) values: Option<Rc<Values>>,
     pub(super) memos: Memos,
-    pub(super) misuse: Misuse,
+    pub misuse: Misuse,
 }
 
 impl Slot {

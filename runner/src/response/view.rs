@@ -16,6 +16,7 @@ pub(crate) struct View {
     starts: [u8; 256],
     every: Option<(Vec<Slot>, EveryHeader, Reading)>,
     undeclared: Slot,
+    records: usize,
     pub misuse: Misuse,
 }
 
@@ -62,6 +63,7 @@ impl View {
             named,
             starts,
             every,
+            records: frame.records,
             undeclared: slot(b"", None),
             misuse,
         })
@@ -73,7 +75,9 @@ impl View {
         let mut columns = Vec::from_iter(named.map(|(slot, codes)| (&codes[..], slot.range())));
         match &self.every {
             Some((.., Reading::Value)) => return None,
-            Some((_, every, _)) => columns.push((every.shapes.codes(), every.headers.len())),
+            Some((_, every, _)) => {
+                columns.push((&every.shapes.codes()[..self.records], every.headers.len()))
+            }
             None => {}
         }
         Some(columns)

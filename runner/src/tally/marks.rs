@@ -39,7 +39,7 @@ impl MarkSets {
     pub fn union(&mut self, marks: &[Mark]) -> Mark {
         match marks {
             [] => Mark::NOTHING,
-            &[only] | &[Mark::NOTHING, only] => only,
+            &[only] => only,
             _ => Mark(2 * self.sets.intern(bytemuck::cast_slice(marks)) + 2),
         }
     }

@@ -135,6 +135,12 @@ impl Tally {
         }
     }
 
+    /// Whether anything has been counted since the last verdict.
+    #[inline]
+    pub(crate) fn has_counted(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
     /// What has been counted since the last verdict.
     #[inline]
     pub(crate) fn take_verdict(&mut self) -> Verdict {

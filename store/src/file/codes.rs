@@ -165,7 +165,7 @@ pub(super) fn encode_wide(listed: &[u16], codes: &[u16], records: usize) -> Vec<
         lengths.push(run.len() as u8);
     }
     // A run takes longer to read than a code, so runs must save a good part of the space.
-    if 2 * lengths.len() < records {
+    if 4 * lengths.len() < records {
         out.extend(lengths);
         return out;
     }

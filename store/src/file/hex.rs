@@ -10,7 +10,6 @@ use super::values::{MALFORMED, bounded};
 use crate::error::Damage;
 use crate::varint;
 
-const DIGITS: &[u8; 16] = b"0123456789abcdef";
 const SHORTEST_RUN: usize = 14;
 const LONGEST_RUN: usize = 254;
 const RECENT_BITS: u32 = 12;
@@ -92,6 +91,11 @@ fn is_hex_word(word: u64) -> bool {
     ((decimal | letters) & !word & HIGH_BITS == HIGH_BITS) & (letters & HIGH_BITS != 0)
 }
 
+#[inline]
+fn digit(value: u8) -> u8 {
+    value + if value < 10 { b'0' } else { b'a' - 10 }
+}
+
 /// The bytes that [`pack`] was given.
 pub(super) fn unpack(mut input: &[u8]) -> Result<Cow<'_, [u8]>, Damage> {
     let length = bounded(&mut input, MAX_BLOCK_BYTES / 2)?;
@@ -112,8 +116,12 @@ pub(super) fn unpack(mut input: &[u8]) -> Result<Cow<'_, [u8]>, Damage> {
     let mut bytes = Vec::with_capacity(input.len() + 2 * length);
     for (distance, run) in runs {
         bytes.extend_from_slice(input.split_off(..distance).ok_or(MALFORMED)?);
-        let pair = |&byte: &u8| [byte >> 4, byte & 15].map(|value| DIGITS[usize::from(value)]);
-        bytes.extend(run.iter().flat_map(pair));
+        let pair = |&byte: &u8| [digit(byte >> 4), digit(byte & 15)];
+        let start = bytes.len();
+        bytes.resize(start + 2 * run.len(), 0);
+        for (out, byte) in bytes[start..].as_chunks_mut().0.iter_mut().zip(run) {
+            *out = pair(byte);
+        }
     }
     bytes.extend_from_slice(input);
     Ok(bytes.into())
@@ -131,7 +139,7 @@ mod tests {
             let one_in = random.usize(1..400);
             let mut byte = || match random.usize(..one_in) {
                 0 => random.u8(..),
-                _ => DIGITS[random.usize(..16)],
+                _ => digit(random.u8(..16)),
             };
             let bytes = Vec::from_iter((0..one_in * 2).map(|_| byte()));
             let packed = pack(&bytes, one_in / 8);

@@ -117,7 +117,11 @@ impl Values {
         }
         let planes = input.split_off(..4 * numbers).ok_or(MALFORMED)?;
         let mut text = input.split_off(..text_length).ok_or(MALFORMED)?;
-        let number = |at| u32::from_le_bytes([0, 1, 2, 3].map(|n| planes[n * numbers + at]));
+        let number = |at: usize| {
+            (0..4).fold(0, |all, plane| {
+                all | u32::from(planes[plane * numbers + at]) << (8 * plane)
+            })
+        };
         let mut values = Self::default();
         values.ends.reserve(count);
         values.bytes.reserve(text_length + 29 * numbers);

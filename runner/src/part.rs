@@ -1,0 +1,86 @@
+use crate::{Field, Fields, Response, Tally};
+
+pub(crate) type CountResponse<'a> = dyn Fn(&Response<'_>, &mut Tally) + Sync + 'a;
+pub(crate) type CountValue<'a> = dyn Fn(Field<'_>, &mut Tally) + Sync + 'a;
+/// Takes a header's name, and passes on what to call for its values, unless it is of no interest.
+type ForName<'a> = dyn Fn(&[u8], &mut dyn FnMut(&CountValue<'_>)) + Sync + 'a;
+
+/// Some of an analysis's counting, which reads few fields and so needs few calls. See
+/// [`Analyse::parts`](crate::Analyse::parts).
+pub struct Part<'a> {
+    pub(crate) fields: Fields,
+    pub(crate) work: Work<'a>,
+}
+
+pub(crate) enum Work<'a> {
+    Responses {
+        count: Box<CountResponse<'a>>,
+        /// A field that a response must have to be counted, and perhaps the value.
+        only: Option<(String, Option<String>)>,
+    },
+    /// The part's only field.
+    Field(Box<CountValue<'a>>),
+    Headers(Box<ForName<'a>>),
+}
+
+impl<'a> Part<'a> {
+    /// Calls `count` once for each distinct combination of these fields.
+    pub fn new(fields: Fields, count: impl Fn(&Response<'_>, &mut Tally) + Sync + 'a) -> Self {
+        let (count, only) = (Box::new(count), None);
+        let work = Work::Responses { count, only };
+        Self { fields, work }
+    }
+
+    /// Calls `count` once for each distinct value of one field, and for its absence. Like that of
+    /// [`each_header`](Self::each_header), it may also get values that no selected response has.
+    pub fn of_field(name: &str, count: impl Fn(Field<'_>, &mut Tally) + Sync + 'a) -> Self {
+        Self {
+            fields: Fields::from([name]),
+            work: Work::Field(Box::new(count)),
+        }
+    }
+
+    /// Judges every header on its own, which is much faster than [`Fields::all`]. `for_name` gets
+    /// a name in lower case. It gives what to call for each distinct value of that header, or `None`
+    /// to pass over it.
+    pub fn each_header<F>(for_name: impl Fn(&[u8]) -> Option<F> + Sync + 'a) -> Self
+    where
+        F: Fn(Field<'_>, &mut Tally) + Sync + 'a,
+    {
+        let pass_on = move |name: &[u8], take: &mut dyn FnMut(&CountValue<'_>)| {
+            for_name(name).inspect(|count| take(count));
+        };
+        Self {
+            fields: Fields::all(),
+            work: Work::Headers(Box::new(pass_on)),
+        }
+    }
+
+    /// Makes a [`new`](Self::new) part pass over the responses without this field.
+    #[must_use]
+    pub fn only_with(self, name: &str) -> Self {
+        self.only(name, None)
+    }
+
+    /// Makes a [`new`](Self::new) part pass over the responses in which this pseudo-field does not
+    /// have this value.
+    #[must_use]
+    pub fn only_where(self, name: &str, value: &str) -> Self {
+        self.only(name, Some(value.into()))
+    }
+
+    fn only(mut self, name: &str, value: Option<String>) -> Self {
+        if let Work::Responses { only, .. } = &mut self.work {
+            *only = Some((name.to_ascii_lowercase(), value));
+        }
+        if !self
+            .fields
+            .named
+            .iter()
+            .any(|it| it.name.eq_ignore_ascii_case(name))
+        {
+            self.fields = self.fields.presence([name]);
+        }
+        self
+    }
+}
