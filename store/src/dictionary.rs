@@ -28,7 +28,7 @@ impl Dictionary {
     }
 
     /// The entry with this number.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u32) -> &[u8] {
         let id = id as usize;
         let start = if id == 0 { 0 } else { self.ends[id - 1] };
@@ -77,37 +77,59 @@ impl Dictionary {
 
     /// Interns each value in turn, and gives its number to `found`.
     ///
-    /// In a large dictionary a look-up waits for memory three times. Making each step for many
-    /// values together lets those waits overlap.
+    /// A value is often the one before again, and then needs no look-up. In a large dictionary a
+    /// look-up waits for memory three times. Making each step for many values together lets those
+    /// waits overlap.
     #[inline]
     pub fn intern_all(&mut self, values: &[&[u8]], mut found: impl FnMut(u32)) {
-        if self.len() < FITS_IN_CACHE {
-            return values.iter().for_each(|value| found(self.intern(value)));
+        if let [only] = values {
+            return found(self.intern(only));
         }
         for values in values.chunks(STAGE) {
-            let (mut hashes, mut likely, mut ends) = ([0; STAGE], [0; STAGE], [0; STAGE]);
-            for (hash, value) in hashes.iter_mut().zip(values) {
+            // The values that differ from the one before, and which of those each value is.
+            let (mut changes, mut places, mut last) = ([values[0]; STAGE], [0; STAGE], 0);
+            for (pair, place) in values.windows(2).zip(&mut places[1..]) {
+                last += usize::from(!is_same(pair[0], pair[1]));
+                (changes[last], *place) = (pair[1], last as u8);
+            }
+            let (changes, mut hashes, mut ids) = (&changes[..=last], [0; STAGE], [0; STAGE]);
+            for (hash, value) in hashes.iter_mut().zip(changes) {
                 *hash = self.hash(value);
             }
-            for (id, &hash) in likely.iter_mut().zip(&hashes[..values.len()]) {
-                let entry = self.index.find(widen(hash), |_| true);
-                *id = entry.map_or(0, |entry| entry.1);
+            if self.len() >= FITS_IN_CACHE {
+                self.prefetch(&hashes[..changes.len()]);
             }
-            for (end, &id) in ends.iter_mut().zip(&likely[..values.len()]) {
-                *end = self.ends[id as usize].saturating_sub(1);
+            for ((id, &hash), value) in ids.iter_mut().zip(&hashes).zip(changes) {
+                *id = self.intern_hashed(hash, value);
             }
-            std::hint::black_box(ends.iter().fold(0, |all, &end| all ^ self.bytes[end]));
-            for (&hash, value) in hashes.iter().zip(values) {
-                found(self.intern_hashed(hash, value));
+            for &place in &places[..values.len()] {
+                found(ids[usize::from(place)]);
             }
         }
+    }
+
+    /// Touches the memory that looking up these hashes is likely to read.
+    #[inline]
+    fn prefetch(&self, hashes: &[u32]) {
+        let (mut likely, mut ends) = ([0; STAGE], [0; STAGE]);
+        for (id, &hash) in likely.iter_mut().zip(hashes) {
+            let entry = self.index.find(widen(hash), |_| true);
+            *id = entry.map_or(0, |entry| entry.1);
+        }
+        for (end, &id) in ends.iter_mut().zip(&likely[..hashes.len()]) {
+            *end = self.ends[id as usize].saturating_sub(1);
+        }
+        let ends = ends[..hashes.len()].iter();
+        std::hint::black_box(ends.fold(0, |all, &end| all ^ self.bytes[end]));
     }
 
     /// Like [`intern`](Self::intern), for a dictionary whose values all come with their own hash.
     #[inline(always)]
     pub fn intern_hashed(&mut self, hash: u32, value: &[u8]) -> u32 {
-        self.find_hashed(hash, value)
-            .unwrap_or_else(|| self.insert(hash, value))
+        match self.find_hashed(hash, value) {
+            Some(id) => id,
+            None => self.insert(hash, value),
+        }
     }
 
     fn insert(&mut self, hash: u32, value: &[u8]) -> u32 {
@@ -144,8 +166,13 @@ impl Dictionary {
     /// The number of a value that was [interned](Self::intern_hashed) with this hash.
     #[inline(always)]
     pub fn find_hashed(&self, hash: u32, value: &[u8]) -> Option<u32> {
-        let same = |&(other, id): &(u32, u32)| other == hash && is_same(self.get(id), value);
-        self.index.find(widen(hash), same).map(|entry| entry.1)
+        // `HashTable::find` would call a closure that is too large to be inlined.
+        for &(other, id) in self.index.iter_hash(widen(hash)) {
+            if other == hash && is_same(self.get(id), value) {
+                return Some(id);
+            }
+        }
+        None
     }
 }
 
@@ -153,12 +180,14 @@ impl Dictionary {
 /// empty `Vec`, whose dangling pointer a masked vector load has to fault on.
 #[inline(always)]
 fn is_same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
     }
     a.len() == b.len()
         && match a.len() {
-            0..4 => a.iter().zip(b).all(|(a, b)| a == b),
+            0 => true,
+            1..4 => same_ends::<1>(a, b) & (a[a.len() / 2] == b[a.len() / 2]),
             4..8 => same_ends::<4>(a, b),
             8..16 => same_ends::<8>(a, b),
             16..=32 => same_ends::<16>(a, b),

@@ -53,7 +53,7 @@ pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use panics::{catch_panic, is_catching_panics};
 pub use progress::{NoProgress, Progress, Unit};
 pub use record::{
-    Batch, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token, kind_of_mime,
-    mime_essence, normal_version,
+    Batch, CommonName, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token,
+    kind_of_mime, mime_essence, normal_version,
 };
 pub use spool::{Chunk, Spool};

@@ -1,6 +1,8 @@
 //! A response as a browser reports it, which includes things that no server sent.
 
-use headcount_store::{Batch, CookieEvidence, RecordBuilder, mime_essence, normal_version};
+use headcount_store::{
+    Batch, CommonName, CookieEvidence, RecordBuilder, mime_essence, normal_version,
+};
 
 use super::scalar::integer;
 
@@ -8,8 +10,24 @@ use super::scalar::integer;
 pub(super) const INTERNAL_REDIRECT: &str = "non-authoritative-reason";
 pub(super) const SKIPPED_INTERNAL_REDIRECT: &str = "redirect made by the browser";
 
-/// A name and a value.
-pub(super) type Header<'a> = (&'a [u8], &'a [u8]);
+#[derive(Clone, Copy)]
+pub(super) struct Header<'a> {
+    pub name: &'a [u8],
+    pub value: &'a [u8],
+    /// What [`CommonName::of`] gives for the name, if the reader has looked it up.
+    pub common: Option<CommonName>,
+}
+
+impl<'a> Header<'a> {
+    #[inline]
+    pub fn new(name: &'a [u8], value: &'a [u8]) -> Self {
+        Self {
+            name,
+            value,
+            common: None,
+        }
+    }
+}
 
 pub(super) struct Reported<'a, H> {
     pub url: &'a [u8],
@@ -33,10 +51,12 @@ enum Artefact {
 }
 
 impl Artefact {
-    /// This runs for every line, so names are told apart by their length first.
+    /// This runs for every line, so names are told apart by their length first. None is common.
     #[inline(always)]
-    fn of((name, value): Header<'_>) -> Option<Self> {
+    fn of(header: Header<'_>) -> Option<Self> {
+        let Header { name, value, .. } = header;
         Some(match name.len() {
+            _ if header.common.is_some() => return None,
             6 if is(name, "status") => Self::Status,
             7 if is(name, "version") && value.starts_with(b"HTTP/1.") => Self::SpdyVersion,
             10 if is(name, "set-cookie") && is_placeholder(value) => Self::CookiePlaceholder,
@@ -69,7 +89,7 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
                 Artefact::SpdyVersion => is_spdy = true,
                 // Firefox may give HTTP/1.1, or no version, beside these.
                 Artefact::FirefoxHttp3 => version = b"h3",
-                Artefact::FirefoxSpdy if header.1.starts_with(b"h2") => version = b"h2",
+                Artefact::FirefoxSpdy if header.value.starts_with(b"h2") => version = b"h2",
                 Artefact::FirefoxSpdy => version = b"spdy",
                 Artefact::Status | Artefact::StatusLine => {}
             }
@@ -84,7 +104,12 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
         let mut record = batch.start(self.url, self.status)?;
         record.version(version);
         let is_http_1 = version.starts_with(b"http/1.");
-        for header @ (name, value) in self.headers.clone() {
+        for header in self.headers.clone() {
+            let Header { name, value, .. } = header;
+            if let Some(common) = header.common {
+                record.common_header(common, value, false);
+                continue;
+            }
             match has_artefacts.then(|| Artefact::of(header)).flatten() {
                 None => record.header(name, value),
                 Some(Artefact::Status | Artefact::SpdyVersion) if is_http_1 => {
@@ -116,7 +141,7 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
 
     pub fn values(&self, wanted: &str) -> impl Iterator<Item = &'a [u8]> {
         let headers = self.headers.clone();
-        headers.filter_map(move |(name, value)| is(name, wanted).then_some(value))
+        headers.filter_map(move |header| is(header.name, wanted).then_some(header.value))
     }
 
     /// In SPDY a reason phrase follows the code. Elsewhere, a line with one came from the server.
@@ -167,4 +192,24 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
 #[inline]
 pub(super) fn is(text: &[u8], wanted: &str) -> bool {
     text.eq_ignore_ascii_case(wanted.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_artefact_has_a_common_name() {
+        for (name, value) in [
+            ("status", ""),
+            ("version", "HTTP/1.1"),
+            ("set-cookie", "[removed]"),
+            ("x-firefox-spdy", ""),
+            ("x-firefox-http3", ""),
+            (INTERNAL_REDIRECT, ""),
+        ] {
+            assert!(Artefact::of(Header::new(name.as_bytes(), value.as_bytes())).is_some());
+            assert_eq!(CommonName::of(name.as_bytes()), None);
+        }
+    }
 }

@@ -12,7 +12,11 @@ pub(super) fn page_key(parts: &[&[u8]]) -> PageKey {
     let hash = parts.iter().fold(0, |hash: u128, part| {
         hash.rotate_left(1) ^ xxh3_128_with_seed(part, hash as u64)
     });
-    std::array::from_fn(|digit| b"0123456789abcdef"[(hash >> (4 * digit)) as usize & 15])
+    let mut key = PageKey::default();
+    for (pair, byte) in key.as_chunks_mut().0.iter_mut().zip(hash.to_le_bytes()) {
+        *pair = [byte & 15, byte >> 4].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+    }
+    key
 }
 
 /// An ISO 8601 time in Unix seconds. One without a zone is taken as UTC.
@@ -26,19 +30,30 @@ pub(super) fn unix_time(text: &[u8]) -> Option<i64> {
 
 /// The site that `:party` compares with.
 #[derive(Clone, Debug)]
-pub(super) struct Site(Vec<u8>);
+pub(super) struct Site {
+    name: Vec<u8>,
+    /// The page's own host, which many of its requests go to.
+    host: Vec<u8>,
+}
 
 impl Site {
     pub fn of(url: &[u8]) -> Option<Self> {
-        Origin::of(url.trim_ascii()).map(|origin| Self(origin.site()))
+        Origin::of(url.trim_ascii()).map(|origin| Self {
+            name: origin.site(),
+            host: origin.host().to_vec(),
+        })
     }
 
     pub fn holds(&self, url: &[u8]) -> bool {
         Origin::of(url.trim_ascii()).is_some_and(|origin| {
             // The suffix list is slow, and most hosts are settled without it.
             let host = origin.host().strip_suffix(b".").unwrap_or(origin.host());
-            let tail = host.len().checked_sub(self.0.len()).map(|at| &host[at..]);
-            tail.is_some_and(|tail| tail.eq_ignore_ascii_case(&self.0)) && origin.site() == self.0
+            let tail = host
+                .len()
+                .checked_sub(self.name.len())
+                .map(|at| &host[at..]);
+            tail.is_some_and(|tail| tail.eq_ignore_ascii_case(&self.name))
+                && (origin.host() == self.host || origin.site() == self.name)
         })
     }
 }

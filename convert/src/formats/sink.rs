@@ -16,6 +16,9 @@ pub(crate) type Job = Box<dyn FnOnce(&mut Parsed) + Send>;
 pub(crate) trait Sink {
     fn options(&self) -> &Options;
 
+    /// The number of threads that parse and map.
+    fn workers(&self) -> usize;
+
     /// Announces which fields the input captured.
     fn captured(&mut self, captured: Captured) -> Result<(), Stop>;
 

@@ -113,6 +113,10 @@ impl Sink for ChannelSink {
         &self.shared.options
     }
 
+    fn workers(&self) -> usize {
+        self.shared.pool.current_num_threads()
+    }
+
     fn captured(&mut self, captured: Captured) -> Result<(), Stop> {
         self.observing = matches!(captured, Captured::AtLeast(least) if !least.repeats);
         self.send(Message::Captured(captured))

@@ -59,7 +59,10 @@ fn classify(found_as: Option<&str>, stream: &mut Stream) -> Result<Content, Stop
         return Ok(Content::Archive(archive));
     }
     let format = formats::identify(stream.start());
-    let unsupported = unsupported::identify(stream.start()).filter(|_| format.is_none());
+    let unsupported = match format {
+        Some(_) => None,
+        None => unsupported::identify(stream.start()),
+    };
     if format.is_none()
         && let Some(error) = stream.take_error()
     {

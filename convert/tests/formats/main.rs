@@ -11,6 +11,7 @@ mod folders;
 mod har;
 mod limits;
 mod main_document;
+mod parquet_encodings;
 mod progress;
 mod real_files;
 mod samples;

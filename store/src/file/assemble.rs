@@ -2,7 +2,7 @@
 
 use super::{Cell, MAX_BLOCK_BYTES, Shapes, Values};
 use crate::error::Damage;
-use crate::{Batch, DUMP_HEADERS, Fact, Line, RecordBuilder};
+use crate::{Batch, CommonName, Fact, Line, RecordBuilder};
 
 const MISMATCH: Damage = Damage("a column does not match the shapes");
 pub(super) const TOO_LARGE: Damage = Damage("a block's records pass the size limit");
@@ -44,8 +44,7 @@ pub(super) fn assemble(
 struct Cursor<'a> {
     name: &'a [u8],
     fact: Option<Fact>,
-    /// Using it keeps the batch no larger than the one that was written.
-    dump_header: Option<usize>,
+    common: Option<CommonName>,
     values: &'a Values,
     codes: std::slice::Iter<'a, u16>,
     rest_of_cell: Option<Cell<'a>>,
@@ -56,9 +55,7 @@ impl<'a> Cursor<'a> {
         Self {
             name: column.name,
             fact: Fact::named(column.name),
-            dump_header: DUMP_HEADERS
-                .iter()
-                .position(|known| known.as_bytes() == column.name),
+            common: CommonName::of(column.name),
             values: &column.values,
             codes: column.codes.iter(),
             rest_of_cell: None,
@@ -77,8 +74,8 @@ impl<'a> Cursor<'a> {
         }
         let (value, truncated) = Cell::take_line(&mut self.rest_of_cell)?;
         let name = self.name;
-        match self.dump_header {
-            Some(index) => record.dump_header(index, value, truncated),
+        match self.common {
+            Some(name) => record.common_header(name, value, truncated),
             None => record.line(Line {
                 name,
                 value,

@@ -188,6 +188,13 @@ pub(super) fn encode_narrow(listed: &[u16], codes: &[u16], records: usize) -> Ve
     }
     let start = out.len();
     out.resize(start + if is_sparse { listed.len() } else { records }, 0);
+    if !is_sparse && codes.iter().fold(0, |high, &code| code.max(high)) <= LAST_DIRECT {
+        let bytes = &mut out[start..];
+        for (&record, &code) in listed.iter().zip(codes) {
+            bytes[usize::from(record)] = code as u8;
+        }
+        return out;
+    }
     let mut repeats = vec![0; codes.len() + 1];
     let (mut previous, mut newest, mut next) = ((0, 0), LAST_DIRECT, 0);
     for (number, (&record, &code)) in listed.iter().zip(codes).enumerate() {

@@ -1,7 +1,7 @@
 //! Gathers records into columns.
 
 use super::Cell;
-use crate::record::NUMBERED;
+use crate::record::NAMED;
 use crate::{Dictionary, Line, Record, varint};
 
 /// Cells wait until a column has this many, so that its dictionary takes them together while it
@@ -23,6 +23,8 @@ pub(super) struct Column {
 struct OpenColumn<'a> {
     name: u32,
     records: Vec<u16>,
+    /// The last of `records`, which is quicker to reach here.
+    last_record: Option<u16>,
     /// The lines that wait, in order.
     lines: Vec<&'a [u8]>,
     /// Those of `lines` that are cut short or are not their record's first, which few are.
@@ -39,7 +41,7 @@ struct Unusual {
 impl<'a> OpenColumn<'a> {
     #[inline]
     fn add(&mut self, record: u16, line: Line<'a>) {
-        let is_first = self.records.last() != Some(&record);
+        let is_first = self.last_record.replace(record) != Some(record);
         if is_first {
             if self.lines.len() >= CELLS_AT_A_TIME {
                 self.flush();
@@ -95,10 +97,11 @@ impl<'a> OpenColumn<'a> {
 /// The columns of a block that is being filled.
 pub(super) struct Columns<'a> {
     keep: &'a dyn Fn(&[u8]) -> bool,
-    /// It begins with [`NUMBERED`].
     names: Dictionary,
-    /// By name: its column, once it is seen and if it is kept.
-    column_of_name: Vec<Option<Option<u32>>>,
+    /// By name: its column, if it is kept.
+    column_of_name: Vec<Option<u32>>,
+    /// The same by the tag of a numbered name, once it is seen.
+    column_of_tag: [Option<Option<u32>>; NAMED as usize],
     columns: Vec<OpenColumn<'a>>,
     shapes: Column,
     shape: Vec<u8>,
@@ -109,14 +112,11 @@ pub(super) struct Columns<'a> {
 impl<'a> Columns<'a> {
     /// Only fields whose names `keep` accepts get a column.
     pub fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        let mut names = Dictionary::default();
-        for name in NUMBERED {
-            names.intern(name.as_bytes());
-        }
         Self {
             keep,
-            column_of_name: vec![None; names.len()],
-            names,
+            names: Dictionary::default(),
+            column_of_name: Vec::new(),
+            column_of_tag: [None; _],
             columns: Vec::new(),
             shapes: Column::default(),
             shape: Vec::new(),
@@ -137,11 +137,8 @@ impl<'a> Columns<'a> {
         let number = self.records() as u16;
         self.shape.clear();
         for (tag, line) in record.entries() {
-            let name = match tag < NUMBERED.len() {
-                true => tag as u32,
-                false => self.names.intern(line.name),
-            };
-            if let Some(column) = self.column(name) {
+            let known = self.column_of_tag.get(tag).copied().flatten();
+            if let Some(column) = known.unwrap_or_else(|| self.column(tag, line.name)) {
                 varint::write(&mut self.shape, column.into());
                 self.columns[column as usize].add(number, line);
             }
@@ -152,20 +149,23 @@ impl<'a> Columns<'a> {
         self.bytes += record.size();
     }
 
-    #[inline]
-    fn column(&mut self, name: u32) -> Option<u32> {
+    #[inline(never)]
+    fn column(&mut self, tag: usize, text: &[u8]) -> Option<u32> {
+        let name = self.names.intern(text);
         if name as usize == self.column_of_name.len() {
-            self.column_of_name.push(None);
-        }
-        *self.column_of_name[name as usize].get_or_insert_with(|| {
-            (self.keep)(self.names.get(name)).then(|| {
+            self.column_of_name.push((self.keep)(text).then(|| {
                 self.columns.push(OpenColumn {
                     name,
                     ..OpenColumn::default()
                 });
                 self.columns.len() as u32 - 1
-            })
-        })
+            }));
+        }
+        let column = self.column_of_name[name as usize];
+        if let Some(known) = self.column_of_tag.get_mut(tag) {
+            *known = Some(column);
+        }
+        column
     }
 
     /// Each column with its name, in the order in which shapes number them; and the shapes.

@@ -4,6 +4,7 @@ use super::columns::{Column, Columns};
 use super::directory::{ColumnPlace, Directory, MemberEnd};
 use super::hex::Packed;
 use super::layout::SCHEME;
+use super::sort::ascending;
 use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, Values, codes, values};
 use crate::gzip::member::{self, Level};
 use crate::{Batch, Entity, Fact, Origin};
@@ -57,7 +58,7 @@ pub(super) fn encode_all(
     let records: usize = batches.iter().map(Batch::len).sum();
     let bytes: usize = batches.iter().map(|batch| batch.as_bytes().len()).sum();
     assert!(records <= MAX_BLOCK_RECORDS && bytes <= MAX_BLOCK_BYTES);
-    let mut records = batches.iter().flat_map(Batch::iter).peekable();
+    let mut records = batches.iter().flat_map(Batch::iter_prefetched).peekable();
     let mut blocks = Vec::new();
     while records.peek().is_some() {
         let mut columns = Columns::new(keep);
@@ -92,11 +93,14 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         }
         let number = block.name(name);
         if let Some(entity) = entity {
-            let order = ascending(&column);
+            let order = ascending(&column.values);
             names[entity as usize] = order.iter().map(|&id| column.value(id)).collect();
             entities.push((number, Parts::sorted(&column, &order, records)));
         } else if fact == Some(Fact::Url) {
-            block.add(number, Parts::sorted(&column, &ascending(&column), records));
+            block.add(
+                number,
+                Parts::sorted(&column, &ascending(&column.values), records),
+            );
         } else {
             block.add(number, Parts::by_frequency(&column, records));
         }
@@ -129,12 +133,6 @@ impl Column {
         }
         Vec::from_iter(self.ids.iter().map(|&id| code_of[usize::from(id)]))
     }
-}
-
-fn ascending(column: &Column) -> Vec<u16> {
-    let mut sorted = Vec::from_iter(column.values.iter().zip(0..=u16::MAX));
-    sorted.sort_unstable_by_key(|&(value, _)| value);
-    sorted.into_iter().map(|(_, id)| id).collect()
 }
 
 /// Many reports read the scheme, and a column of its own spares them the text of the origins.

@@ -13,6 +13,9 @@ use crate::varint;
 const SHORTEST_RUN: usize = 14;
 const LONGEST_RUN: usize = 254;
 const RECENT_BITS: u32 = 12;
+const ONES: u64 = u64::MAX / 255;
+/// Among the digits, only the letters have this bit.
+const LETTER_BIT: u64 = 0x40;
 
 /// Bytes in two parts, which [`unpack`] takes end to end.
 #[derive(Default)]
@@ -33,15 +36,10 @@ pub(super) fn pack(bytes: &[u8], from: usize) -> Packed {
             at += word.len();
             continue;
         }
-        let start = at
-            - bytes[floor..at]
-                .iter()
-                .rev()
-                .take(7)
-                .take_while(is_hex)
-                .count();
-        let length = bytes[start..].iter().take(LONGEST_RUN).take_while(is_hex);
-        let run = &bytes[start..][..length.count() / 2 * 2];
+        let before = bytes[floor..at].iter().rev().take(7);
+        let start = at - before.take_while(is_hex).count();
+        let longest = &bytes[start..bytes.len().min(start + LONGEST_RUN)];
+        let run = &longest[..leading_digits(longest) / 2 * 2];
         (at, floor) = (start + run.len(), start + run.len());
         if run.len() < SHORTEST_RUN || is_repeat(run, &mut recent) {
             continue;
@@ -49,9 +47,16 @@ pub(super) fn pack(bytes: &[u8], from: usize) -> Packed {
         varint::write(&mut runs, (start - last_end) as u64);
         runs.push((run.len() / 2) as u8);
         kept.push(&bytes[last_end..start]);
-        let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
-        let pairs = run.as_chunks().0.iter();
-        digits.extend(pairs.map(|&[high, low]| value(high) << 4 | value(low)));
+        let end = digits.len() + run.len() / 2;
+        let (words, rest) = run.as_chunks();
+        for &word in words {
+            digits.extend_from_slice(&pack_word(word));
+        }
+        // The last word overlaps the one before, unless the run is a whole number of words.
+        if let Some(&word) = run.last_chunk().filter(|_| !rest.is_empty()) {
+            digits.truncate(end - 4);
+            digits.extend_from_slice(&pack_word(word));
+        }
         last_end = at;
     }
     let mut packed = Packed::default();
@@ -82,13 +87,37 @@ fn is_hex(byte: &&u8) -> bool {
 /// packing.
 #[inline]
 fn is_hex_word(word: u64) -> bool {
-    const ONES: u64 = u64::MAX / 255;
-    const HIGH_BITS: u64 = ONES * 0x80;
+    (other_bytes(word) == 0) & (word & (ONES * LETTER_BIT) != 0)
+}
+
+/// The high bit of the first byte that is not a digit, and perhaps of later bytes.
+#[inline]
+fn other_bytes(word: u64) -> u64 {
     // Adding to an ASCII byte sets its high bit if it is at least the bound.
     let at_least = |bound: u8| word.wrapping_add(ONES * u64::from(0x80 - bound));
     let decimal = at_least(b'0') & !at_least(b'9' + 1);
     let letters = at_least(b'a') & !at_least(b'f' + 1);
-    ((decimal | letters) & !word & HIGH_BITS == HIGH_BITS) & (letters & HIGH_BITS != 0)
+    (!(decimal | letters) | word) & (ONES * 0x80)
+}
+
+#[inline]
+fn leading_digits(bytes: &[u8]) -> usize {
+    let (words, rest) = bytes.as_chunks();
+    for (number, &word) in words.iter().enumerate() {
+        if let others @ 1.. = other_bytes(u64::from_le_bytes(word)) {
+            return 8 * number + others.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + rest.iter().take_while(is_hex).count()
+}
+
+#[inline]
+fn pack_word(digits: [u8; 8]) -> [u8; 4] {
+    let word = u64::from_be_bytes(digits);
+    let values = (word & (ONES * 15)) + 9 * ((word / LETTER_BIT) & ONES);
+    let pairs = (values | values >> 4) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+    ((fours | fours >> 16) as u32).to_be_bytes()
 }
 
 #[inline]

@@ -14,6 +14,7 @@ mod layout;
 mod members;
 mod reader;
 mod shapes;
+mod sort;
 mod values;
 mod version_1;
 mod writer;

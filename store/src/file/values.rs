@@ -223,9 +223,17 @@ fn plain_number(text: &[u8]) -> Option<u32> {
     })
 }
 
-fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
+#[inline]
+pub(super) fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
     let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
-    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    let mut whole = 0;
+    for (&a, &b) in words {
+        let difference = u64::from_le_bytes(a) ^ u64::from_le_bytes(b);
+        if difference != 0 {
+            return whole + difference.trailing_zeros() as usize / 8;
+        }
+        whole += 8;
+    }
     let bytes = a[whole..].iter().zip(&b[whole..]);
     whole + bytes.take_while(|(a, b)| a == b).count()
 }

@@ -1,27 +1,13 @@
+use super::names::{FIRST_COMMON, NUMBERED};
 use super::{Fact, Origin, RecordBuilder};
-use crate::{Caveat, CookieEvidence, DUMP_HEADERS};
+use crate::{Caveat, CookieEvidence};
 
-/// An entry is a tag, the value's length in 24 bits, and the value. The tag is the number of a name
-/// in [`NUMBERED`], or else this, and then the name's length in 32 bits and the name precede the value.
-pub(super) const NAMED: u8 = 0x7f;
-/// Added to the tag of a line that the source cut short.
-pub(super) const TRUNCATED: u8 = 0x80;
+/// An entry is a tag, the value's length in 23 bits, a bit for a value that the source cut short,
+/// and the value. The tag is the number of a name in [`NUMBERED`], or else this, and then the name's
+/// length in 32 bits and the name precede the value.
+pub(crate) const NAMED: u8 = u8::MAX;
+pub(super) const TRUNCATED: u32 = 1 << 31;
 pub(super) const ENTRY_HEAD: usize = 4;
-
-/// The facts' names, and then the dump's headers. They are most of what is ever converted, so not
-/// copying and hashing them saves much.
-pub(crate) const NUMBERED: [&str; Fact::ALL.len() + DUMP_HEADERS.len()] = {
-    let mut names = [""; _];
-    let mut at = 0;
-    while at < names.len() {
-        names[at] = match at.checked_sub(Fact::ALL.len()) {
-            None => Fact::ALL[at].name(),
-            Some(header) => DUMP_HEADERS[header],
-        };
-        at += 1;
-    }
-    names
-};
 
 /// Records in order, packed into one buffer, and the entries that were skipped among them.
 #[derive(Clone, Debug, Default)]
@@ -154,6 +140,23 @@ impl Batch {
         (0..self.len()).map(|index| Record(&self.bytes[self.offset(index)..self.ends[index]]))
     }
 
+    /// Like [`iter`](Self::iter), for a batch that has left the processor's cache. Each entry says
+    /// where the next is, so reading them would wait for one cache line at a time.
+    pub(crate) fn iter_prefetched(&self) -> impl Iterator<Item = Record<'_>> {
+        const CACHE_LINE: usize = 64;
+        const RECORDS_AT_A_TIME: usize = 32;
+        self.iter().enumerate().map(|(index, record)| {
+            if index % RECORDS_AT_A_TIME == 0 {
+                let end = self.offset(self.len().min(index + RECORDS_AT_A_TIME));
+                let lines = self.bytes[self.offset(index)..end]
+                    .iter()
+                    .step_by(CACHE_LINE);
+                std::hint::black_box(lines.fold(0, |all, byte| all ^ byte));
+            }
+            record
+        })
+    }
+
     /// Keeps the first `records` records, and returns all that follows them.
     #[must_use]
     pub fn split_off(&mut self, records: usize) -> Self {
@@ -190,7 +193,7 @@ impl Batch {
             for (number, line) in record.entries() {
                 match number.checked_sub(Fact::ALL.len()) {
                     None => copy.fact(Fact::ALL[number], line.value),
-                    Some(header) if header < DUMP_HEADERS.len() => {
+                    Some(header) if number < FIRST_COMMON => {
                         copy.dump_header(header, line.value, line.truncated);
                     }
                     Some(_) => copy.line(line),
@@ -269,24 +272,24 @@ impl<'a> Record<'a> {
         self.0.len()
     }
 
-    /// The bytes of the entries before the first that spells out its name.
+    /// The bytes of the entries before the first that is neither a fact nor a dump's column.
     pub(crate) fn numbered_start(self) -> &'a [u8] {
         let numbered = self
             .entries()
-            .take_while(|(number, _)| *number < NUMBERED.len());
+            .take_while(|(number, _)| *number < FIRST_COMMON);
         &self.0[..numbered
             .map(|(_, line)| ENTRY_HEAD + line.value.len())
             .sum()]
     }
 
-    /// Facts and lines together, each with its name's place in [`NUMBERED`] or a number past it.
+    /// Facts and lines together, each with its name's place in [`NUMBERED`], or else [`NAMED`].
     #[inline]
     pub(crate) fn entries(self) -> impl Iterator<Item = (usize, Line<'a>)> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
             let (&head, mut body) = rest.split_first_chunk()?;
-            let (tag, length) = (head[0], u32::from_le_bytes(head) >> 8);
-            let number = usize::from(tag & !TRUNCATED);
+            let (number, head) = (usize::from(head[0]), u32::from_le_bytes(head));
+            let length = (head & !TRUNCATED) >> 8;
             let name = match NUMBERED.get(number) {
                 Some(name) => name.as_bytes(),
                 None => {
@@ -300,7 +303,7 @@ impl<'a> Record<'a> {
             let line = Line {
                 name,
                 value,
-                truncated: tag & TRUNCATED != 0,
+                truncated: head & TRUNCATED != 0,
             };
             Some((number, line))
         })

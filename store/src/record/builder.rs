@@ -1,5 +1,5 @@
 use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
-use super::{Batch, Fact, Line, Origin, Record, cookie, credentials};
+use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials};
 use super::{kind_of_mime, mime_essence, normal_version};
 use crate::{CookieEvidence, DUMP_HEADERS, RecordTooLarge, trim_blanks};
 
@@ -47,8 +47,11 @@ impl<'a> RecordBuilder<'a> {
     /// Sets a fact, unless it is set already. An empty value leaves it absent.
     #[inline]
     pub fn fact(&mut self, fact: Fact, value: &[u8]) {
-        if !value.is_empty() && self.has_room(value.len()) {
-            self.fact_with(fact, |out| out.extend_from_slice(value));
+        if !value.is_empty() && self.facts & fact.bit() == 0 && self.has_room(value.len()) {
+            self.facts |= fact.bit();
+            let bytes = &mut self.batch.bytes;
+            bytes.extend_from_slice(&entry_head(fact as u8, value.len(), false));
+            bytes.extend_from_slice(value);
         }
     }
 
@@ -105,33 +108,57 @@ impl<'a> RecordBuilder<'a> {
     /// dropped, so that a server cannot forge a fact.
     #[inline]
     pub fn line(&mut self, line: Line<'_>) {
-        if !line.name.starts_with(b":") {
-            self.split_lines(NAMED, line);
+        match CommonName::of(line.name) {
+            Some(name) => self.common_header(name, line.value, line.truncated),
+            None if line.name.starts_with(b":") => {}
+            None => self.split_lines(NAMED, line),
         }
     }
 
-    /// Like [`line`](Self::line), for the header with this index in [`DUMP_HEADERS`], and faster.
+    /// Like [`line`](Self::line), and faster.
+    #[inline(always)]
+    pub fn common_header(&mut self, name: CommonName, value: &[u8], truncated: bool) {
+        self.numbered_header(name.0, value, truncated);
+    }
+
+    /// Like [`line`](Self::line), for the column of a dump with this index in [`DUMP_HEADERS`].
     #[inline]
     pub fn dump_header(&mut self, index: usize, value: &[u8], truncated: bool) {
         assert!(index < DUMP_HEADERS.len());
+        self.numbered_header((Fact::ALL.len() + index) as u8, value, truncated);
+    }
+
+    #[inline(always)]
+    fn numbered_header(&mut self, tag: u8, value: &[u8], truncated: bool) {
         let line = Line {
             name: b"",
             value,
             truncated,
         };
-        self.split_lines((Fact::ALL.len() + index) as u8, line);
+        self.split_lines(tag, line);
     }
 
     #[inline(always)]
     fn split_lines(&mut self, tag: u8, line: Line<'_>) {
-        let mut rest = line.value;
-        while let Some(end) = memchr::memchr2(b'\n', 0, rest) {
-            let value = &rest[..end];
-            self.single_line(tag, line.name, value.strip_suffix(b"\r").unwrap_or(value));
-            rest = &rest[end + 1..];
+        match has_line_break(line.value) {
+            true => self.several_lines(tag, line),
+            false => self.single_line(tag, line),
         }
-        let mark = if line.truncated { TRUNCATED } else { 0 };
-        self.single_line(tag | mark, line.name, rest);
+    }
+
+    #[cold]
+    fn several_lines(&mut self, tag: u8, mut line: Line<'_>) {
+        while let Some(end) = line.value.iter().position(is_line_break) {
+            let value = &line.value[..end];
+            let first = Line {
+                value: value.strip_suffix(b"\r").unwrap_or(value),
+                truncated: false,
+                ..line
+            };
+            self.single_line(tag, first);
+            line.value = &line.value[end + 1..];
+        }
+        self.single_line(tag, line);
     }
 
     /// Keeps the record.
@@ -145,24 +172,29 @@ impl<'a> RecordBuilder<'a> {
     }
 
     #[inline(always)]
-    fn single_line(&mut self, tag: u8, name: &[u8], value: &[u8]) {
-        let value = trim_blanks(value);
+    fn single_line(&mut self, tag: u8, line: Line<'_>) {
+        let (name, value) = (line.name, trim_blanks(line.value));
         if !self.has_room(name.len() + value.len()) {
             return;
         }
         let bytes = &mut self.batch.bytes;
-        bytes.extend(entry_head(tag, value.len()));
-        if tag & !TRUNCATED == NAMED {
-            bytes.extend((name.len() as u32).to_le_bytes());
+        bytes.extend_from_slice(&entry_head(tag, value.len(), line.truncated));
+        if tag == NAMED {
+            bytes.extend_from_slice(&(name.len() as u32).to_le_bytes());
+            bytes.extend(name.iter().map(u8::to_ascii_lowercase));
         }
-        let name_start = bytes.len();
-        let mut has_equals = false;
-        bytes.extend(name.iter().map(|byte| {
-            has_equals |= *byte == b'=';
-            byte.to_ascii_lowercase()
-        }));
         bytes.extend_from_slice(value);
-        let (name, value) = bytes[name_start..].split_at_mut(name.len());
+        if tag == NAMED || credentials::is_web_token(value) || cookie::is_embedded_in(value) {
+            self.redact_last(name, value.len());
+        }
+    }
+
+    /// Redacts the line that was just added, whose name is empty if it is numbered.
+    #[inline(never)]
+    fn redact_last(&mut self, given_name: &[u8], value_length: usize) {
+        let has_equals = given_name.iter().fold(false, |has, &it| has | (it == b'='));
+        let start = self.batch.bytes.len() - value_length - given_name.len();
+        let (name, value) = self.batch.bytes[start..].split_at_mut(given_name.len());
         if name == b"set-cookie" && value.contains(&b'=') {
             self.batch.cookies = CookieEvidence::Shown;
         }
@@ -174,8 +206,8 @@ impl<'a> RecordBuilder<'a> {
             cookie::redact(value);
         } else if credentials::is_credential(trimmed_name, value) && !has_equals {
             credentials::redact(trimmed_name, value);
-        } else if let Some(cookie) = cookie::embedded_in(value) {
-            cookie::redact(cookie);
+        } else if cookie::is_embedded_in(value) {
+            cookie::redact(&mut value[cookie::LINE_START.len()..]);
         } else if has_equals {
             cookie::redact_if_split_cookie(name, value);
         }
@@ -183,16 +215,13 @@ impl<'a> RecordBuilder<'a> {
 
     #[inline]
     fn fact_with(&mut self, fact: Fact, write: impl FnOnce(&mut Vec<u8>)) {
-        if self.facts & fact.bit() != 0 {
-            return;
-        }
         self.facts |= fact.bit();
         let bytes = &mut self.batch.bytes;
         let head = bytes.len()..bytes.len() + ENTRY_HEAD;
         bytes.extend_from_slice(&[0; ENTRY_HEAD]);
         write(bytes);
         let length = bytes.len() - head.end;
-        bytes[head].copy_from_slice(&entry_head(fact as u8, length));
+        bytes[head].copy_from_slice(&entry_head(fact as u8, length, false));
     }
 
     #[inline]
@@ -209,6 +238,48 @@ impl Drop for RecordBuilder<'_> {
 }
 
 #[inline]
-fn entry_head(tag: u8, value_length: usize) -> [u8; ENTRY_HEAD] {
-    ((value_length as u32) << 8 | u32::from(tag)).to_le_bytes()
+fn entry_head(tag: u8, value_length: usize, truncated: bool) -> [u8; ENTRY_HEAD] {
+    let mark = if truncated { TRUNCATED } else { 0 };
+    (mark | (value_length as u32) << 8 | u32::from(tag)).to_le_bytes()
+}
+
+#[inline(always)]
+fn is_line_break(byte: &u8) -> bool {
+    (*byte == b'\n') | (*byte == 0)
+}
+
+/// Most values are so short that calling `memchr` costs more than the search.
+#[inline(always)]
+fn has_line_break(value: &[u8]) -> bool {
+    #[inline(always)]
+    fn at_ends<const N: usize>(value: &[u8]) -> bool {
+        let ends = value[..N].iter().zip(&value[value.len() - N..]);
+        ends.fold(false, |has, (a, b)| {
+            has | is_line_break(a) | is_line_break(b)
+        })
+    }
+    match value.len() {
+        0 => false,
+        1..4 => at_ends::<1>(value) | is_line_break(&value[value.len() / 2]),
+        4..8 => at_ends::<4>(value),
+        8..16 => at_ends::<8>(value),
+        16..=32 => at_ends::<16>(value),
+        _ => memchr::memchr2(b'\n', 0, value).is_some(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_line_break_is_seen_anywhere() {
+        for length in 0..40 {
+            let mut value = vec![b'\t'; length];
+            assert!(!super::has_line_break(&value));
+            for (at, byte) in (0..length).flat_map(|at| [(at, b'\n'), (at, 0)]) {
+                value[at] = byte;
+                assert!(super::has_line_break(&value), "{at} of {length}");
+                value[at] = b'\t';
+            }
+        }
+    }
 }

@@ -77,7 +77,7 @@ fn has_secret_name(name: &[u8]) -> bool {
 
 /// Both the header and the claims are JSON objects, whose `{"` is `eyJ` in Base64 (RFC 7519).
 #[inline(always)]
-fn is_web_token(value: &[u8]) -> bool {
+pub(super) fn is_web_token(value: &[u8]) -> bool {
     let token = value.strip_prefix(b"Bearer ").unwrap_or(value);
     token.starts_with(b"eyJ") && memchr::memmem::find(token, b".eyJ").is_some()
 }

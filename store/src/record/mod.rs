@@ -5,12 +5,14 @@ mod builder;
 mod cookie;
 mod credentials;
 mod fact;
+mod names;
 mod origin;
 mod vocabulary;
 
-pub(crate) use batch::NUMBERED;
+pub(crate) use batch::NAMED;
 pub use batch::{Batch, Line, Record};
 pub use builder::{MAX_RECORD_BYTES, RecordBuilder};
 pub use fact::Fact;
+pub use names::CommonName;
 pub use origin::Origin;
 pub use vocabulary::{is_token, kind_of_mime, mime_essence, normal_version};

@@ -24,9 +24,9 @@ pub(super) struct Row<'a, H> {
 
 #[derive(Clone, Default)]
 pub(super) struct RowReader {
+    /// The date, client and page of the row before, and what was worked out from them.
+    page: [Vec<u8>; 3],
     page_key: Vec<u8>,
-    /// The page of the row before, and its site.
-    page: Vec<u8>,
     site: Option<Site>,
 }
 
@@ -79,28 +79,27 @@ impl RowReader {
             record.main(main);
         }
         if !row.page.is_empty() {
-            record.fact(Fact::Page, self.page_key(row.date, row.client, row.page));
-            if let Some(site) = self.site(row.page) {
+            self.turn_to([row.date, row.client, row.page]);
+            record.fact(Fact::Page, self.page_key.trim_ascii_start());
+            if let Some(site) = &self.site {
                 record.party(site.holds(row.url));
             }
         }
         record.finish().map_err(|error| error.to_string())
     }
 
-    fn page_key(&mut self, date: &[u8], client: &[u8], page: &[u8]) -> &[u8] {
+    fn turn_to(&mut self, parts @ [date, client, page]: [&[u8]; 3]) {
+        if self.page == parts {
+            return;
+        }
+        for (part, kept) in parts.into_iter().zip(&mut self.page) {
+            part.clone_into(kept);
+        }
         let [scheme, rest] = Origin::of(page).map_or([&[], page], Origin::url_parts);
         self.page_key.clear();
         for part in [date, b" ", client, b" ", scheme, rest] {
             self.page_key.extend_from_slice(part);
         }
-        self.page_key.trim_ascii_start()
-    }
-
-    fn site(&mut self, page: &[u8]) -> Option<&Site> {
-        if self.page != page {
-            page.clone_into(&mut self.page);
-            self.site = Site::of(page);
-        }
-        self.site.as_ref()
+        self.site = Site::of(page);
     }
 }

@@ -73,7 +73,7 @@ impl<'a> Summary<'a> {
         if text.is_empty() {
             return Ok(Self::default());
         }
-        let parsed: Result<Option<Self>, _> = json::parse(text);
+        let parsed: Result<Option<Self>, _> = json::parse_object(text);
         parsed
             .map(Option::unwrap_or_default)
             .map_err(|cause| format!("in `summary`: {cause}"))

@@ -3,7 +3,7 @@
 use headcount_store::CookieEvidence;
 
 use super::entry::Entry;
-use crate::formats::browser::{is, is_placeholder};
+use crate::formats::browser::{Header, is, is_placeholder};
 
 /// The request headers that are read. None of them is stored.
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(super) struct Request<'a> {
 impl<'a> Request<'a> {
     pub fn of<V>(entry: &'a Entry<'_, V>) -> Self {
         let mut request = Self::default();
-        for (name, value) in entry.request_headers() {
+        for Header { name, value, .. } in entry.request_headers() {
             request.has_headers = true;
             match name.len() {
                 6 if is(name, "accept") => request.accept = Some(value),

@@ -9,13 +9,14 @@ use serde::de::{
 };
 
 use super::values::Text;
+use crate::formats::browser::Header;
 
 /// More than fit in a record.
 pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
 
 /// One `{"name", "value"}`. Most of the text is these, and a derived reader would check that each
 /// of their keys is UTF-8.
-struct Member<'a, V>(Header<'a>, PhantomData<V>);
+struct Member<'a, V>(Pair<'a>, PhantomData<V>);
 
 impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> DeserializeSeed<'de>
     for &mut Member<'a, V>
@@ -80,14 +81,16 @@ impl Visitor<'_> for Key {
     }
 }
 
-type Header<'a> = (Text<'a>, Text<'a>);
+type Pair<'a> = (Text<'a>, Text<'a>);
 
 /// A list of `{"name", "value"}`, whose values are read as `V`.
-pub(in crate::formats) struct Headers<'a, V = Text<'a>>(Vec<Header<'a>>, PhantomData<V>);
+pub(in crate::formats) struct Headers<'a, V = Text<'a>>(Vec<Pair<'a>>, PhantomData<V>);
 
 impl<V> Headers<'_, V> {
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &[u8])> + Clone {
-        self.0.iter().map(|(name, value)| (&*name.0, &*value.0))
+    pub fn iter(&self) -> impl Iterator<Item = Header<'_>> + Clone {
+        self.0
+            .iter()
+            .map(|(name, value)| Header::new(&name.0, &value.0))
     }
 }
 
@@ -116,7 +119,7 @@ impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for Headers
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         self.0.reserve(20);
-        let mut member = Member::<V>(Header::default(), PhantomData);
+        let mut member = Member::<V>(Pair::default(), PhantomData);
         while list.next_element_seed(&mut member)?.is_some() {
             if self.0.len() == MAX_HEADERS {
                 return Err(A::Error::custom(RecordTooLarge));

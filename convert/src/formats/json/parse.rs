@@ -42,6 +42,17 @@ pub(in crate::formats) fn parse<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Resul
     serde_json::from_slice(text).map_err(|error| cause(&error))
 }
 
+/// Like [`parse`], and faster for a value of many keys, since UTF-8 is checked only once.
+pub(in crate::formats) fn parse_object<'a, T: Deserialize<'a>>(
+    text: &'a [u8],
+) -> Result<T, String> {
+    let Ok(valid) = str::from_utf8(text) else {
+        return parse(text);
+    };
+    nesting::check(text)?;
+    serde_json::from_str(valid).map_err(|error| cause(&error))
+}
+
 /// Parses the value that `bytes` begin with, and gives its length too.
 pub(in crate::formats) fn parse_first<'a, T: Deserialize<'a>>(
     bytes: &'a [u8],

@@ -10,6 +10,7 @@ use super::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
 use super::table::Table;
 use crate::Secrets;
 use crate::error::Stop;
+use crate::formats::browser::Header;
 use crate::formats::json;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Sink};
@@ -46,7 +47,7 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
             }
         }
         let mut truncated = row.list(truncated).peekable();
-        for (position, (name, value)) in (1..).zip(row.headers(headers)) {
+        for (position, Header { name, value, .. }) in (1..).zip(row.headers(headers)) {
             record.line(Line {
                 name: &originals.restore(name.into()),
                 value: &originals.restore(value.into()),

@@ -1,12 +1,17 @@
 //! Reading Parquet tables, and the layout of headcount's own.
 
 mod cells;
+mod decoder;
 pub(super) mod exported;
 mod limits;
+mod page;
 mod panics;
+mod prefetch;
 pub(crate) mod provenance;
+mod runs;
 pub(crate) mod schema;
 mod table;
+mod values;
 
 use std::fs::File;
 use std::io::Read;

@@ -1,7 +1,8 @@
 //! Reads chosen columns row by row. The others, however large, are never touched.
 
-use std::collections::VecDeque;
 use std::fs::File;
+use std::iter::Zip;
+use std::slice::Iter;
 use std::sync::{Arc, mpsc};
 
 use headcount_store::Progress;
@@ -12,9 +13,11 @@ use parquet::file::reader::Length;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use super::cells::{Cells, Decoder};
-use super::limits::{self, LimitedPages, PageSource, ROWS};
+use super::cells::{Cells, Item};
+use super::decoder::Decoder;
+use super::limits::{self, PageSource, ROWS};
 use super::panics::caught;
+use super::prefetch::prefetch;
 use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
@@ -22,7 +25,12 @@ use crate::formats::sink::{Parsed, Sink};
 
 /// A dictionary can repeat a long value, so rows that would pass this become records one by one.
 const MAX_PART_BYTES: usize = 8 << 20;
+/// About what a record has beyond its cells.
+const ORIGIN_BYTES: usize = 48;
 const LARGE_GROUP_BYTES: i64 = 32 << 20;
+/// With this many workers, a column of this size is worth a thread of its own.
+const PREFETCH_WORKERS: usize = 4;
+const PREFETCH_BYTES: i64 = 1 << 20;
 
 pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
@@ -132,9 +140,7 @@ impl Table {
         sink: &mut dyn Sink,
         add: &(impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static),
     ) -> Result<(), Stop> {
-        let mut decoders = caught(|| self.open_group(group))?;
-        // Texts share their page's reference count, and it is slow to change that from two threads.
-        let mut to_drop_here = VecDeque::new();
+        let mut decoders = caught(|| self.open_group(group, sink.workers()))?;
         let (in_use, all_done) = mpsc::channel::<()>();
         while *left > 0 {
             let rows = (*left).min(ROWS as u64) as usize;
@@ -149,7 +155,7 @@ impl Table {
                 sink.spawn(
                     bytes,
                     Box::new(move |parsed| {
-                        parsed.batch.reserve(bytes + bytes / 8);
+                        parsed.batch.reserve(bytes + step * ORIGIN_BYTES);
                         for row in first..first + step {
                             let columns = &columns;
                             add(Row { columns, row }, parsed)
@@ -160,11 +166,6 @@ impl Table {
                     }),
                 )?;
             }
-            to_drop_here.push_back(columns);
-            while to_drop_here
-                .pop_front_if(|old| Arc::strong_count(old) == 1)
-                .is_some()
-            {}
             *left -= rows as u64;
         }
         // A large group can be a few huge pages, which should be gone before the next are read.
@@ -175,14 +176,16 @@ impl Table {
         Ok(())
     }
 
-    fn open_group(&self, group: &RowGroupMetaData) -> ParquetResult<Vec<Decoder>> {
+    fn open_group(&self, group: &RowGroupMetaData, workers: usize) -> ParquetResult<Vec<Decoder>> {
         let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
         let open = |&number: &usize| {
             let chunk = group.column(number);
             let pages = SerializedPageReader::new(Arc::clone(&self.file), chunk, rows, None)?;
             let column = chunk.column_descr_ptr();
-            let pages = LimitedPages::new(pages, column.max_rep_level() > 0);
-            Ok(Decoder::new(column, Box::new(pages)))
+            match workers >= PREFETCH_WORKERS && chunk.uncompressed_size() >= PREFETCH_BYTES {
+                true => Ok(Decoder::new(column, prefetch(pages)?)),
+                false => Ok(Decoder::new(column, pages)),
+            }
         };
         self.selected.iter().map(open).collect()
     }
@@ -209,11 +212,12 @@ pub(in crate::formats) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn get(self, column: Column) -> Scalar<'a> {
-        column
-            .0
-            .map_or(Scalar::Null, |column| self.columns[column].get(self.row))
+        match column.0.map(|column| &self.columns[column]) {
+            Some(cells) => cells.get(cells.items[self.row]),
+            None => Scalar::Null,
+        }
     }
 
     /// The items of a list that are not null.
@@ -222,16 +226,44 @@ impl<'a> Row<'a> {
             .0
             .into_iter()
             .map(move |column| &self.columns[column]);
-        let items = cells.flat_map(move |cells| cells.list(self.row).map(|item| cells.get(item)));
+        let items =
+            cells.flat_map(move |cells| cells.list(self.row).iter().map(|&item| cells.get(item)));
         items.filter(|item| !item.is_null())
     }
 
     #[inline]
-    pub fn headers(self, columns: HeaderColumns) -> impl Iterator<Item = Header<'a>> + Clone {
+    pub fn headers(self, columns: HeaderColumns) -> Headers<'a> {
         let [names, values] = columns.0.map(|column| &self.columns[column]);
-        let items = names.list(self.row).zip(values.list(self.row));
-        items.filter_map(|(name, value)| {
-            Some((names.bytes(name)?, values.bytes(value).unwrap_or_default()))
-        })
+        Headers {
+            names,
+            values,
+            items: names.list(self.row).iter().zip(values.list(self.row)),
+        }
+    }
+}
+
+/// The headers of a row whose names are not null.
+#[derive(Clone)]
+pub(in crate::formats) struct Headers<'a> {
+    names: &'a Cells,
+    values: &'a Cells,
+    items: Zip<Iter<'a, Item>, Iter<'a, Item>>,
+}
+
+impl<'a> Iterator for Headers<'a> {
+    type Item = Header<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Header<'a>> {
+        loop {
+            let (&name, &value) = self.items.next()?;
+            if let Some(text) = self.names.bytes(name) {
+                return Some(Header {
+                    name: text,
+                    value: self.values.bytes(value).unwrap_or_default(),
+                    common: name.common_name(),
+                });
+            }
+        }
     }
 }
