@@ -94,8 +94,12 @@ impl Decoder {
     }
 
     /// Calls `field` with each name and value of a field block. `None` means that the block is
-    /// malformed, after which the connection is unusable.
-    pub fn decode(&mut self, mut block: &[u8], mut field: impl FnMut(&[u8], &[u8])) -> Option<()> {
+    /// malformed or that `field` gave up, after which the connection is unusable.
+    pub fn decode(
+        &mut self,
+        mut block: &[u8],
+        mut field: impl FnMut(&[u8], &[u8]) -> Option<()>,
+    ) -> Option<()> {
         let block = &mut block;
         let (mut name, mut value) = (Vec::new(), Vec::new());
         // The first bits tell the representation, and the rest begin an integer (section 6).
@@ -103,7 +107,7 @@ impl Decoder {
             match first {
                 0x80.. => {
                     let (name, value) = self.entry(read_integer(block, 7)?)?;
-                    field(name, value);
+                    field(name, value)?;
                 }
                 0x20..0x40 => {
                     self.max_size =
@@ -119,7 +123,7 @@ impl Decoder {
                         index => name.extend_from_slice(self.entry(index)?.0),
                     }
                     read_string(block, &mut value)?;
-                    field(&name, &value);
+                    field(&name, &value)?;
                     if is_indexed {
                         self.size += name.len() + value.len() + ENTRY_OVERHEAD;
                         self.entries.push_front((name.clone(), value.clone()));
@@ -207,7 +211,8 @@ mod tests {
     fn decode(decoder: &mut Decoder, block: &[u8]) -> Option<Fields> {
         let mut fields = Vec::new();
         decoder.decode(block, |name, value| {
-            fields.push((name.into(), value.into()))
+            fields.push((name.into(), value.into()));
+            Some(())
         })?;
         Some(fields)
     }
@@ -228,6 +233,33 @@ mod tests {
             let (_, values): (Vec<_>, Vec<_>) =
                 decode(&mut decoder, block).unwrap().into_iter().unzip();
             assert_eq!(values.join(&b' '), expected.as_bytes());
+        }
+    }
+
+    #[test]
+    fn the_limits_of_sections_4_to_6() {
+        // An entry of 34 bytes, in a table of 34 and then of 33.
+        let mut decoder = Decoder::new();
+        assert_eq!(
+            decode(&mut decoder, b"\x3f\x03\x40\x01a\x01b\xbe")
+                .unwrap()
+                .len(),
+            2
+        );
+        assert_eq!(decode(&mut decoder, b"\x3f\x02\xbe"), None);
+        for (block, is_valid) in [
+            (&b"\x3f\xe1\x1f"[..], true),         // A table of 4096 bytes.
+            (b"\x3f\xe2\x1f", false),             // One more than we allow.
+            (b"\x80", false),                     // Index 0.
+            (b"\xbe", false),                     // An index past both tables.
+            (b"\xff\xff\xff\xff\xff\x7f", false), // An integer of over 32 bits.
+            (b"\x01\x7f\xff\xff\xff\x7f", false), // A string longer than the block.
+        ] {
+            assert_eq!(
+                decode(&mut Decoder::new(), block).is_some(),
+                is_valid,
+                "{block:x?}"
+            );
         }
     }
 

@@ -237,13 +237,14 @@ impl Session {
             size += name.len() + value.len() + ": \r\n".len();
             if name == b":status" && head.status == 0 {
                 head.status = status_code(value).unwrap_or(0);
-            } else if size <= room {
+            } else {
                 head.push(name, value);
             }
+            (size <= room).then_some(())
         });
+        self.room = room.checked_sub(size).ok_or_else(head_too_long)?;
         decoded.ok_or_else(|| broken("a head that cannot be decoded"))?;
         head.blank_out_line_breaks();
-        self.room = room.checked_sub(size).ok_or_else(head_too_long)?;
         Ok(head)
     }
 }
