@@ -69,7 +69,7 @@ pub struct Args {
     /// Write the records that got no response here, in the input's form
     #[arg(long, value_name = "FILE")]
     failed: Option<PathBuf>,
-    /// Write bodies to CSV as they are, even those that a spreadsheet would take for a formula
+    /// Write a body's exact bytes to CSV, with no charset decoding and no guard against formulas
     #[arg(long)]
     raw: bool,
     /// Keep no cookies from one record to the next
@@ -130,7 +130,7 @@ impl Args {
             ignore_failures: self.ignore_exceptions,
             ordered: self.ordered,
             keep_cookies: !self.no_cookies,
-            guard_formulas: !self.raw,
+            raw: self.raw,
         };
         let (input, output) = (&self.input_file, &self.output_file);
         let failed = self.failed.as_deref();

@@ -211,6 +211,21 @@ fn a_body_is_no_formula_unless_it_is_asked_for_raw() {
 }
 
 #[test]
+fn raw_csv_has_the_exact_bytes_in_any_charset() {
+    let bodies: [&[u8]; 2] = [b"caf\xe9\0", b"\xef\xbb\xbf=\xff"];
+    let latin = "Content-Type: text/plain; charset=latin1\r\n";
+    let server = Server::new(move |request| response(200, latin, bodies[request.number]));
+    let folder = Folder::new();
+    folder.write("in", server.numbered(2));
+    run(
+        &folder,
+        "headcount hammer -i in -o out --no-repeat-request --raw",
+    );
+    let output = std::fs::read(folder.path("out")).unwrap();
+    assert_eq!(output, [bodies[0], b"\n", bodies[1], b"\n"].concat());
+}
+
+#[test]
 fn a_refused_proxy_login_is_recorded_against_no_site() {
     let site = Server::echo();
     for (status, header) in [(407, ""), (401, ""), (403, "Proxy-Authenticate: Basic\r\n")] {

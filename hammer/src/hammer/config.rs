@@ -42,8 +42,9 @@ pub struct Config {
     pub ordered: bool,
     /// Whether cookies are kept from one record to the next. They always follow redirects.
     pub keep_cookies: bool,
-    /// Whether a body in CSV gets an apostrophe where a spreadsheet would see a formula.
-    pub guard_formulas: bool,
+    /// Whether CSV gets a body's exact bytes. Otherwise the body is decoded by its charset, and gets
+    /// an apostrophe where a spreadsheet would see a formula.
+    pub raw: bool,
 }
 
 impl Default for Config {
@@ -60,7 +61,7 @@ impl Default for Config {
             ignore_failures: false,
             ordered: false,
             keep_cookies: true,
-            guard_formulas: true,
+            raw: false,
         }
     }
 }

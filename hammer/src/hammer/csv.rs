@@ -5,7 +5,7 @@ use url::Url;
 
 use super::config::{Config, Format};
 use super::record::{HeadRows, Record, name_taken};
-use crate::engine::parse_url;
+use crate::engine::{Response, parse_url};
 use crate::error::Error;
 use crate::input::{Cells, Lines, SEPARATORS, Splitter, quoted};
 
@@ -16,7 +16,7 @@ const TITLE_ROWS: usize = 20;
 pub(super) struct CsvWriter {
     delimiter: u8,
     with_status: bool,
-    guard_formulas: bool,
+    raw: bool,
 }
 
 impl CsvWriter {
@@ -24,21 +24,24 @@ impl CsvWriter {
         Self {
             delimiter: config.delimiter,
             with_status: config.status_field.is_some(),
-            guard_formulas: config.guard_formulas,
+            raw: config.raw,
         }
     }
 
     /// Ends a row with the body, and tells whether that had to be guarded against formulas.
-    pub fn finish(self, out: &mut Vec<u8>, body: &str, status: u16) -> bool {
-        let mut guarded = String::new();
-        if self.guard_formulas {
-            defuse(body, &mut guarded);
+    pub fn finish(self, out: &mut Vec<u8>, response: &Response) -> bool {
+        let (mut body, mut is_guarded) = (&response.body[..], false);
+        let mut defused = String::new();
+        if !self.raw {
+            let text = response.text();
+            defuse(&text, &mut defused);
+            (body, is_guarded) = (defused.as_bytes(), defused.len() > text.len());
         }
-        let is_guarded = guarded.len() > body.len();
-        let body = if is_guarded { &guarded } else { body };
         let mut digits = itoa::Buffer::new();
-        let status = self.with_status.then(|| digits.format(status).as_bytes());
-        self.cells(out, [body.as_bytes()].into_iter().chain(status));
+        let status = self
+            .with_status
+            .then(|| digits.format(response.head.status).as_bytes());
+        self.cells(out, [body].into_iter().chain(status));
         end_row(out);
         is_guarded
     }

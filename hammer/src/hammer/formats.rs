@@ -17,12 +17,12 @@ pub(super) enum Codec {
 
 impl Codec {
     pub fn finish(&self, mut record: Vec<u8>, response: &Response) -> Outcome {
-        let (body, status) = (response.text(), response.head.status);
-        record.reserve(body.len() + body.len() / 4 + 16);
+        let length = response.body.len();
+        record.reserve(length + length / 4 + 16);
         let mut is_guarded = false;
         match self {
-            Self::Csv(csv) => is_guarded = csv.finish(&mut record, &body, status),
-            Self::Json(json) => json.finish(&mut record, &body, status),
+            Self::Csv(csv) => is_guarded = csv.finish(&mut record, response),
+            Self::Json(json) => json.finish(&mut record, &response.text(), response.head.status),
         }
         Outcome::Answered { record, is_guarded }
     }
