@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use headcount_console::{Failure, tell};
+use headcount_console::{Failure, release_stdin, tell};
 use headcount_convert::{OutputKind, check_output};
 use headcount_hammer::fetch::{self, Config, Existing, List, Sample, Summary};
 use headcount_hammer::{Cause, Control, Error};
@@ -69,6 +69,8 @@ impl Args {
             std::slice::from_ref(&self.urls),
         )?;
         let list = List::open(&self.urls).map_err(live::failure)?;
+        // The list has its own descriptor, whose closing tells `poll` to save what it still holds.
+        release_stdin();
         live::run(self.quiet, async |control| self.fetch(list, control).await)
     }
 
@@ -109,6 +111,11 @@ impl Args {
         }
         if control.is_stopped() {
             tell("stopped; the same command with --resume carries on");
+        } else if let Some(ambiguity) = &summary.ambiguity {
+            return Err(Error::File {
+                path: self.output,
+                problem: format!("each line was fetched whole, which may be wrong: {ambiguity}"),
+            });
         } else if summary.responses == 0 {
             return Err(Error::File {
                 path: self.output,

@@ -18,5 +18,5 @@ mod progress;
 
 pub use failure::{Failure, exit_status, print};
 pub use message::tell;
-pub use process::{on_first_signal, set_up_process};
+pub use process::{on_first_signal, release_stdin, set_up_process};
 pub use progress::{clear_progress, progress_bar};

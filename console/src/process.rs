@@ -1,4 +1,4 @@
-//! Signals and the panic hook.
+//! Signals, the panic hook and standard input.
 
 use std::sync::{Mutex, PoisonError};
 use std::{panic, process};
@@ -27,6 +27,17 @@ pub fn set_up_process() {
 /// that ends the process as usual.
 pub fn on_first_signal(stop: impl FnOnce() + Send + 'static) {
     replace_callback(Some(Box::new(stop)));
+}
+
+/// Points standard input at the null device. If it was a pipe, the writer then sees it close as
+/// soon as the program drops its duplicate, and not only when the program ends.
+#[allow(unsafe_code)]
+pub fn release_stdin() {
+    #[cfg(unix)]
+    if let Ok(null) = std::fs::File::open("/dev/null") {
+        // SAFETY: both descriptors are open, and standard input stays open throughout.
+        unsafe { libc::dup2(std::os::fd::AsRawFd::as_raw_fd(&null), libc::STDIN_FILENO) };
+    }
 }
 
 fn replace_callback(new: Option<Callback>) -> Option<Callback> {

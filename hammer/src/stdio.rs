@@ -1,8 +1,8 @@
 //! Files that are named on a command line, where `-` is standard input or output.
 
 use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 
@@ -33,6 +33,17 @@ pub(crate) fn open_output(path: &Path) -> Result<Named, Error> {
     };
     let file = file.map_err(Error::io("write", &name))?;
     Ok((name, file))
+}
+
+/// Keeps lines that exist nowhere else in a new file in `folder`.
+pub(crate) fn save_unhandled(folder: &Path, lines: &[u8]) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new()
+        .prefix("headcount-unhandled-")
+        .suffix(".txt")
+        .tempfile_in(folder)?;
+    file.write_all(lines)?;
+    file.as_file().sync_all()?;
+    Ok(file.keep()?.1)
 }
 
 #[cfg(unix)]
@@ -70,8 +81,8 @@ pub(crate) fn unread_bytes(file: &File) -> usize {
     0
 }
 
-/// Whether the pipe that `file` writes to has been closed at its other end.
-pub(crate) fn is_reader_gone(file: &File) -> bool {
+/// Whether `file` is a pipe that has been closed at its other end.
+pub(crate) fn is_hung_up(file: &File) -> bool {
     #[cfg(unix)]
     {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};

@@ -1,5 +1,6 @@
 //! `poll | fetch` loses no work, and takes no more than it can do.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
@@ -11,6 +12,7 @@ const REPLY: usize = 10;
 const FETCH: &str = "headcount fetch - live.gz --resume -n 8 --address-rate 100000 --timeout 1m";
 
 /// An endless queue of a site's URLs, which is connected to a `fetch` that the site holds up.
+/// Every URL holds a comma, so that no line shows the list to have one column.
 struct Pipeline<'a> {
     folder: &'a Folder,
     site: Server,
@@ -27,7 +29,7 @@ impl<'a> Pipeline<'a> {
         let count = handed_out.clone();
         let queue = Server::new(move |_| {
             let first = count.fetch_add(REPLY, SeqCst);
-            let urls = (first..first + REPLY).map(|number| format!("{origin}/{number}"));
+            let urls = (first..first + REPLY).map(|number| format!("{origin}/{number},1"));
             ok(format!("{:?}", Vec::from_iter(urls)))
         });
         let poll = format!("headcount poll --host {}", queue.url(""));
@@ -55,7 +57,7 @@ impl<'a> Pipeline<'a> {
         self.gate.open();
         self.poll.wait();
         self.fetch.wait();
-        let script = format!("cat headcount-unhandled-* 2>/dev/null | {FETCH}");
+        let script = format!("{{ echo url; cat headcount-unhandled-* 2>/dev/null; }} | {FETCH}");
         assert_eq!(run(self.folder, &script).0, 0);
         let records = self.folder.records(&["live.gz"]);
         let mut urls = Vec::from_iter(records.iter().map(|record| record["url"].to_string()));
@@ -117,6 +119,61 @@ fn poll_saves_what_is_in_the_pipe_when_fetch_alone_ends() {
         assert_eq!(pipeline.lost(), 0, "{signal}");
         assert!(handed_out.load(SeqCst) < 300, "{handed_out:?}");
     }
+}
+
+#[test]
+fn a_reply_that_comes_while_fetch_only_finishes_its_requests_is_saved() {
+    let (folder, late) = (Folder::new(), Gate::default());
+    let (site, gate) = gated(0);
+    let (origin, held) = (site.url(""), late.clone());
+    let queue = Server::new(move |request| {
+        if request.number == 0 {
+            return ok(format!("[\"{origin}/\"]"));
+        }
+        held.pass();
+        // More than a read that is under way can take.
+        let urls = (0..REPLY).map(|number| format!("{origin}/{number:02000}"));
+        ok(format!("{:?}", Vec::from_iter(urls)))
+    });
+    let poll = format!("headcount poll --host {}", queue.url(""));
+    let (mut poll, fetch) = Running::pipeline(&folder, &poll, FETCH);
+    wait_until(|| site.count() == 1 && queue.count() == 2);
+    poll.signal("INT");
+    fetch.stop("INT");
+    // By then `fetch` has given up on the pipe.
+    std::thread::sleep(Duration::from_millis(4500));
+    late.open();
+    poll.wait();
+    let pipeline = Pipeline {
+        folder: &folder,
+        site,
+        gate,
+        handed_out: Arc::new(AtomicUsize::new(1 + REPLY)),
+        poll,
+        fetch,
+    };
+    assert_eq!(pipeline.lost(), 0);
+}
+
+#[test]
+fn an_ambiguous_list_in_a_pipe_never_succeeds() {
+    let (folder, site) = (Folder::new(), Server::echo());
+    let list = site.numbered(150).replace('\n', ",1\n");
+    folder.write("list", &list);
+    // The writer has gone before `fetch` starts, so the list is no queue.
+    let ended = "{ cat list; exec >&-; touch ended; } | \
+                 { until [ -e ended ]; do sleep 0.01; done; headcount fetch - live.gz; }";
+    fails(&folder, ended, 1, "may begin another column");
+    assert_eq!(site.count(), 0);
+    assert_eq!(run(&folder, "cat headcount-unhandled-*").1, list);
+
+    let mut fetch = Running::start(&folder, FETCH);
+    let mut pipe = fetch.child.stdin.take().unwrap();
+    writeln!(pipe, "{}", site.url("/a,1")).unwrap();
+    wait_until(|| site.count() == 1);
+    drop(pipe);
+    assert_eq!(fetch.wait(), Some(1));
+    assert!(fetch.stderr().contains("each line was fetched whole"));
 }
 
 #[test]

@@ -44,18 +44,26 @@ impl Intake {
         let skipped = counters.skipped.clone();
         let mut guard = CredentialGuard::new(config);
         let (entries, count) = match (list.source, config.sample) {
-            (Source::Stream { reader, is_pipe }, None) => {
+            (
+                Source::Stream {
+                    reader,
+                    is_pipe,
+                    is_open,
+                },
+                None,
+            ) => {
                 counters.begin(None);
                 let backlog = Arc::new(Backlog::new(config.concurrency, is_pipe));
                 let pipe = PipeReader {
                     name,
                     resumed,
                     journal,
+                    folder: config.output.with_file_name(""),
                     keep_secrets: config.keep_secrets,
                     backlog: backlog.clone(),
                     counters,
                 };
-                let (entries, backlog) = (pipe.start(reader)?, Some(backlog));
+                let (entries, backlog) = (pipe.start(reader, is_open)?, Some(backlog));
                 return Ok(Self { entries, backlog });
             }
             (Source::File(mut file), None) => {

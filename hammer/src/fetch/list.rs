@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::entry::{Entry, has_scheme};
+use super::parser::IsOpen;
 use crate::error::Error;
 use crate::input::quoted;
-use crate::stdio::{is_pipe, open_input};
+use crate::stdio::{is_hung_up, is_pipe, open_input};
 
 /// A list of URLs: one URL or host on each line, or CSV or JSON with a field for it.
 pub struct List {
@@ -23,6 +25,7 @@ pub(super) enum Source {
     Stream {
         reader: Box<dyn Read + Send>,
         is_pipe: bool,
+        is_open: IsOpen,
     },
     Urls(Vec<Entry>),
 }
@@ -38,10 +41,14 @@ impl List {
         let metadata = file.metadata().map_err(Error::io("read", &name))?;
         let source = match metadata.is_file() {
             true => Source::File(file),
-            false => Source::Stream {
-                is_pipe: is_pipe(&file),
-                reader: Box::new(file),
-            },
+            false => {
+                let file = Arc::new(file);
+                Source::Stream {
+                    reader: Box::new(file.clone()),
+                    is_pipe: is_pipe(&file),
+                    is_open: Box::new(move || !is_hung_up(&file)),
+                }
+            }
         };
         Ok(Self { name, source })
     }
@@ -67,6 +74,7 @@ impl List {
             source: Source::Stream {
                 reader: Box::new(reader),
                 is_pipe: true,
+                is_open: Box::new(|| true),
             },
         }
     }

@@ -1,5 +1,5 @@
-//! URL lists in all their forms. A line is settled as it comes, since more may take hours. Only a
-//! first line that can be read in two ways waits for those after it.
+//! URL lists in all their forms. A line is settled as it comes, since more may take hours. A first
+//! line that can be read in two ways is judged by those after it, but never waits for them.
 
 use std::sync::{Arc, Mutex};
 
@@ -24,8 +24,15 @@ const LOOK_AHEAD: usize = 100;
 enum Shape {
     Unknown,
     OneColumn,
-    Table { width: usize },
+    /// The first lines can all be read in two ways.
+    Ambiguous,
+    Table {
+        width: usize,
+    },
 }
+
+/// Tells whether more may yet be written to the list.
+pub(super) type IsOpen = Box<dyn Fn() -> bool + Send>;
 
 /// An entry if there is a URL, and the text of its rank.
 type Found = (Option<Entry>, Option<String>);
@@ -37,6 +44,9 @@ pub(super) struct Parser {
     /// Before the first entry, the last line that held no URL. It may be a header row.
     line_above: Option<Vec<u8>>,
     shape: Shape,
+    is_open: IsOpen,
+    /// What is wrong with the first line that was taken whole only because the list was still open.
+    doubt: Option<Error>,
     /// What a spreadsheet put after the first URL, and so after all: separators of empty cells.
     padding: Option<String>,
     /// With no header row, the column where the first rank was.
@@ -63,12 +73,30 @@ impl Parser {
             columns: None,
             line_above: None,
             shape: Shape::Unknown,
+            is_open: Box::new(|| false),
+            doubt: None,
             padding: None,
             rank_column: None,
             items: Vec::new().into_iter(),
             seen_entry: false,
             skipped,
         }
+    }
+
+    /// Reads the list as a queue for as long as it `is_open`. A queue's URLs may all hold
+    /// commas, and there is no end to wait for, so such lines are taken whole.
+    pub fn of_stream(self, is_open: IsOpen) -> Self {
+        Self { is_open, ..self }
+    }
+
+    /// The line that gave the last entry or error, and its number.
+    pub fn line(&self) -> (&[u8], u64) {
+        (self.lines.line(), self.lines.number())
+    }
+
+    /// Why the lines that were taken whole may have been rows, unless a later one has settled that.
+    pub fn into_doubt(self) -> Option<Error> {
+        self.doubt.filter(|_| self.shape != Shape::OneColumn)
     }
 
     fn read(&mut self) -> Result<Option<Entry>, Error> {
@@ -224,18 +252,30 @@ impl Parser {
         if self.columns.is_some() || ends_as_a_url_does(text) {
             return Ok((entry, None));
         }
-        if self.shape == Shape::Unknown && self.lines.any_ahead(LOOK_AHEAD, is_plain_url)? {
-            self.shape = Shape::OneColumn;
+        if self.shape == Shape::Unknown {
+            if self.doubt.is_some() || (self.is_open)() {
+                let doubt = self.ambiguity(text, at);
+                self.doubt.get_or_insert(doubt);
+                return Ok((entry, None));
+            }
+            self.shape = match self.lines.any_ahead(LOOK_AHEAD, is_plain_url)? {
+                true => Shape::OneColumn,
+                false => Shape::Ambiguous,
+            };
         }
         if self.shape == Shape::OneColumn && is_padded {
             return Ok((entry, None));
         }
-        Err(self.lines.error(format!(
+        Err(self.ambiguity(text, at))
+    }
+
+    fn ambiguity(&self, text: &str, at: usize) -> Error {
+        self.lines.error(format!(
             "the {:?} in {} may be part of the URL, or may begin another column; add a first line \
              that names the columns, such as `url` or `url,rank`",
             &text[at..=at],
             quoted(text.as_bytes()),
-        )))
+        ))
     }
 
     /// With no header row, the URL is the cell that is one, and the rank is the first number.

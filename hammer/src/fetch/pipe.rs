@@ -5,6 +5,7 @@
 //! before a read from the pipe, when every whole line of the read before is in the journal.
 
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
@@ -15,11 +16,12 @@ use tokio::sync::mpsc;
 use super::entry::Entry;
 use super::frame;
 use super::journal::Appender;
-use super::parser::Parser;
+use super::parser::{IsOpen, Parser};
 use super::resume::Resumed;
 use super::summary::Counters;
 use crate::error::Error;
 use crate::input::Lines;
+use crate::stdio::save_unhandled;
 use crate::task::lock;
 use crate::write_queue::Sink;
 
@@ -71,13 +73,23 @@ impl Backlog {
         self.change(|state| state.unfinished -= 1);
     }
 
-    /// After a stop, lets the reader journal what the pipe's writer still holds.
-    pub async fn drain<T>(&self, entries: &mut mpsc::Receiver<T>) {
-        if self.has_writer {
-            self.change(|state| state.phase = Phase::Draining);
-            let to_the_end = async { while entries.recv().await.is_some() {} };
-            tokio::time::timeout(GRACE, to_the_end).await.ok();
+    /// After a stop, lets the reader journal what the pipe's writer still holds. It fails if a line
+    /// of that is refused.
+    pub async fn drain(&self, entries: &mut Receiver) -> Result<(), Error> {
+        if !self.has_writer {
+            return Ok(());
         }
+        self.change(|state| {
+            if state.phase == Phase::Running {
+                state.phase = Phase::Draining;
+            }
+        });
+        let to_the_end = async {
+            while entries.recv().await.transpose()?.is_some() {}
+            Ok(())
+        };
+        let drained = tokio::time::timeout(GRACE, to_the_end).await;
+        drained.unwrap_or(Ok(()))
     }
 
     /// Nothing more is read, though a read that is under way is still journalled.
@@ -122,22 +134,22 @@ pub(super) struct PipeReader {
     pub name: String,
     pub resumed: Resumed,
     pub journal: Appender,
+    /// Where refused lines are saved.
+    pub folder: PathBuf,
     pub keep_secrets: bool,
     pub backlog: Arc<Backlog>,
     pub counters: Arc<Counters>,
 }
 
+type Receiver = mpsc::Receiver<Result<Entry, Error>>;
 type Sender = mpsc::Sender<Result<Entry, Error>>;
 
 impl PipeReader {
     /// Reads on a thread that nobody waits for, since it may be blocked on the pipe.
-    pub fn start(
-        mut self,
-        pipe: Box<dyn Read + Send>,
-    ) -> Result<mpsc::Receiver<Result<Entry, Error>>, Error> {
+    pub fn start(mut self, pipe: Box<dyn Read + Send>, is_open: IsOpen) -> Result<Receiver, Error> {
         let (sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
         let read = move || {
-            if let Err(error) = self.read(pipe, &sender) {
+            if let Err(error) = self.read(pipe, is_open, &sender) {
                 sender.blocking_send(Err(error)).ok();
             }
         };
@@ -146,7 +158,12 @@ impl PipeReader {
         Ok(receiver)
     }
 
-    fn read(&mut self, pipe: Box<dyn Read + Send>, sender: &Sender) -> Result<(), Error> {
+    fn read(
+        &mut self,
+        pipe: Box<dyn Read + Send>,
+        is_open: IsOpen,
+        sender: &Sender,
+    ) -> Result<(), Error> {
         for entry in std::mem::take(&mut self.resumed.pending) {
             self.send(entry, sender);
         }
@@ -156,8 +173,9 @@ impl PipeReader {
             pause: FIRST_PAUSE,
         });
         let lines = Lines::new(&self.name, paced)?;
-        let mut first_error = None;
-        for entry in Parser::new(lines, self.counters.skipped.clone()) {
+        let mut parser = Parser::new(lines, self.counters.skipped.clone()).of_stream(is_open);
+        let (mut first_error, mut refused, mut last_refused) = (None, Vec::new(), 0);
+        while let Some(entry) = parser.next() {
             match entry {
                 Ok(entry) if self.resumed.take(&entry) => {}
                 Ok(entry) => {
@@ -165,13 +183,26 @@ impl PipeReader {
                     self.journal.flush()?;
                     self.send(entry, sender);
                 }
-                // The lines that came with a bad one are still kept.
+                // The pipe is read no further, but the lines that have come from it are all kept.
                 Err(error @ Error::Input { .. }) => {
                     self.backlog.close();
                     first_error.get_or_insert(error);
+                    let (line, number) = parser.line();
+                    // The items of a JSON array share one line.
+                    if std::mem::replace(&mut last_refused, number) != number {
+                        refused.extend([line, b"\n"].concat());
+                    }
                 }
-                Err(error) => return Err(first_error.unwrap_or(error)),
+                Err(_) if first_error.is_some() => break,
+                Err(error) => return Err(error),
             }
+        }
+        *lock(&self.counters.ambiguity) = parser.into_doubt();
+        if let Some(Error::Input { problem, .. }) = &mut first_error {
+            *problem += &match save_unhandled(&self.folder, &refused) {
+                Ok(path) => format!("; the refused lines are in {}", path.display()),
+                Err(error) => format!("; the refused lines cannot be saved: {error}"),
+            };
         }
         first_error.map_or(Ok(()), Err)
     }

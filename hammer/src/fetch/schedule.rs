@@ -78,7 +78,7 @@ impl Schedule {
         }
         if let Some(backlog) = backlog {
             if caller.is_stopped() {
-                backlog.drain(&mut entries).await;
+                outcome = outcome.and(backlog.drain(&mut entries).await);
             }
             backlog.close();
         }

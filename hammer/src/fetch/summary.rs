@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use crate::control::Control;
+use crate::error::Error;
 use crate::task::lock;
 
 /// What the header file holds, and what it lacks.
@@ -25,6 +26,8 @@ pub struct Summary {
     pub unreachable: u64,
     /// URLs that are left out because the run was stopped. Of a pipe, only those that were read.
     pub left: u64,
+    /// Set if a pipe's lines were each fetched as one URL, though all could be rows of a table.
+    pub ambiguity: Option<Error>,
 }
 
 /// The lines that held no URL.
@@ -40,6 +43,7 @@ pub struct Skipped {
 /// What the reader of the list and the requests count while they run.
 pub(super) struct Counters {
     pub skipped: Arc<Mutex<Skipped>>,
+    pub ambiguity: Mutex<Option<Error>>,
     pub listed: AtomicU64,
     pub unreachable: AtomicU64,
     done: AtomicU64,
@@ -50,6 +54,7 @@ impl Counters {
     pub fn new(control: Control) -> Self {
         Self {
             skipped: Arc::default(),
+            ambiguity: Mutex::default(),
             listed: AtomicU64::new(0),
             unreachable: AtomicU64::new(0),
             done: AtomicU64::new(0),
@@ -72,6 +77,7 @@ impl Counters {
     pub fn summary(&self) -> Summary {
         Summary {
             skipped: lock(&self.skipped).clone(),
+            ambiguity: lock(&self.ambiguity).take(),
             unreachable: self.unreachable.load(Relaxed),
             left: self
                 .listed

@@ -12,14 +12,15 @@ use super::consumer::{Consumer, Handled, Stopped};
 use crate::control::Control;
 use crate::error::Error;
 use crate::json;
-use crate::stdio::{is_reader_gone, unread_bytes};
+use crate::stdio::{is_hung_up, save_unhandled, unread_bytes};
 use crate::task::lock;
 
 /// No event tells a writer that its pipe is empty, so it looks, at ever longer intervals.
 const FIRST_LOOK: Duration = Duration::from_micros(100);
 const LONGEST_LOOK: Duration = Duration::from_millis(10);
-/// After a stop, how long the reader has to take the rest. What it leaves stays in the pipe.
-const GRACE: Duration = Duration::from_secs(1);
+/// After a stop, how long the reader has to take the rest or to leave. It is well above the longest
+/// pause of a stopped `fetch`. What is unread after it stays in the pipe.
+const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) struct LineWriter {
     name: String,
@@ -55,7 +56,7 @@ impl Consumer for LineWriter {
         loop {
             let mut written = lock(&self.written);
             // Asked first, since a reader may take the rest and then leave.
-            let is_gone = is_reader_gone(&self.file);
+            let is_gone = is_hung_up(&self.file);
             let mut unread = unread_bytes(&self.file);
             let newest_taken = written.iter().rposition(|(_, length)| {
                 let is_taken = unread == 0;
@@ -91,13 +92,7 @@ impl Stopped {
 
     /// Keeps the unhandled results, which exist nowhere else, in a new file in `folder`.
     pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
-        let mut file = tempfile::Builder::new()
-            .prefix("headcount-unhandled-")
-            .suffix(".txt")
-            .tempfile_in(folder)?;
-        file.write_all(&Vec::from_iter(self.lines().flatten()))?;
-        file.as_file().sync_all()?;
-        Ok(file.keep()?.1)
+        save_unhandled(folder, &Vec::from_iter(self.lines().flatten()))
     }
 }
 

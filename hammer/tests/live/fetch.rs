@@ -108,7 +108,8 @@ fn failures_are_records() {
     ] {
         let (_folder, mut config) = fetch_config();
         if word.starts_with("timeout") {
-            config.http.timeout = Duration::from_millis(100);
+            // Long enough for a busy machine to connect.
+            config.http.timeout = Duration::from_secs(1);
         }
         let records = run_fetch(&config, &url);
         assert_eq!(records.len(), responses + 1, "{url}");

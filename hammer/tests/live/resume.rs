@@ -121,12 +121,39 @@ fn what_was_read_from_a_pipe_is_fetched_once_on_resuming() {
 
 #[test]
 fn a_bad_line_in_a_pipe_loses_none_of_its_neighbours() {
-    let (server, (_folder, config)) = (Server::echo(), fetch_config());
-    let list = format!("{}\n{{broken\n{}\n", server.url("/0"), server.url("/1"));
+    let (server, (folder, config)) = (Server::echo(), fetch_config());
+    let list = format!(
+        "{}\n{{broken\n{}\n{{too\n",
+        server.url("/0"),
+        server.url("/1")
+    );
     let list = List::pipe("pipe", Cursor::new(list));
     let error = block_on(fetch::run(config, list, &Control::new())).unwrap_err();
     assert!(error.to_string().starts_with("pipe, line 2"), "{error}");
     assert_eq!(server.count(), 2);
+    let mut files = fs::read_dir(folder.path())
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let saved = files
+        .find(|path| path.extension().unwrap() == "txt")
+        .unwrap();
+    assert!(
+        error.to_string().contains(saved.to_str().unwrap()),
+        "{error}"
+    );
+    assert_eq!(fs::read(saved).unwrap(), b"{broken\n{too\n");
+}
+
+#[test]
+fn an_open_pipe_s_lines_are_taken_whole_and_any_doubt_is_told() {
+    for (paths, is_ambiguous) in [(["/a,1", "/b;2"], true), (["/a,1", "/b"], false)] {
+        let (server, (_folder, config)) = (Server::echo(), fetch_config());
+        let urls = paths.map(|path| server.url(path));
+        let list = List::pipe("pipe", Cursor::new(urls.join("\n")));
+        let summary = block_on(fetch::run(config.clone(), list, &Control::new())).unwrap();
+        assert_eq!(sorted_urls(&records(&config.output)), urls);
+        assert_eq!(summary.ambiguity.is_some(), is_ambiguous);
+    }
 }
 
 #[test]
