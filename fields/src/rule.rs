@@ -78,6 +78,15 @@ pub enum Reading {
     Number(fn(&[u8]) -> Option<i64>),
     /// Its combined value. The lines of Set-Cookie are joined by newlines.
     Text,
+    /// Its [date](Self::date). Many rules read the same dates, so a caller may parse them once.
+    Date,
+}
+
+impl Reading {
+    /// An HTTP date as a Unix time.
+    pub fn date(value: &[u8]) -> Option<i64> {
+        Some(HttpDate::parse_in_any_case(value)?.seconds)
+    }
 }
 
 impl Input {
@@ -90,9 +99,10 @@ impl Input {
 
     /// The field's HTTP date as a Unix time.
     pub const fn date(field: &'static str) -> Self {
-        Self::number(field, |value| {
-            Some(HttpDate::parse_in_any_case(value)?.seconds)
-        })
+        Self {
+            reading: Reading::Date,
+            ..Self::presence(field)
+        }
     }
 
     /// Whether the field is there.
@@ -132,6 +142,9 @@ impl Input {
             (Some(_), Reading::Presence) => Value::Present,
             (Some(value), Reading::Number(read)) => {
                 read(value).map_or(Value::Present, Value::Number)
+            }
+            (Some(value), Reading::Date) => {
+                Reading::date(value).map_or(Value::Present, Value::Number)
             }
             (Some(value), Reading::Text) => Value::Text(value),
         }

@@ -40,6 +40,16 @@ impl Combinations {
         }
     }
 
+    /// Like [`of`](Self::of), with codes for only these records.
+    pub fn among(columns: &[Column<'_>], records: &[u16]) -> Self {
+        let codes = Vec::from_iter(columns.iter().map(|it| gather(it.0, records)));
+        let columns = codes
+            .iter()
+            .zip(columns)
+            .map(|(codes, it)| (&codes[..], it.1));
+        Self::of(&Vec::from_iter(columns), records.len())
+    }
+
     /// Takes each column as one digit of a number.
     fn as_digits(columns: &[Column<'_>], records: usize) -> Self {
         let (mut codes, mut range) = (vec![0_u16; records], 1);
@@ -58,7 +68,7 @@ impl Combinations {
 
     fn by_hashing(columns: &[Column<'_>], records: usize) -> Self {
         let (mut keys, mut range) = (vec![0_u64; records], 1_u64);
-        for &(digits, base) in columns {
+        for &(digits, base) in columns.iter().filter(|column| column.1 > 1) {
             if range.checked_mul(base as u64).is_none() {
                 let so_far = Self::of_keys(&keys, range);
                 range = so_far.range as u64;
@@ -134,7 +144,7 @@ impl Combinations {
     pub fn usage(&self) -> Vec<Usage> {
         match self.range <= self.codes.len() / 16 {
             true => self.usage_in::<4>(),
-            false => self.usage_in::<1>(),
+            false => self.usage_in::<2>(),
         }
     }
 
@@ -168,12 +178,17 @@ pub(crate) fn gather(codes: &[u16], records: &[u16]) -> Vec<u16> {
 }
 
 /// The places in `marks` that are not 0.
-pub(crate) fn marked(marks: impl ExactSizeIterator<Item = u16>) -> Vec<u16> {
-    // Writing every place, and moving on only past the marked ones, needs no branch.
+pub(crate) fn marked(marks: &[u16]) -> Vec<u16> {
+    const CHUNK: usize = 16;
     let (mut records, mut count) = (vec![0; marks.len() + 1], 0);
-    for (record, mark) in marks.enumerate() {
-        records[count] = record as u16;
-        count += usize::from(mark != 0);
+    for (first, marks) in (0..).step_by(CHUNK).zip(marks.chunks(CHUNK)) {
+        if marks.iter().fold(0, |any, mark| any | mark) != 0 {
+            // Writing every place, and moving on only past the marked ones, needs no branch.
+            for (at, &mark) in marks.iter().enumerate() {
+                records[count] = (first + at) as u16;
+                count += usize::from(mark != 0);
+            }
+        }
     }
     records.truncate(count);
     records

@@ -152,10 +152,7 @@ impl ExplainedRow<'_, '_> {
                 let is_row = |&item: &u32| outcomes.item(item) == Item::Row { table, key };
                 let is_in = |outcome| u16::from(outcomes.lists.get(outcome).iter().any(is_row));
                 let is_in = Vec::from_iter((0..outcomes.lists.len()).map(is_in));
-                for record in marked(groups.marks.iter().copied())
-                    .into_iter()
-                    .map(usize::from)
-                {
+                for record in marked(&groups.marks).into_iter().map(usize::from) {
                     marks[record] = is_in[usize::from(outcomes.codes[record])];
                 }
                 Ok(())
@@ -268,7 +265,7 @@ fn examples(
         let origin_codes = frame.codes(Fact::Origin.name())?;
         keep_passing(&mut marks, &origin_codes, &is_lacking);
         row.narrow(frame, &mut marks)?;
-        for record in marked(marks.into_iter()).into_iter().map(usize::from) {
+        for record in marked(&marks).into_iter().map(usize::from) {
             let (urls, code) = (
                 frame.values(Fact::Url.name())?,
                 frame.codes(Fact::Url.name())?[record],

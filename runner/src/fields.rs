@@ -1,5 +1,6 @@
 use headcount_fields::syntax::StructuredType;
 
+use crate::Field;
 use crate::data::Projection;
 use crate::names::Need;
 
@@ -11,8 +12,11 @@ use crate::names::Need;
 pub struct Fields {
     pub(crate) named: Vec<Named>,
     pub(crate) every: Option<Reading>,
+    pub(crate) classes: Vec<(String, Classify)>,
     pub(crate) types: Vec<(String, StructuredType)>,
 }
+
+type Classify = fn(Field<'_>) -> u8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Named {
@@ -76,6 +80,14 @@ impl Fields {
         self.add(names, Reading::Presence, true)
     }
 
+    /// Adds a field whose many values fall into a few classes, such as valid and invalid. The
+    /// analysis must count the same for all values of one class, and sees only one of them.
+    #[must_use]
+    pub fn classified(mut self, name: &str, class: fn(Field<'_>) -> u8) -> Self {
+        self.classes.push((name.to_ascii_lowercase(), class));
+        self.and([name])
+    }
+
     /// Declares how a header parses as a Structured Field, where the runner does not know.
     #[must_use]
     pub fn typed(mut self, name: &str, structured: StructuredType) -> Self {
@@ -104,6 +116,10 @@ impl Fields {
             }
         }
         self
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.named.iter().any(|field| field.name == name)
     }
 
     /// Adds all that `other` reads.

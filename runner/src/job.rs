@@ -30,7 +30,7 @@ impl<'a> Job<'a> {
                 parts.insert(0, Part::new(analysis.interesting(), whole));
                 let fields = parts
                     .iter()
-                    .fold(Fields::default(), |all, it| all.union(&it.fields));
+                    .fold(Fields::default(), |all, it| it.add_to(all));
                 let section = analysis_section(analysis, &fields);
                 (fields, section, parts)
             }

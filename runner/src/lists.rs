@@ -102,7 +102,6 @@ pub(crate) struct DistinctLists {
 
 impl DistinctLists {
     /// The number of `list`, which is added if it is new.
-    #[inline]
     pub fn intern(&mut self, list: &[u32]) -> u32 {
         // The table takes its bucket from the low bits and its tag from the high ones.
         let widen = |hash: u32| u64::from(hash) * 0x1_0000_0001;

@@ -15,12 +15,17 @@ pub struct Part<'a> {
 pub(crate) enum Work<'a> {
     Responses {
         count: Box<CountResponse<'a>>,
-        /// A field that a response must have to be counted, and perhaps the value.
-        only: Option<(String, Option<String>)>,
+        only: Option<Only<'a>>,
     },
     /// The part's only field.
     Field(Box<CountValue<'a>>),
     Headers(Box<ForName<'a>>),
+}
+
+/// Which responses a part counts.
+pub(crate) enum Only<'a> {
+    With(String),
+    If(Fields, Box<dyn Fn(&Response<'_>) -> bool + Sync + 'a>),
 }
 
 impl<'a> Part<'a> {
@@ -59,28 +64,36 @@ impl<'a> Part<'a> {
     /// Makes a [`new`](Self::new) part pass over the responses without this field.
     #[must_use]
     pub fn only_with(self, name: &str) -> Self {
-        self.only(name, None)
+        self.only(Only::With(name.to_ascii_lowercase()))
     }
 
-    /// Makes a [`new`](Self::new) part pass over the responses in which this pseudo-field does not
-    /// have this value.
+    /// Makes a [`new`](Self::new) part pass over the responses that fail a test, which is made once
+    /// for each distinct combination of `fields`.
     #[must_use]
-    pub fn only_where(self, name: &str, value: &str) -> Self {
-        self.only(name, Some(value.into()))
+    pub fn only_if(self, fields: Fields, test: impl Fn(&Response<'_>) -> bool + Sync + 'a) -> Self {
+        self.only(Only::If(fields, Box::new(test)))
     }
 
-    fn only(mut self, name: &str, value: Option<String>) -> Self {
+    fn only(mut self, test: Only<'a>) -> Self {
         if let Work::Responses { only, .. } = &mut self.work {
-            *only = Some((name.to_ascii_lowercase(), value));
-        }
-        if !self
-            .fields
-            .named
-            .iter()
-            .any(|it| it.name.eq_ignore_ascii_case(name))
-        {
-            self.fields = self.fields.presence([name]);
+            *only = Some(test);
         }
         self
+    }
+
+    /// Adds all that the part reads to `fields`.
+    pub(crate) fn add_to(&self, fields: Fields) -> Fields {
+        let fields = fields.union(&self.fields);
+        match &self.work {
+            Work::Responses {
+                only: Some(Only::If(tested, _)),
+                ..
+            } => fields.union(tested),
+            Work::Responses {
+                only: Some(Only::With(name)),
+                ..
+            } if !self.fields.has(name) => fields.presence([name]),
+            _ => fields,
+        }
     }
 }

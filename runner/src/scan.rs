@@ -108,8 +108,8 @@ impl Scan {
         let Some(marks) = selection.apply(frame)?.marks else {
             return Ok(ControlFlow::Continue(()));
         };
-        let view = View::new(frame, &self.fields)?;
-        let mut records = marked(marks.into_iter()).into_iter();
+        let view = View::new(frame, &self.fields, &mut Vec::new())?;
+        let mut records = marked(&marks).into_iter();
         let flow = records.try_for_each(|record| visit(&Response::new(&view, record)));
         view.misuse.check().map(|()| flow)
     }

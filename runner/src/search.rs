@@ -294,7 +294,7 @@ impl<'a> Pass<'a> {
                 };
                 let in_targets = Vec::from_iter((0..outcomes.lists.len()).map(in_targets));
                 let mut is_counted = vec![false; rows.len()];
-                for record in marked(groups.marks.iter().copied()) {
+                for record in marked(&groups.marks) {
                     let outcome = usize::from(outcomes.codes[usize::from(record)]);
                     for &(item, target) in &in_targets[outcome] {
                         let excused = origin_of(record).is_some_and(|id| is_excused(target, id));
@@ -354,7 +354,7 @@ impl<'a> Pass<'a> {
             let Some(wanted) = by_block.get(&block) else {
                 return Ok(());
             };
-            let view = View::new(frame, &fields)?;
+            let view = View::new(frame, &fields, &mut Vec::new())?;
             for &(at, target) in wanted {
                 let example = describe(target, &Response::new(&view, at.record));
                 found.push((at, target, example));

@@ -30,7 +30,7 @@ impl Selection<'_> {
         let mut marks = vec![1; frame.records];
         let mut failures = 0;
         if !self.with_failures && frame.has(Fact::Error.name()) {
-            marks = frame.presence(Fact::Error.name())?;
+            marks = frame.presence(Fact::Error.name())?.to_vec();
             failures = count(&marks) as u64;
             marks.iter_mut().for_each(|mark| *mark ^= 1);
         }

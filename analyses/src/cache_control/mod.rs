@@ -31,16 +31,28 @@ impl Analyse for CacheControl {
             return;
         }
         let directives = field.cached(cache_directives);
-        let defined = || {
-            directives
-                .iter()
-                .filter(|one| one.class() == Class::Defined)
-        };
-        let content_type = response.raw("content-type").map(media_type);
-        let row = tally.count(BY_CONTENT_TYPE, content_type);
-        defined().fold(row, |row, directive| row.sample(directive.name()));
-        let row = tally.count(BY_SCHEME, response.raw(":scheme"));
-        defined().fold(row, |row, directive| row.sample(directive.name()));
+        let defined =
+            *field.cached(|field| field.cached(cache_directives).of_class(Class::Defined));
+        tally.per_case(
+            response.field("content-type"),
+            defined,
+            |field, defined, tally| {
+                let row = tally.count(BY_CONTENT_TYPE, field.raw().map(media_type));
+                defined
+                    .iter()
+                    .fold(row, |row, directive| row.sample(directive.name()));
+            },
+        );
+        tally.per_case(
+            response.field(":scheme"),
+            defined,
+            |field, defined, tally| {
+                let row = tally.count(BY_SCHEME, field.raw());
+                defined
+                    .iter()
+                    .fold(row, |row, directive| row.sample(directive.name()));
+            },
+        );
         let has_validator = response.has("etag") || response.has("last-modified");
         for directive in [Directive::MustRevalidate, Directive::NoCache] {
             if directives.has(directive) {

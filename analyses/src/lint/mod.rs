@@ -4,7 +4,6 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_fields::any_field::FieldCheck;
 use headcount_fields::syntax::split_once;
 use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, rules};
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
@@ -58,23 +57,38 @@ impl Analyse for Lint {
 
 /// What to count for each value of the header with this name.
 fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
-    let (field_check, population) = (FieldCheck::of(name), tables::population(name));
     let header = Header::named(name);
     move |field, tally| {
         if field.is_truncated() {
             return;
         }
-        if let Some(population) = population {
-            tally.among(population);
+        tally.per_name(field, (), count_name);
+        for fault in any_field::bytes::check(field.lines()) {
+            tally
+                .count(ANY_FIELD, fault.finding.id)
+                .sample(field.name());
         }
-        for fault in field_check.faults(field.lines()) {
-            let id = fault.finding.id;
+        if let Some(header) = header {
             // A report-only header shares its twin's findings, but has a table of its own.
-            match header.filter(|_| fault.finding.header() != ANY_FIELD) {
-                Some(header) => tally.count(header.name, id).sample(example(field, &fault)),
-                None => tally.count(ANY_FIELD, id).sample(field.name()),
-            };
+            for fault in header.check(field.lines()) {
+                tally
+                    .count(header.name, fault.finding.id)
+                    .sample(example(field, &fault));
+            }
         }
+    }
+}
+
+fn count_name(name: &[u8], (): (), tally: &mut Tally) {
+    if let Some(population) = tables::population(name) {
+        tally.among(population);
+    }
+    let header = Header::named(name);
+    for finding in any_field::name::check(name) {
+        let table = header.filter(|_| finding.header() != ANY_FIELD);
+        tally
+            .count(table.map_or(ANY_FIELD, |it| it.name), finding.id)
+            .sample(name);
     }
 }
 
@@ -97,6 +111,9 @@ fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
         let field = response.field(input.field);
         *value = match input.reading {
             Reading::Presence => input.read(field.is_present().then_some(b"")),
+            Reading::Date if field.is_present() => {
+                field.cached(date).map_or(Value::Present, Value::Number)
+            }
             _ => input.read(field.raw()),
         };
     }
@@ -114,6 +131,10 @@ fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
             row.sample(example(response.field(input.field), &fault));
         }
     }
+}
+
+fn date(field: Field<'_>) -> Option<i64> {
+    Reading::date(field.raw()?)
 }
 
 /// The field's value if that is short, and otherwise its faulty part. A cookie shows only its name.

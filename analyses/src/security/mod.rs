@@ -74,7 +74,8 @@ impl Analyse for Security {
         let fields = Fields::from([":main", ":scheme", ":host", csp::REPORT_ONLY])
             .and(PROTECTIONS.map(|(name, _)| name))
             .presence(REPORT_ONLY);
-        vec![Part::new(fields, count_document).only_where(":main", "true")]
+        let is_main = |response: &Response<'_>| response.raw(":main") == Some(b"true");
+        vec![Part::new(fields, count_document).only_if(Fields::from([":main"]), is_main)]
     }
 
     fn title(&self) -> String {

@@ -45,18 +45,27 @@ impl Analyse for StructuredFields {
 fn count_value(field: Field<'_>, tally: &mut Tally) {
     let name = field.name();
     let on_the_wire = |value: &[u8]| (name.len() + ": ".len() + value.len() + "\r\n".len()) as u64;
-    let bytes = field.lines().map(on_the_wire).sum();
-    tally.count(tables::FIELDS, name).sum(bytes);
-
-    let Some(structured) = field.structured_type() else {
+    let bytes: u64 = field.lines().map(on_the_wire).sum();
+    let syntax = field
+        .structured_type()
+        .map(|structured| (structured, field.syntax()));
+    let is_valid = matches!(syntax, Some((_, Syntax::Valid)));
+    tally.per_name(
+        field,
+        (bytes, is_valid),
+        |name, (bytes, is_valid), tally| {
+            tally.count(tables::FIELDS, name).sum(bytes);
+            if is_valid {
+                tally.count(tables::PRESENT, name);
+                tally.count(tables::VALID, name);
+            }
+        },
+    );
+    let Some((structured, syntax)) = syntax else {
         return;
     };
-    let outcome = match field.syntax() {
-        Syntax::Valid => {
-            tally.count(tables::PRESENT, name);
-            tally.count(tables::VALID, name);
-            return;
-        }
+    let outcome = match syntax {
+        Syntax::Valid => return,
         Syntax::Invalid(_) => {
             let remedy = relaxations::remedy(field.raw().unwrap_or_default(), structured);
             tally.among(WITH_FAILURE);

@@ -7,7 +7,7 @@ mod registry;
 
 pub use registry::UPDATED as REGISTRY_DATE;
 
-use crate::{Fault, Finding, Header};
+use crate::{Fault, Header};
 
 /// A name's status in IANA's registry.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,38 +20,18 @@ enum Status {
 
 /// Every fault of one field, known or not: those of its name, its bytes and its own grammar.
 ///
-/// `name` is in lower case. For many values of one name, [`FieldCheck`] is faster.
+/// `name` is in lower case. Over many values, call the three checks apart, and check the name once.
 pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
-    FieldCheck::of(name).faults(lines)
-}
-
-/// What [`check`] works out from the name alone.
-#[derive(Clone, Debug)]
-pub struct FieldCheck {
-    of_name: Vec<&'static Finding>,
-    header: Option<&'static Header>,
-}
-
-impl FieldCheck {
-    /// The check of the field with this lower-case name.
-    pub fn of(name: &[u8]) -> Self {
-        let (of_name, header) = (name::check(name).collect(), Header::named(name));
-        Self { of_name, header }
+    let unplaced = |finding| Fault {
+        finding,
+        bytes: None,
+    };
+    let mut faults = Vec::from_iter(name::check(name).map(unplaced));
+    faults.extend(bytes::check(lines.clone()));
+    if let Some(header) = Header::named(name) {
+        faults.extend(header.check(lines));
     }
-
-    /// Every fault of the field with these lines.
-    #[inline]
-    pub fn faults<'a>(&self, lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
-        let mut faults = bytes::check(lines.clone());
-        for &finding in self.of_name.iter().rev() {
-            let bytes = None;
-            faults.insert(0, Fault { finding, bytes });
-        }
-        if let Some(header) = self.header {
-            faults.extend(header.check(lines));
-        }
-        faults
-    }
+    faults
 }
 
 #[cfg(test)]
@@ -59,7 +39,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::headers;
+    use crate::{Finding, headers};
 
     #[test]
     fn the_registry_is_sorted() {

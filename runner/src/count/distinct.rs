@@ -15,7 +15,7 @@ use super::masks::{self, Masks, WORD};
 use super::sums::{self, Sums, SumsBuilder};
 use super::{Blocks, ChosenRows};
 use crate::Error;
-use crate::combinations::marked;
+use crate::combinations::{gather, marked};
 use crate::data::Entities;
 use crate::executor::Executor;
 use crate::lists::Lists;
@@ -160,7 +160,7 @@ impl Pass<'_> {
         // By code: the entity of each record.
         let has_rows =
             Vec::from_iter((0..rows.len()).map(|it| u16::from(!rows.get(it).is_empty())));
-        let records = marked(codes.iter().map(|&code| has_rows[usize::from(code)]));
+        let records = marked(&gather(&has_rows, codes));
         let pair =
             |&record: &u16| [codes, &entities.codes].map(|it| it[usize::from(record)].into());
         let members = Lists::grouped(rows.len(), records.iter().map(pair));

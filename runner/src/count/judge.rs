@@ -1,5 +1,7 @@
 //! Runs an analysis over a block, calling it once for each distinct combination of its fields.
 
+use std::rc::Rc;
+
 use headcount_store::Codes;
 
 use super::groups::Groups;
@@ -8,8 +10,9 @@ use super::record_marks::RecordMarks;
 use crate::combinations::{Column, Combinations, gather, marked};
 use crate::data::Frame;
 use crate::lists::Lists;
-use crate::part::{CountResponse, CountValue, Work};
-use crate::response::{Misuse, Slot, View};
+use crate::part::{CountResponse, CountValue, Only, Work};
+use crate::response::{Slot, View};
+use crate::selection::count;
 use crate::tally::{Amount, Mark, Verdict};
 use crate::{Error, Field, Fields, Part, Response, Tally};
 
@@ -25,53 +28,68 @@ pub(crate) fn judge(
         tally: Tally::new(is_masked),
         marks: RecordMarks::new(frame.records),
         amounts: Amounts::default(),
-        has_most_records: 2 * crate::selection::count(&groups.marks) > frame.records,
+        slots: Vec::new(),
+        by_column: Vec::new(),
+        has_most_records: 2 * count(&groups.marks) > frame.records,
         groups,
         limit,
     };
     for Part { fields, work } in parts {
         match work {
             Work::Responses { count, only } => {
-                let records = judge.records(only.as_ref(), frame)?;
-                if records.as_ref().is_none_or(|records| !records.is_empty()) {
-                    judge.responses(count, records, fields, frame)?;
+                if let Some(wanted) = judge.wanted(only.as_ref(), frame)? {
+                    judge.responses(count, &wanted, fields, frame)?;
                 }
             }
             Work::Field(count) => {
                 let name = &fields.named[0].name;
-                let slot = Slot::new(
-                    name.as_bytes(),
-                    Some(frame.values(name)?),
-                    fields,
-                    &Misuse::default(),
-                );
-                let codes = || {
-                    frame.codes(name).map(|it| Codes {
-                        records: None,
-                        codes: it.to_vec(),
-                    })
+                let (bytes, values) = (name.as_bytes(), Some(frame.values(name)?));
+                let slot = Slot::new(bytes, values, fields.type_of(bytes));
+                let dense = |codes: Rc<Vec<u16>>| Codes {
+                    records: None,
+                    codes: codes.to_vec(),
                 };
-                judge.values(count, &slot, 0, codes)?;
+                judge.values(count, &slot, None, || frame.codes(name).map(dense))?;
             }
             Work::Headers(for_name) => {
                 for column in frame.header_columns() {
                     let (name, mut judged) = (frame.name(column).to_vec(), Ok(()));
                     for_name(&name, &mut |count| {
-                        judged = frame
-                            .values_at(column)
-                            .map_err(Stop::from)
-                            .and_then(|values| {
-                                let slot =
-                                    Slot::new(&name, Some(values), fields, &Misuse::default());
-                                judge.values(count, &slot, 1, || frame.codes_at(column))
-                            });
+                        judged = judge.header(count, column, fields, frame)
                     });
                     judged?;
                 }
+                judge.apply_by_shape(frame)?;
             }
         }
     }
     judge.finish()
+}
+
+/// A code for each wanted record's combination of fields, and by code a wanted record that has it.
+fn combinations(view: &View, wanted: &[u16]) -> (Codes, Vec<Option<u16>>) {
+    let (records, combinations) = match view.columns() {
+        // Going over all the records is quicker than listing most of them.
+        Some(mut columns) if 4 * count(wanted) > 3 * wanted.len() => {
+            columns.push((wanted, 2));
+            (None, Combinations::of(&columns, wanted.len()))
+        }
+        columns => {
+            let records = marked(wanted);
+            let combinations = columns.map_or_else(
+                || Combinations::all_different(records.len()),
+                |columns| Combinations::among(&columns, &records),
+            );
+            (Some(records), combinations)
+        }
+    };
+    let mut examples = combinations.examples();
+    for example in &mut examples {
+        let record = example.map(|at| records.as_ref().map_or(at, |it| it[usize::from(at)]));
+        *example = record.filter(|&record| wanted[usize::from(record)] == 1);
+    }
+    let codes = combinations.codes;
+    (Codes { records, codes }, examples)
 }
 
 /// Calls an analysis, and gathers what it counts for each record.
@@ -79,6 +97,10 @@ struct Judge<'a> {
     tally: Tally,
     marks: RecordMarks,
     amounts: Amounts,
+    /// The fields that parts have read so far.
+    slots: Vec<Slot>,
+    /// Header columns whose values all have one mark, which has yet to be given to the records.
+    by_column: Vec<(usize, Mark)>,
     groups: &'a Groups,
     /// Whether most records are selected. It is then quicker to go over all than to list them.
     has_most_records: bool,
@@ -86,115 +108,157 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// The selected records that have the field, and the value, that a part asks for. `None` stands
-    /// for all the selected records.
-    fn records(
-        &self,
-        only: Option<&(String, Option<String>)>,
+    /// For each record, 1 if a part is to count it and 0 if not. `None` if it is to count none.
+    fn wanted(
+        &mut self,
+        only: Option<&Only<'_>>,
         frame: &mut Frame<'_>,
     ) -> Result<Option<Vec<u16>>, Error> {
-        let selected = self.groups.marks.iter().copied();
-        let (name, wanted) = match only {
-            None => return Ok((!self.has_most_records).then(|| marked(selected))),
-            Some((name, _)) if !frame.has(name) => return Ok(Some(Vec::new())),
-            Some((name, None)) => (name, 1..=u16::MAX),
-            Some((name, Some(value))) => {
-                let place = frame
-                    .values(name)?
-                    .iter()
-                    .position(|it| it == value.as_bytes());
-                let Some(code) = place.map(|place| place as u16 + 1) else {
-                    return Ok(Some(Vec::new()));
-                };
-                (name, code..=code)
+        let mut wanted = self.groups.marks.clone();
+        match only {
+            None => {}
+            Some(Only::With(name)) if !frame.has(name) => return Ok(None),
+            Some(Only::With(name)) => {
+                let present = frame.presence(name)?;
+                wanted
+                    .iter_mut()
+                    .zip(present.iter())
+                    .for_each(|(mark, has)| *mark &= has);
             }
-        };
-        let codes = frame.codes(name)?;
-        let both = selected.zip(codes.iter());
-        Ok(Some(marked(both.map(|(mark, code)| {
-            mark & u16::from(wanted.contains(code))
-        }))))
+            Some(Only::If(fields, test)) => {
+                let view = View::new(frame, fields, &mut self.slots)?;
+                let (codes, examples) = combinations(&view, &wanted);
+                let passes = |example: &Option<u16>| {
+                    example.is_some_and(|it| test(&Response::new(&view, it)))
+                };
+                let passes = Vec::from_iter(examples.iter().map(passes).map(u16::from));
+                view.misuse.check()?;
+                let codes = Codes {
+                    codes: gather(&passes, &codes.codes),
+                    ..codes
+                };
+                wanted = codes.into_dense(wanted.len());
+            }
+        }
+        Ok(wanted.contains(&1).then_some(wanted))
     }
 
-    /// Calls `count` for each distinct combination of the fields.
+    /// Calls `count` for each distinct combination of the fields among the wanted records.
     fn responses(
         &mut self,
         count: &CountResponse<'_>,
-        records: Option<Vec<u16>>,
+        wanted: &[u16],
         fields: &Fields,
         frame: &mut Frame<'_>,
     ) -> Result<(), Stop> {
-        let (view, selected) = (View::new(frame, fields)?, &self.groups.marks[..]);
-        let length = records.as_ref().map_or(frame.records, Vec::len);
-        let combinations = match (view.columns(), &records) {
-            (None, _) => Combinations::all_different(length),
-            (Some(mut columns), None) => {
-                columns.push((selected, 2));
-                Combinations::of(&columns, length)
-            }
-            (Some(columns), Some(records)) => {
-                let codes = Vec::from_iter(columns.iter().map(|it| gather(it.0, records)));
-                let columns = codes
-                    .iter()
-                    .zip(columns)
-                    .map(|(codes, it)| (&codes[..], it.1));
-                Combinations::of(&Vec::from_iter(columns), length)
-            }
-        };
-        let mut verdicts = Vec::with_capacity(combinations.range);
-        for example in combinations.examples() {
-            let record = |at: u16| records.as_ref().map_or(at, |it| it[usize::from(at)]);
-            if let Some(record) = example
-                .map(record)
-                .filter(|&it| selected[usize::from(it)] == 1)
-            {
+        let view = View::new(frame, fields, &mut self.slots)?;
+        let (codes, examples) = combinations(&view, wanted);
+        let mut verdicts = vec![Verdict::default(); examples.len()];
+        for (example, verdict) in examples.into_iter().zip(&mut verdicts) {
+            if let Some(record) = example {
                 count(&Response::new(&view, record), &mut self.tally);
-                self.limit.check(self.tally.size())?;
+                self.take_verdict(verdict)?;
             }
-            verdicts.push(self.tally.take_verdict());
         }
         view.misuse.check()?;
-        let codes = combinations.codes;
-        self.apply(&Codes { records, codes }, &verdicts)
+        self.apply(&codes, &verdicts)
     }
 
-    /// Calls `count` for each of a column's codes, from the `first`.
+    fn header(
+        &mut self,
+        count: &CountValue<'_>,
+        column: usize,
+        fields: &Fields,
+        frame: &mut Frame<'_>,
+    ) -> Result<(), Stop> {
+        let (values, name) = (frame.values_at(column)?, frame.name(column));
+        let slot = Slot::new(name, Some(values), fields.type_of(name));
+        self.values(count, &slot, Some(column), || frame.codes_at(column))
+    }
+
+    /// Calls `count` for each value of a field, and unless that is a `header` column for its absence.
     fn values(
         &mut self,
         count: &CountValue<'_>,
         slot: &Slot,
-        first: usize,
+        header: Option<usize>,
         mut read_codes: impl FnMut() -> Result<Codes, Error>,
     ) -> Result<(), Stop> {
-        // Where most records are selected, all values are judged. Often none is counted in
-        // anything, and then the codes need never be read.
+        // Where most records are selected, all values are judged. Often all are counted alike, and
+        // then the codes need never be read.
         let codes = (!self.has_most_records).then(&mut read_codes).transpose()?;
         let codes = codes.map(|codes| self.selected(codes));
         let mut is_used = vec![self.has_most_records; slot.range()];
         for &code in codes.iter().flat_map(|it| &it.codes) {
             is_used[usize::from(code)] = true;
         }
-        let (mut verdicts, mut has_counted) = (vec![Verdict::default(); slot.range()], false);
+        let (mut verdicts, first) = (vec![Verdict::default(); slot.range()], header.iter().len());
         for code in (first..slot.range()).filter(|&code| is_used[code]) {
             count(Field::new(slot, code as u16), &mut self.tally);
-            if self.tally.has_counted() {
-                (verdicts[code], has_counted) = (self.tally.take_verdict(), true);
-                self.limit.check(self.tally.size())?;
-            }
+            self.take_verdict(&mut verdicts[code])?;
         }
         slot.misuse.check()?;
-        match has_counted {
-            true => self.apply(&codes.map_or_else(read_codes, Ok)?, &verdicts),
-            false => Ok(()),
+        let mark = verdicts
+            .last()
+            .map_or(Mark::NOTHING, |verdict| verdict.mark);
+        let are_alike =
+            self.tally.amounts.is_empty() && verdicts[first..].iter().all(|it| it.mark == mark);
+        match header {
+            _ if are_alike && mark == Mark::NOTHING => {}
+            Some(column) if are_alike => self.by_column.push((column, mark)),
+            _ => self.apply(&codes.map_or_else(read_codes, Ok)?, &verdicts)?,
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take_verdict(&mut self, verdict: &mut Verdict) -> Result<(), Stop> {
+        if !self.tally.has_counted() {
+            return Ok(());
+        }
+        *verdict = self.tally.take_verdict();
+        self.limit.check(self.tally.size())
+    }
+
+    /// Gives each record the marks of those of its headers whose values were all counted alike.
+    fn apply_by_shape(&mut self, frame: &mut Frame<'_>) -> Result<(), Stop> {
+        if self.by_column.is_empty() {
+            return Ok(());
+        }
+        let (shapes, mut of_column) = (frame.shapes()?, vec![Mark::NOTHING; frame.names().len()]);
+        for (column, mark) in self.by_column.drain(..) {
+            of_column[column] = mark;
+        }
+        let (mut verdicts, mut marks) = (vec![Verdict::default()], Vec::new());
+        for shape in 1..=shapes.distinct() as u16 {
+            marks.clear();
+            let all = shapes
+                .shape(shape)
+                .iter()
+                .map(|&column| of_column[column as usize]);
+            marks.extend(all.filter(|&mark| mark != Mark::NOTHING));
+            let mark = self.tally.sets.union(&marks);
+            verdicts.push(Verdict {
+                mark,
+                amounts: 0..0,
+            });
+        }
+        let codes = shapes.codes()[..frame.records].to_vec();
+        self.apply(
+            &Codes {
+                records: None,
+                codes,
+            },
+            &verdicts,
+        )
     }
 
     /// The codes of the selected records.
     fn selected(&self, Codes { records, codes }: Codes) -> Codes {
         let marks = &self.groups.marks;
         let (places, records) = match records {
-            None => (marked(marks.iter().copied()), None),
-            Some(records) => (marked(gather(marks, &records).into_iter()), Some(records)),
+            None => (marked(marks), None),
+            Some(records) => (marked(&gather(marks, &records)), Some(records)),
         };
         Codes {
             codes: gather(&codes, &places),

@@ -41,16 +41,22 @@ pub(super) fn of_block<const WORDS: usize>(
     // Neighbours mostly share their page, so each would wait for the one before. Records from the
     // two halves of the block can be taken at the same time.
     let half = codes.len() / 2;
-    let mut add = |record: usize| {
-        let mask = &by_code[usize::from(codes[record])];
-        or(&mut origins[usize::from(origin_codes[record])], mask);
-        or(&mut pages[usize::from(page_codes[record])], mask);
+    let records = |range: Range<usize>| {
+        let entities = origin_codes[range.clone()]
+            .iter()
+            .zip(&page_codes[range.clone()]);
+        codes[range].iter().zip(entities)
     };
-    for record in 0..half {
-        add(record);
-        add(record + half);
+    let (own_origins, own_pages) = (&mut origins[..], &mut pages[..]);
+    // If the halves differ in length they share a record, and adding it twice does no harm.
+    let halves = records(0..codes.len() - half).zip(records(half..codes.len()));
+    for (first, second) in halves {
+        for (&code, (&origin, &page)) in [first, second] {
+            let mask = by_code[usize::from(code)];
+            or(&mut own_origins[usize::from(origin)], &mask);
+            or(&mut own_pages[usize::from(page)], &mask);
+        }
     }
-    (2 * half..codes.len()).for_each(add);
     [origins, pages]
 }
 
@@ -72,21 +78,23 @@ impl<const WORDS: usize> Masks<WORDS> {
 
     /// Adds masks to those of some ids. It is quickest if they are in ascending order.
     pub fn add(&self, ids: &[u32], masks: &[Mask<WORDS>]) {
-        let mut all = ids.iter().map(|&id| id as usize).zip(masks).peekable();
-        while let Some(&(id, _)) = all.peek() {
-            if !self.ids.contains(&id) {
-                all.next();
+        let mut next = 0;
+        while let Some(&id) = ids.get(next) {
+            if !self.ids.contains(&(id as usize)) {
+                next += 1;
                 continue;
             }
-            let number = (id - self.ids.start) / IDS_IN_A_SHARD;
+            let number = (id as usize - self.ids.start) / IDS_IN_A_SHARD;
             let first = self.ids.start + number * IDS_IN_A_SHARD;
             let mut shard = lock(&self.shards[number]);
             shard.resize(IDS_IN_A_SHARD.min(self.ids.end - first), [0; WORDS]);
-            while let Some(&(id, more)) = all.peek()
-                && let Some(mask) = shard.get_mut(id.wrapping_sub(first))
-            {
+            let shard = &mut shard[..];
+            for (&id, more) in ids[next..].iter().zip(&masks[next..]) {
+                let Some(mask) = shard.get_mut((id as usize).wrapping_sub(first)) else {
+                    break;
+                };
                 or(mask, more);
-                all.next();
+                next += 1;
             }
         }
     }

@@ -95,9 +95,12 @@ impl Analyse for Words {
 
     fn parts(&self) -> Vec<Part<'_>> {
         let any = |_: &Response<'_>, tally: &mut Tally| _ = tally.count("any", "any");
+        let status =
+            Fields::default().classified(":status", |it| (it.number() == Some(404)).into());
         vec![
             Part::each_header(|name| name.starts_with(b"x-").then_some(count_size)),
-            Part::new(Fields::default(), any).only_where(":status", "404"),
+            Part::new(Fields::default(), any)
+                .only_if(status, |it| it.field(":status").number() == Some(404)),
             Part::new(Fields::default(), any).only_with(":type"),
         ]
     }

@@ -22,6 +22,7 @@ pub(crate) struct Frame<'a> {
     values: HashMap<usize, Rc<Values>>,
     /// By name.
     codes: HashMap<String, Rc<Vec<u16>>>,
+    presence: HashMap<String, Rc<Vec<u16>>>,
     derived: HashMap<String, (Rc<Values>, Rc<Vec<u16>>)>,
     ids: Option<Rc<[Vec<u32>; 2]>>,
 }
@@ -37,6 +38,7 @@ impl<'a> Frame<'a> {
             shapes: None,
             values: HashMap::default(),
             codes: HashMap::default(),
+            presence: HashMap::default(),
             derived: HashMap::default(),
             ids: None,
         }
@@ -116,9 +118,20 @@ impl<'a> Frame<'a> {
     }
 
     /// For each record, 1 if it has the field and 0 if not.
-    pub fn presence(&mut self, name: &str) -> Result<Vec<u16>, Error> {
-        let codes = self.codes(names::stored_name(name))?;
-        Ok(codes.iter().map(|&code| code.min(1)).collect())
+    pub fn presence(&mut self, name: &str) -> Result<Rc<Vec<u16>>, Error> {
+        let name = names::stored_name(name);
+        if let Some(presence) = self.presence.get(name) {
+            return Ok(Rc::clone(presence));
+        }
+        let mut presence = match (self.codes.get(name), self.block.find(name.as_bytes())) {
+            (Some(codes), _) => codes.iter().map(|&code| code.min(1)).collect(),
+            (None, Some(column)) => self.block.presence(column).map_err(|e| self.failed(e))?,
+            (None, None) => Vec::new(),
+        };
+        presence.resize(self.records, 0);
+        let presence = Rc::new(presence);
+        self.presence.insert(name.into(), Rc::clone(&presence));
+        Ok(presence)
     }
 
     pub fn shapes(&mut self) -> Result<Rc<Shapes>, Error> {

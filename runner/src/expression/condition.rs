@@ -189,7 +189,7 @@ impl Condition {
             (passes, frame.codes(&self.field)?)
         } else {
             let passes = [None, Some(&[][..])].map(|stored| u16::from(self.passes(stored)));
-            (passes.into(), frame.presence(&self.field)?.into())
+            (passes.into(), frame.presence(&self.field)?)
         };
         keep_passing(marks, &codes, &passes);
         Ok(marks.contains(&1))

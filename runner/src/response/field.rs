@@ -7,7 +7,6 @@ use headcount_store::Cell;
 use super::memo::FunctionId;
 use super::slot::Slot;
 use super::structured::{self, Parsed, Syntax};
-use crate::names::Form;
 
 /// All that one response has under one name.
 #[derive(Clone, Copy)]
@@ -23,6 +22,7 @@ impl<'a> Field<'a> {
     }
 
     /// The name, in lower case. A stranger's need not be a valid one.
+    #[inline]
     pub fn name(self) -> &'a [u8] {
         &self.slot.name
     }
@@ -37,9 +37,13 @@ impl<'a> Field<'a> {
     /// are joined by newlines.
     #[inline]
     pub fn raw(self) -> Option<&'a [u8]> {
-        if self.slot.is_one_line {
-            return Some(Cell(self.stored()?).only_line().0);
+        match self.slot.is_plain {
+            true => self.stored(),
+            false => self.combined(),
         }
+    }
+
+    fn combined(self) -> Option<&'a [u8]> {
         let joined = |field: Field<'_>| field.stored().map(|cell| Cell(cell).combined().to_vec());
         match self.slot.form.value(self.stored()?) {
             Cow::Borrowed(value) => Some(value),
@@ -58,23 +62,19 @@ impl<'a> Field<'a> {
     }
 
     /// The value of each line, in order.
+    #[inline]
     pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        let (only, cell) = match self.slot.is_one_line || self.slot.form == Form::Fact {
-            true => (self.raw(), None),
-            false => (None, self.stored()),
-        };
-        only.into_iter()
-            .chain(cell.into_iter().flat_map(|cell| Cell(cell).lines()))
+        let (mut rest, is_plain) = (self.stored().map(Cell), self.slot.is_plain);
+        std::iter::from_fn(move || match is_plain {
+            true => rest.take().map(|cell| cell.0),
+            false => Cell::take_line(&mut rest).map(|(line, _)| line),
+        })
     }
 
     /// Whether the source cut the value short.
+    #[inline]
     pub fn is_truncated(self) -> bool {
-        self.stored()
-            .map(Cell)
-            .is_some_and(|cell| match self.slot.is_one_line {
-                true => cell.only_line().1,
-                false => self.slot.form != Form::Fact && cell.is_truncated(),
-            })
+        !self.slot.is_plain && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
     }
 
     /// The members as an HTTP recipient reads a list (RFC 9110 §5.6.1): split at commas outside
@@ -93,6 +93,7 @@ impl<'a> Field<'a> {
     }
 
     /// How the field parses as a Structured Field, if that is known.
+    #[inline]
     pub fn structured_type(self) -> Option<StructuredType> {
         self.slot.structured
     }
@@ -115,12 +116,23 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn cached<T: 'static, F: Fn(Field<'_>) -> T>(self, work: F) -> &'a T {
         let function = FunctionId::of::<F, fn(Field<'_>) -> T>(&work);
-        self.memo(function).get_or_init(|| work(self))
+        let memos = match function.has_no_state::<F>() {
+            true => &self.slot.shared_memos,
+            false => &self.slot.memos,
+        };
+        let cells = memos.cells(function, self.slot.range());
+        cells[usize::from(self.code)].get_or_init(|| work(self))
     }
 
     #[inline]
     pub(crate) fn memo<T: 'static>(self, function: FunctionId) -> &'a OnceCell<T> {
         &self.slot.memos.cells(function, self.slot.range())[usize::from(self.code)]
+    }
+
+    /// Like [`memo`](Self::memo), for all the values together.
+    #[inline]
+    pub(crate) fn name_memo<T: 'static>(self, function: FunctionId) -> &'a OnceCell<T> {
+        &self.slot.memos.cells(function, 1)[0]
     }
 
     /// The value and its type, or why it is not to be parsed.

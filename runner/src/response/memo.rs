@@ -20,6 +20,12 @@ impl FunctionId {
         // SAFETY: `F` is a function pointer, all of whose bytes are an address of this size.
         Self(kind, unsafe { std::mem::transmute_copy(function) })
     }
+
+    /// Whether the function, of type `F`, captures nothing.
+    #[inline]
+    pub fn has_no_state<F>(self) -> bool {
+        size_of::<F>() == 0 || self.1 != 0
+    }
 }
 
 /// For each function, one cell for each code.

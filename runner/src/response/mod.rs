@@ -9,7 +9,7 @@ mod view;
 pub use field::Field;
 pub use headcount_fields::syntax::{Member, StructuredType};
 pub(crate) use memo::FunctionId;
-pub(crate) use slot::{Misuse, Slot};
+pub(crate) use slot::Slot;
 pub use structured::{Parsed, Syntax};
 pub(crate) use view::View;
 

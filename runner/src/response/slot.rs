@@ -2,36 +2,59 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use headcount_fields::syntax::StructuredType;
-use headcount_store::Values;
+use headcount_store::{Cell, Values};
 
 use super::memo::Memos;
+use crate::Error;
 use crate::names::Form;
-use crate::{Error, Fields};
 
 /// One field of a block, and what has been worked out about its values.
 pub(crate) struct Slot {
     pub(super) name: Vec<u8>,
     pub(super) form: Form,
-    /// Whether this is a header that no response of the block repeats, as is true of most.
-    pub(super) is_one_line: bool,
+    /// Whether each value is stored just as it reads, as most are: one line, and not cut short.
+    pub(super) is_plain: bool,
     pub(super) structured: Option<StructuredType>,
     /// `None` if only presence was asked for.
     pub(super) values: Option<Rc<Values>>,
     pub(super) memos: Memos,
+    /// The results of functions that capture nothing, which all parts of an analysis can share.
+    pub(super) shared_memos: Rc<Memos>,
     pub misuse: Misuse,
 }
 
 impl Slot {
-    pub fn new(name: &[u8], values: Option<Rc<Values>>, fields: &Fields, misuse: &Misuse) -> Self {
+    pub fn new(
+        name: &[u8],
+        values: Option<Rc<Values>>,
+        structured: Option<StructuredType>,
+    ) -> Self {
+        let form = Form::of(name);
+        let is_plain = |values: &Rc<Values>| {
+            form == Form::Fact
+                || !values.has_repeats() && !values.iter().any(|it| Cell(it).only_line().1)
+        };
         Self {
             name: name.to_vec(),
-            form: Form::of(name),
-            is_one_line: Form::of(name) != Form::Fact
-                && values.as_ref().is_some_and(|values| !values.has_repeats()),
-            structured: fields.type_of(name),
+            form,
+            is_plain: values.as_ref().is_some_and(is_plain),
+            structured,
             values,
             memos: Memos::default(),
-            misuse: misuse.clone(),
+            shared_memos: Rc::default(),
+            misuse: Misuse::default(),
+        }
+    }
+
+    /// The same field for another part of the analysis.
+    pub(super) fn share(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            values: self.values.clone(),
+            memos: Memos::default(),
+            shared_memos: Rc::clone(&self.shared_memos),
+            misuse: Misuse::default(),
+            ..*self
         }
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::field::Field;
 use super::slot::{Misuse, Slot};
-use crate::combinations::Column;
+use crate::combinations::{Column, gather};
 use crate::data::{EveryHeader, Frame};
 use crate::fields::Reading;
 use crate::{Error, Fields};
@@ -12,6 +12,8 @@ use crate::{Error, Fields};
 pub(crate) struct View {
     /// Each with a code for every record.
     named: Vec<(Slot, Rc<Vec<u16>>)>,
+    /// For each of those that is classified, the class of every record and their range.
+    classes: Vec<Option<(Vec<u16>, usize)>>,
     /// By [`bucket`]: where to start looking in `named`.
     starts: [u8; 256],
     every: Option<(Vec<Slot>, EveryHeader, Reading)>,
@@ -28,18 +30,46 @@ fn bucket(name: &[u8]) -> usize {
     (length * 37 + byte(length / 2) * 11 + byte(length.wrapping_sub(1))) % 256
 }
 
+fn classify(slot: &Slot, codes: &[u16], class: fn(Field<'_>) -> u8) -> (Vec<u16>, usize) {
+    let of_code = (0..slot.range()).map(|code| class(Field::new(slot, code as u16)).into());
+    let of_code: Vec<u16> = of_code.collect();
+    let range = of_code
+        .iter()
+        .max()
+        .map_or(1, |&class| usize::from(class) + 1);
+    (gather(&of_code, codes), range)
+}
+
 impl View {
-    pub fn new(frame: &mut Frame<'_>, fields: &Fields) -> Result<Self, Error> {
+    /// `known` has the fields that earlier views of this frame have read.
+    pub fn new(
+        frame: &mut Frame<'_>,
+        fields: &Fields,
+        known: &mut Vec<Slot>,
+    ) -> Result<Self, Error> {
         let misuse = Misuse::default();
-        let slot = |name: &[u8], values| Slot::new(name, values, fields, &misuse);
-        let mut named = Vec::new();
+        let own = |slot: Slot| Slot {
+            misuse: misuse.clone(),
+            ..slot
+        };
+        let slot = |name: &[u8], values| own(Slot::new(name, values, fields.type_of(name)));
+        let (mut named, mut classes) = (Vec::new(), Vec::new());
         for field in &fields.named {
-            let name = &field.name;
-            let (values, codes) = match field.reading {
-                Reading::Value => (Some(frame.values(name)?), frame.codes(name)?),
-                Reading::Presence => (None, Rc::new(frame.presence(name)?)),
-            };
-            named.push((slot(name.as_bytes(), values), codes));
+            let (name, bytes) = (&field.name, field.name.as_bytes());
+            if field.reading == Reading::Presence {
+                named.push((slot(bytes, None), frame.presence(name)?));
+                classes.push(None);
+                continue;
+            }
+            let is_same = |it: &Slot| it.name == bytes && it.structured == fields.type_of(bytes);
+            let at = known.iter().position(is_same).unwrap_or(known.len());
+            if at == known.len() {
+                known.push(slot(bytes, Some(frame.values(name)?)));
+            }
+            let (slot, codes) = (own(known[at].share()), frame.codes(name)?);
+            let class = fields.classes.iter().find(|(own, _)| own == name);
+            classes.push(class.map(|&(_, class)| classify(&slot, &codes, class)));
+            named.push((slot, codes));
         }
         let mut every = None;
         if let Some(reading) = fields.every {
@@ -61,6 +91,7 @@ impl View {
         }
         Ok(Self {
             named,
+            classes,
             starts,
             every,
             records: frame.records,
@@ -71,8 +102,11 @@ impl View {
 
     /// The columns that tell responses apart. `None` if all should be taken as different.
     pub fn columns(&self) -> Option<Vec<Column<'_>>> {
-        let named = self.named.iter();
-        let mut columns = Vec::from_iter(named.map(|(slot, codes)| (&codes[..], slot.range())));
+        let named = self.named.iter().zip(&self.classes);
+        let mut columns = Vec::from_iter(named.map(|((slot, codes), classes)| match classes {
+            Some((classes, range)) => (&classes[..], *range),
+            None => (&codes[..], slot.range()),
+        }));
         match &self.every {
             Some((.., Reading::Value)) => return None,
             Some((_, every, _)) => {

@@ -35,7 +35,7 @@ pub(crate) struct MarkSets {
 }
 
 impl MarkSets {
-    #[inline]
+    #[inline(always)]
     pub fn union(&mut self, marks: &[Mark]) -> Mark {
         match marks {
             [] => Mark::NOTHING,

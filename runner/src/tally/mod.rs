@@ -3,7 +3,7 @@
 mod items;
 mod marks;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -92,12 +92,36 @@ impl Tally {
         F: Fn(Field<'_>, C, &mut Tally),
     {
         let function = FunctionId::of::<F, fn(Field<'_>, C, &mut Tally)>(&count);
-        let cell = field.memo::<RefCell<HashMap<C, Verdict>>>(function);
+        self.per_case_in(field.memo(function), case, |tally| {
+            count(field, case, tally)
+        });
+    }
+
+    /// Like [`per_case`](Self::per_case), for each distinct pair of a field's name and a `case`.
+    #[inline]
+    pub fn per_name<C, F>(&mut self, field: Field<'_>, case: C, count: F)
+    where
+        C: Copy + Eq + Hash + 'static,
+        F: Fn(&[u8], C, &mut Tally),
+    {
+        let function = FunctionId::of::<F, fn(&[u8], C, &mut Tally)>(&count);
+        self.per_case_in(field.name_memo(function), case, |tally| {
+            count(field.name(), case, tally)
+        });
+    }
+
+    #[inline]
+    fn per_case_in<C: Eq + Hash>(
+        &mut self,
+        cell: &OnceCell<RefCell<HashMap<C, Verdict>>>,
+        case: C,
+        count: impl FnOnce(&mut Self),
+    ) {
         let cases = cell.get_or_init(RefCell::default);
         if let Some(cached) = cases.borrow().get(&case) {
             return self.repeat(cached);
         }
-        let cached = self.cache(|tally| count(field, case, tally));
+        let cached = self.cache(count);
         cases.borrow_mut().insert(case, cached);
     }
 
@@ -142,7 +166,7 @@ impl Tally {
     }
 
     /// What has been counted since the last verdict.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_verdict(&mut self) -> Verdict {
         let mark = self.sets.union(&self.marks);
         self.marks.clear();

@@ -93,6 +93,15 @@ impl Block {
         self.count_decoded(codes.codes.len()).map(|()| codes)
     }
 
+    /// For each record, 1 if it has the column's field and 0 if not.
+    pub fn presence(&mut self, column: usize) -> Result<Vec<u16>, Error> {
+        let (place, records) = (self.directory.place(column), self.len());
+        let distinct = self.distinct(column);
+        self.decode(place.codes(), |bytes| {
+            Codes::decode_presence(bytes, records, distinct)
+        })
+    }
+
     /// Reads the shapes.
     pub fn shapes(&mut self) -> Result<Shapes, Error> {
         let column = self.shapes_column();

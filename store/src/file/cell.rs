@@ -52,8 +52,9 @@ impl<'a> Cell<'a> {
         std::iter::from_fn(move || Self::take_line(&mut rest))
     }
 
+    /// Takes the next line from the `rest` of a cell, and says whether it was cut short.
     #[inline]
-    pub(super) fn take_line(rest: &mut Option<Self>) -> Option<(&'a [u8], bool)> {
+    pub fn take_line(rest: &mut Option<Self>) -> Option<(&'a [u8], bool)> {
         let Self(bytes) = (*rest)?;
         let end = memchr::memchr(b'\n', bytes);
         *rest = end.map(|end| Self(&bytes[end + 1..]));

@@ -75,6 +75,22 @@ impl Codes {
             .then_some(this)
             .ok_or(MALFORMED)
     }
+
+    /// Like [`decode`](Self::decode), with 1 for every code but 0, and for every record.
+    pub(super) fn decode_presence(
+        input: &[u8],
+        records: usize,
+        distinct: usize,
+    ) -> Result<Vec<u16>, Damage> {
+        if let Some(bytes) = input
+            .strip_prefix(&[DENSE])
+            .and_then(|it| it.get(..records))
+        {
+            return Ok(bytes.iter().map(|&byte| u16::from(byte != 0)).collect());
+        }
+        let codes = Self::decode(input, records, distinct)?.into_dense(records);
+        Ok(codes.into_iter().map(|code| code.min(1)).collect())
+    }
 }
 
 fn read_runs(input: &[u8], records: usize) -> Option<Vec<u16>> {

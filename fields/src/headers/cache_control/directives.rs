@@ -66,7 +66,8 @@ impl Directive {
 
     /// The directive that a member names, in any case.
     pub fn of(member: Member<'_>) -> Option<Self> {
-        Self::ALL.into_iter().find(|known| member.is(known.name()))
+        // The commonest directives come first.
+        Self::ALL.iter().copied().find(|known| member.is(known.name()))
     }
 
     /// The name in lower case.
@@ -113,7 +114,7 @@ impl Directive {
 }
 
 /// The known directives of one value.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Directives {
     plain: u32,
     /// `no-cache` and `private` with field names, which limit only those fields.
@@ -154,6 +155,7 @@ impl Directives {
     }
 
     /// Whether the directive applies to the whole response.
+    #[inline]
     pub fn has(&self, directive: Directive) -> bool {
         self.plain & directive.bit() != 0
     }
@@ -161,6 +163,13 @@ impl Directives {
     /// Each directive that is there in any form.
     pub fn iter(&self) -> impl Iterator<Item = Directive> {
         each(self.plain | self.qualified)
+    }
+
+    /// The directives of one class, without their arguments.
+    pub fn of_class(&self, class: Class) -> Self {
+        let own = self.iter().filter(|directive| directive.class() == class);
+        let plain = own.fold(0, |all, directive| all | directive.bit());
+        Self { plain, ..Self::default() }
     }
 
     /// `no-cache` and `private`, where they name fields.
