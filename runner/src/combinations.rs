@@ -7,6 +7,7 @@ pub(crate) type Column<'a> = (&'a [u16], usize);
 
 /// Up to this many possible combinations get a code each, whether or not any record has them.
 const FEW: usize = 1024;
+const MOST: usize = 1 << u16::BITS;
 const UNSEEN: u16 = u16::MAX;
 
 /// The distinct combinations of codes in some columns of equal length.
@@ -33,7 +34,7 @@ impl Combinations {
         let ranges = columns.iter().map(|&(_, range)| range);
         let range = ranges.clone().fold(1, usize::saturating_mul);
         // A column that is only split in two, as by a filter, needs no hashing either.
-        let direct = FEW.max(2 * ranges.max().unwrap_or(0)).min(1 << u16::BITS);
+        let direct = FEW.max(2 * ranges.max().unwrap_or(0)).min(MOST);
         match range <= direct {
             true => Self::as_digits(columns, records),
             false => Self::by_hashing(columns, records),
@@ -67,14 +68,30 @@ impl Combinations {
     }
 
     fn by_hashing(columns: &[Column<'_>], records: usize) -> Self {
+        // Small columns are first joined as digits, which is done for many records at once.
+        let (mut joined, mut rest) = (Vec::new(), columns);
+        while !rest.is_empty() {
+            let ranges = rest.iter().scan(1_usize, |range, column| {
+                *range = range.saturating_mul(column.1);
+                Some(*range)
+            });
+            let small;
+            (small, rest) = rest.split_at(ranges.take_while(|&it| it <= MOST).count().max(1));
+            joined.push(Self::as_digits(small, records));
+        }
         let (mut keys, mut range) = (vec![0_u64; records], 1_u64);
-        for &(digits, base) in columns.iter().filter(|column| column.1 > 1) {
+        for Self {
+            codes: digits,
+            range: base,
+            ..
+        } in joined
+        {
             if range.checked_mul(base as u64).is_none() {
                 let so_far = Self::of_keys(&keys, range);
                 range = so_far.range as u64;
                 keys = so_far.codes.into_iter().map(u64::from).collect();
             }
-            for (key, &digit) in keys.iter_mut().zip(digits) {
+            for (key, digit) in keys.iter_mut().zip(digits) {
                 *key += range * u64::from(digit);
             }
             range *= base as u64;

@@ -179,7 +179,7 @@ impl Dictionary {
 /// `a == b`, without a call for the short values that most are. The call is also very slow for an
 /// empty `Vec`, whose dangling pointer a masked vector load has to fault on.
 #[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
+pub fn is_same(a: &[u8], b: &[u8]) -> bool {
     #[inline(always)]
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())

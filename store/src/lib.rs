@@ -37,7 +37,7 @@ pub mod varint;
 
 pub use caveat::Caveat;
 pub use coverage::{CookieEvidence, Coverage, DUMP_HEADERS};
-pub use dictionary::Dictionary;
+pub use dictionary::{Dictionary, is_same};
 pub use error::{Damage, Error, RecordTooLarge};
 pub use file::{
     Block, Cell, Codes, EncodedBlock, Entity, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,

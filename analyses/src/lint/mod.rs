@@ -58,6 +58,7 @@ impl Analyse for Lint {
 /// What to count for each value of the header with this name.
 fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
     let header = Header::named(name);
+    let retired = any_field::name::check(name).find(|finding| finding.header() != ANY_FIELD);
     move |field, tally| {
         if field.is_truncated() {
             return;
@@ -70,7 +71,11 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
         }
         if let Some(header) = header {
             // A report-only header shares its twin's findings, but has a table of its own.
-            for fault in header.check(field.lines()) {
+            let retired = retired.map(|finding| Fault {
+                finding,
+                bytes: None,
+            });
+            for fault in header.check(field.lines()).into_iter().chain(retired) {
                 tally
                     .count(header.name, fault.finding.id)
                     .sample(example(field, &fault));
@@ -83,12 +88,8 @@ fn count_name(name: &[u8], (): (), tally: &mut Tally) {
     if let Some(population) = tables::population(name) {
         tally.among(population);
     }
-    let header = Header::named(name);
-    for finding in any_field::name::check(name) {
-        let table = header.filter(|_| finding.header() != ANY_FIELD);
-        tally
-            .count(table.map_or(ANY_FIELD, |it| it.name), finding.id)
-            .sample(name);
+    for finding in any_field::name::check(name).filter(|it| it.header() == ANY_FIELD) {
+        tally.count(ANY_FIELD, finding.id).sample(name);
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use headcount_store::is_same;
+
 use super::field::Field;
 use super::slot::{Misuse, Slot};
 use crate::combinations::{Column, gather};
@@ -122,7 +124,7 @@ impl View {
         let name = name.as_bytes();
         let start = usize::from(self.starts[bucket(name)]);
         let mut candidates = self.named.get(start..).unwrap_or_default().iter();
-        let found = candidates.find(|(slot, _)| slot.name == name);
+        let found = candidates.find(|(slot, _)| is_same(&slot.name, name));
         match found.or_else(|| self.named_in_other_case(name)) {
             Some((slot, codes)) => Field::new(slot, codes[record]),
             None => Field::new(&self.undeclared, 0),

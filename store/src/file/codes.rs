@@ -16,7 +16,7 @@ const SPARSE: u8 = 2;
 /// The first byte: two bytes for every run of records with one code, and then the runs' lengths.
 const RUNS: u8 = 3;
 /// A field that fewer than one record in this many has is sparse.
-const SPARSE_BELOW: usize = 8;
+const SPARSE_BELOW: usize = 5;
 
 /// A byte up to this is the code itself. The commonest values get these codes.
 const LAST_DIRECT: u16 = 252;

@@ -3,6 +3,8 @@
 //! Only the one preferred spelling (RFC 9110 §5.6.7) becomes a number, so the text comes back
 //! exactly.
 
+use std::sync::OnceLock;
+
 use chrono::{Datelike, NaiveDate};
 
 const LENGTH: usize = "Sun, 06 Nov 1994 08:49:37 GMT".len();
@@ -36,14 +38,25 @@ pub(super) fn parse(text: &[u8]) -> Option<u32> {
 pub(super) fn format(time: u32) -> [u8; LENGTH] {
     let second = time % SECONDS_PER_DAY;
     let mut text = *b"                 00:00:00 GMT";
-    text[..DAY_LENGTH].copy_from_slice(&format_day(time / SECONDS_PER_DAY));
+    text[..DAY_LENGTH].copy_from_slice(day_text(time / SECONDS_PER_DAY));
     text[17..19].copy_from_slice(&digits(second / 3600));
     text[20..22].copy_from_slice(&digits(second / 60 % 60));
     text[23..25].copy_from_slice(&digits(second % 60));
     text
 }
 
+/// The calendar is slow beside the rest of a date, so days are spelt once, a page at a time.
 #[inline]
+fn day_text(day: u32) -> &'static [u8; DAY_LENGTH] {
+    const PAGE: u32 = 128;
+    const PAGES: usize = (u32::MAX / SECONDS_PER_DAY / PAGE) as usize + 1;
+    static DAYS: [OnceLock<Vec<[u8; DAY_LENGTH]>>; PAGES] = [const { OnceLock::new() }; PAGES];
+    let first = day - day % PAGE;
+    let page =
+        DAYS[(day / PAGE) as usize].get_or_init(|| (first..first + PAGE).map(format_day).collect());
+    &page[(day % PAGE) as usize]
+}
+
 fn format_day(day: u32) -> [u8; DAY_LENGTH] {
     let day = NaiveDate::from_epoch_days(day as i32).unwrap_or_default();
     let mut text = *b"Day, 00 Mon 0000";
@@ -57,7 +70,15 @@ fn format_day(day: u32) -> [u8; DAY_LENGTH] {
 
 #[inline]
 fn digits(number: u32) -> [u8; 2] {
-    [b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]
+    const PAIRS: [[u8; 2]; 100] = {
+        let (mut pairs, mut at) = ([[0; 2]; 100], 0);
+        while at < 100 {
+            pairs[at] = [b'0' + at as u8 / 10, b'0' + at as u8 % 10];
+            at += 1;
+        }
+        pairs
+    };
+    PAIRS[number as usize]
 }
 
 #[cfg(test)]

@@ -125,15 +125,25 @@ impl Values {
         let mut values = Self::default();
         values.ends.reserve(count);
         values.bytes.reserve(text_length + 29 * numbers);
-        let mut next = 0;
+        // Texts that follow each other are copied together.
+        let (mut next, mut waiting) = (0, 0);
         for tag in tags {
+            if tag >= TEXT {
+                waiting += tag - TEXT;
+                values.ends.push((values.bytes.len() + waiting) as u32);
+                continue;
+            }
+            if waiting > 0 {
+                let texts = text.split_off(..std::mem::take(&mut waiting));
+                values.bytes.extend_from_slice(texts.ok_or(MALFORMED)?);
+            }
             match tag {
                 DATE => values.push(&date::format(number(next))),
-                NUMBER => values.push(itoa::Buffer::new().format(number(next)).as_bytes()),
-                _ => values.push(text.split_off(..tag - TEXT).ok_or(MALFORMED)?),
+                _ => values.push(itoa::Buffer::new().format(number(next)).as_bytes()),
             }
-            next += usize::from(tag < TEXT);
+            next += 1;
         }
+        values.bytes.extend_from_slice(text);
         Ok(values)
     }
 
