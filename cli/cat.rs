@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use headcount_console::{Failure, progress_bar, tell};
 use headcount_convert::notes;
 use headcount_runner::cli::{SelectArgs, failure_writing};
-use headcount_runner::{Dataset, Inputs, Streamed};
+use headcount_runner::{Dataset, Error, Inputs, Query, Streamed};
 
 /// Print records as JSON Lines
 #[derive(clap::Args)]
@@ -15,11 +15,34 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     select: SelectArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
+}
+
+/// The derived columns of `cat` and `export`.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ColumnArgs {
+    /// Add a column with the value of an expression, such as cache-control.max-age; may be repeated
+    #[arg(long = "select", value_name = "EXPRESSION", help_heading = None)]
+    expressions: Vec<String>,
+}
+
+impl ColumnArgs {
+    pub fn query(&self, select: &SelectArgs) -> Result<Query, Error> {
+        self.expressions
+            .iter()
+            .map(String::as_str)
+            .try_fold(select.query()?, Query::select)
+    }
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let (query, mut options) = (self.select.query()?, self.select.read.options());
+        let (query, mut options) = (
+            self.columns.query(&self.select)?,
+            self.select.read.options(),
+        );
         // A bar would be drawn among the records.
         options.progress = progress_bar(self.select.read.quiet || io::stdout().is_terminal());
         let dataset = Dataset::new(Inputs::list(&self.files)?, options);

@@ -1,23 +1,47 @@
 use headcount_console::Failure;
-use headcount_runner::Question;
-use headcount_runner::cli::DiffArgs;
+use headcount_runner::cli::{DiffArgs, WeightArgs};
+use headcount_runner::{Error, Per, Query, Question};
 
 /// Compare each row's share in two inputs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  headcount diff cache-control 2019.gz 2020.gz --same-origins")]
 pub struct Args {
-    /// The analysis, `all`, or `top:FIELD`
-    analysis: String,
-    /// With `top:FIELD`, compare list members or dictionary keys
-    #[arg(long)]
-    members: bool,
+    #[command(flatten)]
+    question: QuestionArgs,
     #[command(flatten)]
     diff: DiffArgs,
 }
 
+/// What `diff` and `trend` compare.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct QuestionArgs {
+    /// The analysis, `all`, `top:EXPRESSION`, `count:CONDITION` or `stats:EXPRESSION`
+    analysis: String,
+    /// With `top:HEADER`, compare its members or directives
+    #[arg(long)]
+    members: bool,
+    /// With `stats:`, describe one number for each page or origin
+    #[arg(long, value_enum, ignore_case = true)]
+    per: Option<Per>,
+    #[command(flatten)]
+    weight: WeightArgs,
+}
+
+impl QuestionArgs {
+    pub fn parse(&self) -> Result<(Question<'static>, Query), Error> {
+        let question = match (self.per, self.analysis.split_once(':')) {
+            (None, _) => Question::named(&self.analysis, headcount_analyses::ALL),
+            (per, Some(("stats", expression))) => Question::stats(expression, per),
+            _ => Err(Error::Usage("--per is for `stats:EXPRESSION`".into())),
+        };
+        Ok((question?.members(self.members)?, self.weight.query()?))
+    }
+}
+
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let question = Question::named(&self.analysis, headcount_analyses::ALL)?;
-        self.diff.run(question.members(self.members)?)
+        let (question, query) = self.question.parse()?;
+        self.diff.run(question, query)
     }
 }

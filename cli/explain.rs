@@ -6,7 +6,8 @@ use headcount_runner::cli::ExplainArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  headcount explain cache-control misspelt s-max-age feb.gz")]
 pub struct Args {
-    /// The analysis, or `top` with a field as the table
+    /// The analysis, `top` with its expression as the table, or `count count` with a condition as
+    /// the key
     analysis: String,
     /// With `top`, explain a row of `top --members`
     #[arg(long)]
@@ -19,6 +20,7 @@ impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let question = match &self.analysis[..] {
             "top" => Question::top(&self.explain.table),
+            "count" => Question::count([self.explain.key.to_string_lossy()]),
             name => Question::named(name, headcount_analyses::ALL),
         };
         self.explain.run(question?.members(self.members)?)

@@ -8,7 +8,7 @@ use headcount_convert::{OutputKind, create_output};
 use headcount_runner::cli::{SelectArgs, failure_writing};
 use headcount_runner::{Dataset, Inputs};
 
-use crate::cat::tell_notes;
+use crate::cat::{ColumnArgs, tell_notes};
 
 /// Write records as Parquet, for DuckDB and other SQL engines
 #[derive(clap::Args)]
@@ -26,6 +26,8 @@ pub struct Args {
     force: bool,
     #[command(flatten)]
     select: SelectArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
 }
 
 impl Args {
@@ -55,7 +57,7 @@ impl Args {
         name: impl Display,
     ) -> Result<(), Failure> {
         let dataset = Dataset::new(inputs, self.select.read.options());
-        let streamed = dataset.export(&self.select.query()?, out);
+        let streamed = dataset.export(&self.columns.query(&self.select)?, out);
         tell_notes(
             &streamed.map_err(|error| failure_writing(name, error))?,
             &self.select,

@@ -3,6 +3,8 @@
 mod cat;
 mod check;
 mod completions;
+mod convert;
+mod count;
 mod diff;
 mod explain;
 mod export;
@@ -13,14 +15,15 @@ mod info;
 mod live;
 mod poll;
 mod report;
+mod stats;
 mod top;
+mod trend;
 mod urls;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use headcount_console::{Failure, exit_status, set_up_process};
-use headcount_convert::cli::ConvertArgs;
 use headcount_runner::cli::MergeArgs;
 
 /// Finds out what servers really send in HTTP headers
@@ -36,14 +39,17 @@ struct Program {
 
 #[derive(Subcommand)]
 enum Command {
-    Convert(ConvertArgs),
+    Convert(convert::Args),
     Info(info::Args),
     Report(report::Args),
     Check(check::Args),
     Findings(findings::Args),
     Top(top::Args),
+    Count(count::Args),
+    Stats(stats::Args),
     Explain(explain::Args),
     Diff(diff::Args),
+    Trend(trend::Args),
     Cat(cat::Args),
     Export(export::Args),
     /// Join partial results into a report or another partial
@@ -70,6 +76,9 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Findings(args) => args.run(),
             Self::Top(args) => args.run(),
+            Self::Count(args) => args.run(),
+            Self::Stats(args) => args.run(),
+            Self::Trend(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Cat(args) => args.run(),

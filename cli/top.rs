@@ -2,34 +2,48 @@ use std::path::{Path, PathBuf};
 
 use headcount_console::Failure;
 use headcount_runner::Question;
-use headcount_runner::cli::ReportArgs;
+use headcount_runner::cli::{ReportArgs, WeightArgs};
 
-/// Count the commonest values of a header or pseudo-field
+/// Count the commonest values of a header, a pseudo-field or any other expression
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  headcount top server feb.gz --where :main=true")]
+#[command(
+    after_help = "Examples:\n  headcount top server feb.gz --where :main=true\n  \
+    headcount top 'params(alt-svc)' feb.gz"
+)]
 pub struct Args {
-    /// A header name, or a pseudo-field such as :status
-    field: String,
+    /// A header, a pseudo-field such as :status, a part such as link.rel, or any other expression
+    expression: String,
     /// Header files, or anything that `convert` reads
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Count list members or dictionary keys, instead of whole values
+    /// Count the names of a header's members or directives, instead of whole values
     #[arg(long)]
     members: bool,
+    #[command(flatten)]
+    weight: WeightArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let is_missing = |file: &PathBuf| file != Path::new("-") && !file.exists();
-        if Path::new(&self.field).exists() && self.files.iter().any(is_missing) {
-            return Err(Failure::Usage(format!(
-                "{} is a file, but the field comes first: top FIELD FILE...",
-                self.field
-            )));
-        }
-        let question = Question::top(&self.field)?.members(self.members)?;
-        self.report.run(question, &self.files)
+        refuse_file_first("top", &self.expression, &self.files)?;
+        let question = Question::top(&self.expression)?.members(self.members)?;
+        self.report
+            .run_with(question, &self.files, self.weight.query()?)
+    }
+}
+
+pub fn refuse_file_first(
+    command: &str,
+    expression: &str,
+    files: &[PathBuf],
+) -> Result<(), Failure> {
+    let is_missing = |file: &PathBuf| file != Path::new("-") && !file.exists();
+    match Path::new(expression).exists() && files.iter().any(is_missing) {
+        true => Err(Failure::Usage(format!(
+            "{expression} is a file, but the field comes first: {command} FIELD FILE..."
+        ))),
+        false => Ok(()),
     }
 }

@@ -3,8 +3,8 @@
     spark-submit headcount_spark.py --binary headcount --output s3a://bucket/june.html \\
         s3a://bucket/june/ -- report cache-control --by :type
 
-After `--` comes the command without its files: `report`, `top` or `convert` with their options,
-or the options of your own analysis binary.
+After `--` comes the command without its files: `report`, `top`, `count`, `stats` or `convert` with
+their options, or the options of your own analysis binary.
 """
 
 from __future__ import annotations
@@ -224,6 +224,7 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
                 pairs = zip(groups, partials, strict=True)
                 run([Task(["merge", "--partial"], group, to) for group, to in pairs])
             drawing = [*option("format", args.format), *option("limit", args.limit)]
+            drawing += option("sort", args.sort) + ["--wide"] * args.wide
             run([Task(["merge", *drawing, "--output"], partials, result)])
         storage.rename(result, args.output)
     finally:
@@ -250,12 +251,17 @@ def parse(words: list[str]) -> argparse.Namespace:
     command = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     command.add_argument("--format", type=str.lower, choices="text json csv markdown html".split())
     command.add_argument("--limit", type=int)
+    command.add_argument("--sort")
+    command.add_argument("--wide", action="store_true")
     command.add_argument("--memory")
     command.add_argument("--threads")
     command.add_argument("-q", "--quiet", action="store_true")
     split = words.index("--") if "--" in words else len(words)
     args, rest = command.parse_known_args(words[split + 1 :], job.parse_args(words[:split]))
     args.command, args.shards = rest, [shard for shard in args.shards if shard]
+    if rest[:1] == ["count"]:
+        # This tells its conditions from the files.
+        args.command = [word for word in rest if word != "--"] + ["--"]
     if args.fan_in < 2:
         job.error("--fan-in must be 2 or more")
     if not os.path.isfile(args.binary):

@@ -81,6 +81,9 @@ macro_rules! singleton {
 
 /// Describing a header.
 impl Header {
+    /// How a header that is not known is read: as a list whose members may have parameters.
+    pub const ANY_LIST: Self = Self::list("").with_members(crate::syntax::list_parts);
+
     pub(crate) const fn new(name: &'static str, form: Form) -> Self {
         Self {
             name,

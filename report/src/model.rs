@@ -287,7 +287,33 @@ impl Index<&str> for Table {
     }
 }
 
+impl From<Counts> for Figures {
+    fn from(counts: Counts) -> Self {
+        Self {
+            counts,
+            ..Self::default()
+        }
+    }
+}
+
 impl Row {
+    /// A row with these figures on each side, oldest first.
+    pub fn of_sides(key: &[u8], mut earlier: Vec<Figures>) -> Self {
+        let Figures {
+            counts,
+            sum,
+            percentiles,
+        } = earlier.pop().unwrap_or_default();
+        Self {
+            key: key.into(),
+            counts,
+            sum,
+            percentiles,
+            earlier,
+            ..Self::default()
+        }
+    }
+
     /// The responses that the row's top origins hold together.
     pub(crate) fn top_origin_responses(&self) -> u64 {
         let responses = self.top_origins.iter().map(|origin| origin.responses);

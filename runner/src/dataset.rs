@@ -10,9 +10,9 @@ use headcount_store::{Coverage, Entity, FORMAT_VERSION, Fact, HeaderFile};
 use crate::data::{Frame, Projection, Storage, require};
 use crate::executor::{Executor, lock};
 use crate::hints::note_if_nothing_passes;
-use crate::plan::{Plan, entities_selected, keep_entities};
-use crate::selection::Narrow;
-use crate::{Error, Partial, Query, Question, rank};
+use crate::plan::Plan;
+use crate::selection::{Narrow, entities_selected, keep_entities};
+use crate::{Error, Partial, Per, Query, Question, pages, rank};
 
 /// Files or folders in any format that headcount reads, which answer any number of questions.
 ///
@@ -35,6 +35,8 @@ use crate::{Error, Partial, Query, Question, rank};
 pub struct Dataset {
     pub(crate) inputs: Inputs,
     pub(crate) options: Options,
+    /// Whether [`convert`](Self::convert) keeps a dump's other headers. Questions always read them.
+    pub(crate) keeps_other_headers: bool,
     storage: Mutex<Option<Arc<Storage>>>,
 }
 
@@ -43,6 +45,7 @@ impl Dataset {
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let options = Options {
             secrets: Secrets::KeepStored,
+            other_headers: true,
             ..Options::default()
         };
         Ok(Self::new(Inputs::list(paths)?, options))
@@ -50,8 +53,8 @@ impl Dataset {
 
     /// Like [`open`](Self::open), with a choice of threads, memory, progress and so on.
     pub fn new(inputs: Inputs, mut options: Options) -> Self {
-        options.other_headers = true;
         Self {
+            keeps_other_headers: std::mem::replace(&mut options.other_headers, true),
             inputs,
             options,
             storage: Mutex::default(),
@@ -80,9 +83,72 @@ impl Dataset {
         Self::compare(&[self], question.into(), query)
     }
 
-    /// Counts the commonest values of a header or pseudo-field. The table's id is its name.
-    pub fn top(&self, field: &str, query: &Query) -> Result<Report, Error> {
-        self.report(Question::top(field)?, query)
+    /// Counts the commonest values of an expression, such as a header. The table's id is the expression.
+    pub fn top(&self, expression: &str, query: &Query) -> Result<Report, Error> {
+        self.report(Question::top(expression)?, query)
+    }
+
+    /// Counts the responses that meet each condition, in the table `count`.
+    ///
+    /// ```
+    /// # use headcount_runner::{Dataset, Query};
+    /// # let crawl = Dataset::open(["../samples/requests.csv.gz"])?;
+    /// let report = crawl.count(["etag", "not etag"], &Query::new())?;
+    /// let responses = |key| report["count"][key].counts.responses;
+    /// assert_eq!(responses("etag") + responses("not etag"), report.totals.responses);
+    /// # Ok::<(), headcount_runner::Error>(())
+    /// ```
+    pub fn count(
+        &self,
+        conditions: impl IntoIterator<Item = impl AsRef<str>>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        self.report(Question::count(conditions)?, query)
+    }
+
+    /// Describes a number in the tables `stats` and `histogram`. With `per`, the expression is a `sum`,
+    /// `mean`, `min` or `max` over each page or origin.
+    ///
+    /// ```
+    /// # use headcount_runner::{Dataset, Per, Query};
+    /// # let crawl = Dataset::open(["../samples/requests.csv.gz"])?;
+    /// let report = crawl.stats("sum(1)", Some(Per::Page), &Query::new())?;
+    /// let row = &report["stats"].rows[0];
+    /// println!("The median page has {:?} responses", row.percentiles.as_ref().unwrap().p50);
+    /// assert_eq!(row.sum.unwrap(), report.totals.responses as i64);
+    /// # Ok::<(), headcount_runner::Error>(())
+    /// ```
+    pub fn stats(
+        &self,
+        expression: &str,
+        per: Option<Per>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        self.report(Question::stats(expression, per)?, query)
+    }
+
+    /// Follows each row's share through two or more datasets, oldest first, each with a short name.
+    ///
+    /// ```
+    /// # use headcount_runner::{Dataset, Query, Question};
+    /// let old = Dataset::open(["../samples/requests.csv.gz"])?;
+    /// let new = Dataset::open(["../samples/requests-later.csv.gz"])?;
+    /// let report = Dataset::trend([("2020", &old), ("2021", &new)], Question::top(":scheme")?, &Query::new())?;
+    /// assert_eq!(report.trend, ["2020", "2021"]);
+    /// # Ok::<(), headcount_runner::Error>(())
+    /// ```
+    pub fn trend<'a, 'b>(
+        points: impl IntoIterator<Item = (&'b str, &'b Self)>,
+        question: impl Into<Question<'a>>,
+        query: &Query,
+    ) -> Result<Report, Error> {
+        let (names, datasets): (Vec<_>, Vec<_>) = points.into_iter().unzip();
+        if datasets.len() < 2 {
+            return Err(Error::Usage("a trend needs at least two inputs".into()));
+        }
+        let report = Self::compare(&datasets, question.into(), query)?;
+        let trend = names.into_iter().map(String::from).collect();
+        Ok(Report { trend, ..report })
     }
 
     /// Compares each row's share here with that in a `later` dataset.
@@ -108,6 +174,7 @@ impl Dataset {
             require(&storage.summary.inputs, need)?;
         }
         let executor = self.executor();
+        plan.find_pages(&storage, &executor)?;
         let scanned = plan.scan(&storage, storage.coverage(), None, &executor)?;
         Ok(Partial::new(plan.description, scanned, executor))
     }
@@ -152,11 +219,16 @@ impl Dataset {
             rank::report(&plan.description, &Vec::from_iter(&sides), query, &executor)?;
         note_if_nothing_passes(&mut report);
         report.notes.extend(common.map(|_| {
-            let which = match report.totals.origins {
-                1 => "one origin that is in both is".into(),
-                many => format!("{} origins that are in both are", grouped(many)),
+            let sides = if datasets.len() == 2 {
+                "both"
+            } else {
+                "every input"
             };
-            format!("Only the {which} compared (--same-origins).")
+            let which = match report.totals.origins {
+                1 => format!("one origin that is in {sides} is"),
+                many => format!("{} origins that are in {sides} are", grouped(many)),
+            };
+            format!("Only the {which} compared.")
         }));
         report
             .advice
@@ -175,6 +247,26 @@ impl Dataset {
         if let Some(need) = plan.description.lacks(storage.coverage()) {
             require(&storage.summary.inputs, need)?;
         }
+        plan.find_pages(&storage, &self.executor())?;
+        Ok(storage)
+    }
+
+    /// The inputs as header files from which the query's records can be selected, with `more` fields.
+    pub(crate) fn storage_for_query(
+        &self,
+        query: &Query,
+        more: Projection,
+    ) -> Result<Arc<Storage>, Error> {
+        let mut projection = query.projection();
+        projection.add_counted();
+        projection.extend(more);
+        let storage = self.storage(&projection)?;
+        projection.check(&storage.summary.inputs)?;
+        pages::find(
+            &pages::conditions(query.expressions()),
+            &storage,
+            &self.executor(),
+        )?;
         Ok(storage)
     }
 

@@ -23,7 +23,7 @@ pub enum Error {
     },
     /// `diff --same-origins` has nothing to compare.
     #[error(
-        "the two inputs have no origin in common{}; compare them without --same-origins",
+        "the inputs have no origin in common{}; compare them without --same-origins",
         if *filtered { " among the responses that pass --where" } else { "" }
     )]
     NoCommonOrigin {

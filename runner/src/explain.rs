@@ -34,6 +34,8 @@ impl Dataset {
     ) -> Result<Report, Error> {
         let query = &Query {
             by: Vec::new(),
+            tables: Vec::new(),
+            weight: None,
             ..query.clone()
         };
         let (subject, id) = subject_of(question.into(), table)?;
@@ -63,6 +65,7 @@ impl Dataset {
             .required
             .extend(job.section.needs.iter().chain(needs).cloned());
         let (storage, executor) = (self.storage_for(&plan)?, self.executor());
+        explained.find_pages(&storage, &executor)?;
         let narrow = |frame: &mut Frame<'_>, marks: &mut [u16]| row.narrow(frame, marks);
         let scanned = plan.scan(&storage, storage.coverage(), Some(&narrow), &executor)?;
         let mut report = rank::report(&plan.description, &[&scanned], query, &executor)?;
@@ -140,7 +143,7 @@ impl ExplainedRow<'_, '_> {
     fn analysis(&self) -> Option<&dyn Analyse> {
         match self.job.subject {
             Subject::Analysis(analysis) => Some(analysis),
-            Subject::Values(_) => None,
+            Subject::Tabulation(_) => None,
         }
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::Frame;
 use crate::executor::lock;
-use crate::expression::slip;
+use crate::expression::{Pseudo, part_names, slip};
 use crate::selection::{Selection, count};
 use crate::{Error, names};
 
@@ -45,11 +45,21 @@ impl Hints {
         for header in unseen {
             let names = frame.names().map(String::from_utf8_lossy);
             let near = names.filter(|name| names::is_near(&header, name));
-            let near = (!frame.has(&header)).then(|| near.map(String::from).collect());
+            let mut near = BTreeSet::from_iter(near.map(String::from));
+            let mut is_seen = frame.has(&header);
+            if let Some((name, part)) = header.split_once('.') {
+                let parts = part_names(frame, name)?;
+                is_seen |= parts.contains(part);
+                let parts = parts.iter().filter(|it| names::is_near(part, it));
+                near.extend(parts.map(|part| format!("{name}.{part}")));
+            }
+            let near = (!is_seen).then_some(near);
             own.typed.insert(header, near);
         }
         let filters = selection.filters.iter();
-        for filter in filters.filter(|filter| filter.tests_presence_of_a_usual_fact()) {
+        for filter in
+            filters.filter(|filter| filter.as_condition().tests_presence_of_a_usual_fact())
+        {
             let alone = Selection {
                 filters: std::slice::from_ref(filter),
                 narrow: None,
@@ -106,11 +116,17 @@ fn note_on_unseen(header: &str, near: &BTreeSet<String>) -> String {
     let known = near
         .iter()
         .map(String::as_str)
-        .chain(names::all_pseudo_fields());
+        .chain(names::all_pseudo_fields())
+        .chain(Pseudo::ALL.map(|it| it.0));
     let mut near = names::nearest(header, BTreeSet::from_iter(known).into_iter());
     near.sort_by_key(|name| name.strip_prefix(':') != Some(header));
     near.truncate(SUGGESTIONS);
-    let note = format!("No response has a header named {header}.");
+    let what = if header.contains('.') {
+        "a part or a header"
+    } else {
+        "a header"
+    };
+    let note = format!("No response has {what} named {header}.");
     match near.join(" or ") {
         near if near.is_empty() => note,
         near => format!("{note} Did you mean {near}?"),
@@ -126,10 +142,11 @@ pub(crate) fn nothing_passes<'a>(filters: impl Iterator<Item = &'a String>) -> S
 
 /// Says so if the filters left nothing of the inputs, or of one side of a comparison.
 pub(crate) fn note_if_nothing_passes(report: &mut Report) {
-    let before = report.earlier.first().map(|old| old.totals.responses);
+    let before = report.earlier.iter().map(|old| old.totals.responses).min();
     let side = match (before, report.totals.responses) {
         _ if report.filters.is_empty() => return,
         (None | Some(0), 0) => "",
+        (Some(0), _) if report.earlier.len() > 1 => "In an earlier input: ",
         (Some(0), _) => "Before: ",
         (_, 0) => "After: ",
         _ => return,

@@ -9,7 +9,7 @@ use crate::expression::Expression;
 use crate::names::{self, Need};
 use crate::question::Subject;
 use crate::selection::count;
-use crate::{Analyse, Error, Fields, Part, Response, Table, Tally};
+use crate::{Analyse, Error, Fields, Part, Response, Tally};
 
 pub(crate) struct Job<'a> {
     pub subject: Subject<'a>,
@@ -34,11 +34,9 @@ impl<'a> Job<'a> {
                 let section = analysis_section(analysis, &fields);
                 (fields, section, parts)
             }
-            Subject::Values(ref values) => (
-                Fields::from([values.field()]),
-                values_section(values),
-                vec![],
-            ),
+            Subject::Tabulation(ref it) => {
+                (Fields::default().and(it.fields()), it.section(), vec![])
+            }
         };
         for field in &fields.named {
             names::field_name(&field.name)?;
@@ -53,7 +51,23 @@ impl<'a> Job<'a> {
 
     /// Adds its fields to those that a question reads.
     pub fn add_to(&self, projection: &mut Projection) {
-        self.fields.add_to(projection);
+        match &self.subject {
+            Subject::Analysis(_) => self.fields.add_to(projection),
+            Subject::Tabulation(tabulation) => {
+                // What it requires is among the needs of its section.
+                let mut own = Projection::default();
+                tabulation.add_to(&mut own);
+                own.required.clear();
+                projection.extend(own);
+            }
+        }
+    }
+
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match &self.subject {
+            Subject::Analysis(_) => Vec::new(),
+            Subject::Tabulation(tabulation) => tabulation.expressions(),
+        }
     }
 
     /// Whether it is about live fetches that got no response.
@@ -99,12 +113,7 @@ impl<'a> Job<'a> {
         limit: Limit,
     ) -> Result<Outcomes<'_>, Stop> {
         match &self.subject {
-            Subject::Values(values) => {
-                let table = &self.section.tables[0];
-                let population = table.population.as_deref().unwrap_or_default();
-                let values = values.evaluate(frame)?;
-                Ok(Outcomes::of_values(values, &table.id, population))
-            }
+            Subject::Tabulation(it) => Ok(it.outcomes(&self.section.tables[0], frame, groups)?),
             Subject::Analysis(analysis) => {
                 judge(&self.parts, analysis.is_masked(), frame, groups, limit)
             }
@@ -122,21 +131,6 @@ fn analysis_section(analysis: &dyn Analyse, fields: &Fields) -> Section {
         needs: fields.needs().filter(|need| !is_tables_own(need)).collect(),
         reads_every_header: fields.every.is_some(),
         tables,
-    }
-}
-
-fn values_section(values: &Expression) -> Section {
-    let field = values.field();
-    let title = match values {
-        Expression::Members(_) => format!("Commonest members of {field}"),
-        _ => format!("Commonest values of {field}"),
-    };
-    Section {
-        name: "top".into(),
-        revision: 1,
-        needs: vec![Need::Field(field.into())],
-        reads_every_header: false,
-        tables: vec![Table::new(field, &title).of(&format!("responses with {field}"))],
-        title,
+        stats: None,
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use headcount_report::Report;
 use headcount_store::{Cell, CookieEvidence, Coverage, Fact, Origin};
 use serde::{Deserialize, Serialize};
 
@@ -143,6 +144,17 @@ impl Need {
         let mut with_others = Coverage::default();
         with_others.other_headers = true;
         self.is_met(with_others) && !self.is_met(Coverage::default())
+    }
+
+    /// Says that something was left out for lack of this: the cause to readers, and the remedy to the
+    /// operator.
+    pub fn note(&self, left_out: &str, coverage: Coverage, report: &mut Report) {
+        let complaint = self.complaint(coverage);
+        let cause = complaint.split("; ").next().unwrap_or_default();
+        report.notes.push(format!("{left_out}, since {cause}."));
+        report
+            .advice
+            .push(format!("Some tables are left out, since {complaint}."));
     }
 
     /// The cause and the remedy, to follow the name of a file that lacks this.

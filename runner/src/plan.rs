@@ -1,21 +1,22 @@
 //! A question and its query, ready to be run on any inputs.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use headcount_report::Input;
-use headcount_store::{Coverage, Entity, Metadata, Spool};
+use headcount_store::{Coverage, Metadata, Spool};
 
 use crate::count::block::{CountedBlock, KeptEntities};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::{Frame, Projection, Storage};
 use crate::description::Description;
 use crate::executor::{Executor, lock};
+use crate::expression::Expression;
 use crate::hints::Hints;
 use crate::job::Job;
+use crate::question::Subject;
 use crate::selection::{Narrow, Selection};
-use crate::{Error, Query, Question};
+use crate::{Error, Query, Question, pages};
 
 pub(crate) struct Plan<'a> {
     pub description: Description,
@@ -23,6 +24,7 @@ pub(crate) struct Plan<'a> {
     pub jobs: Vec<Job<'a>>,
     pub with_failures: bool,
     query: &'a Query,
+    by: Vec<Expression>,
 }
 
 /// The counts of a plan over some inputs, and what a report says of those.
@@ -37,7 +39,11 @@ pub(crate) struct Scanned {
 
 impl<'a> Plan<'a> {
     pub fn new(question: Question<'a>, query: &'a Query) -> Result<Self, Error> {
-        let jobs = question.0.into_iter().map(Job::new);
+        let jobs = question
+            .weighted(query.weight.as_ref())?
+            .0
+            .into_iter()
+            .map(Job::new);
         let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
         let mut projection = query.projection();
         let needs = projection.required.clone();
@@ -49,30 +55,53 @@ impl<'a> Plan<'a> {
             projection
                 .required
                 .extend(job.section.needs.iter().cloned());
-            // An analysis of one header is most often `top`, whose header was typed.
-            if let [only] = &job.fields.named[..]
+            // The header of an analysis that reads only one may be mistyped, as that of `top` may.
+            if let (Subject::Analysis(_), [only]) = (&job.subject, &job.fields.named[..])
                 && !job.section.reads_every_header
                 && !only.name.starts_with(':')
             {
                 projection.typed.insert(only.name.clone());
             }
         }
+        let expressions = query
+            .expressions()
+            .chain(jobs.iter().flat_map(Job::expressions));
         let description = Description {
             name: name.into(),
             title: title.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             filters: query.filters.iter().map(|it| it.text.clone()).collect(),
-            by: query.by.iter().map(|by| by.field().into()).collect(),
+            by: query.by.iter().map(|by| by.text.clone()).collect(),
+            cumulative: query.cumulative,
+            tables: query.tables.clone(),
+            reads_whole_pages: !pages::conditions(expressions).is_empty(),
             needs,
             sections: jobs.iter().map(|job| job.section.clone()).collect(),
         };
+        projection
+            .required
+            .extend(description.needs_of_chosen_tables()?);
+        let by = query
+            .by
+            .iter()
+            .map(|by| by.expression.clone().into_groups(query.cumulative));
         Ok(Self {
+            by: by.collect(),
             description,
             projection,
             with_failures: jobs.iter().any(Job::reads_failures),
             jobs,
             query,
         })
+    }
+
+    /// Works out each `page()` of the plan, which must be done before its records are selected.
+    pub fn find_pages(&self, storage: &Storage, executor: &Executor) -> Result<(), Error> {
+        let expressions = self
+            .query
+            .expressions()
+            .chain(self.jobs.iter().flat_map(Job::expressions));
+        pages::find(&pages::conditions(expressions), storage, executor)
     }
 
     pub fn selection<'b>(&'b self, narrow: Option<&'b Narrow<'b>>) -> Selection<'b> {
@@ -94,6 +123,7 @@ impl<'a> Plan<'a> {
         // These counts may be merged with those of an input that shows a pooled field.
         let jobs = self.jobs.iter().enumerate();
         let jobs = jobs.filter(|(_, job)| job.section.lacks(coverage.at_most()).is_none());
+        let jobs = jobs.filter(|(_, job)| self.description.wants_any_of(&job.section));
         let jobs = Vec::from_iter(jobs.map(|(number, job)| {
             let ids = job.section.tables.iter().map(|table| table.id.as_bytes());
             (number, job, HashMap::from_iter(ids.zip(0..)))
@@ -117,7 +147,7 @@ impl<'a> Plan<'a> {
                     job.judge(
                         frame,
                         marks.clone(),
-                        &self.query.by,
+                        &self.by,
                         &mut |outcomes, groups, limit| {
                             let block = CountedBlock::new(outcomes, groups, tables, limit, &spool)?;
                             counts.push((*number, block));
@@ -155,43 +185,4 @@ impl<'a> Plan<'a> {
             hints: std::mem::take(&mut lock(&hints)),
         })
     }
-}
-
-/// By id: whether the origin or page has a selected record.
-pub(crate) fn entities_selected(
-    storage: &Storage,
-    entity: Entity,
-    selection: Selection<'_>,
-    executor: &Executor,
-) -> Result<Vec<bool>, Error> {
-    let found: Vec<AtomicBool> = bytemuck::zeroed_vec(storage.names[entity as usize].len());
-    let visit = |(): &mut (), _, frame: &mut Frame<'_>| {
-        if let Some(marks) = selection.apply(frame)?.marks {
-            let (ids, codes) = (frame.ids()?, frame.codes(entity.fact().name())?);
-            for (&code, _) in codes
-                .iter()
-                .zip(marks)
-                .filter(|&(&code, mark)| code * mark != 0)
-            {
-                found[ids[entity as usize][usize::from(code) - 1] as usize].store(true, Relaxed);
-            }
-        }
-        Ok(())
-    };
-    storage.in_parallel(executor, || (), visit)?;
-    Ok(found.into_iter().map(AtomicBool::into_inner).collect())
-}
-
-/// Clears the marks of the records whose origin or page is not `wanted`, which is by id.
-pub(crate) fn keep_entities(
-    frame: &mut Frame<'_>,
-    marks: &mut [u16],
-    entity: Entity,
-    wanted: &[bool],
-) -> Result<(), Error> {
-    let (ids, codes) = (frame.ids()?, frame.codes(entity.fact().name())?);
-    let passes = ids[entity as usize].iter().map(|&id| wanted[id as usize]);
-    let passes = Vec::from_iter([false].into_iter().chain(passes).map(u16::from));
-    crate::expression::keep_passing(marks, &codes, &passes);
-    Ok(())
 }

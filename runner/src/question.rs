@@ -1,13 +1,13 @@
 use std::path::Path;
 
-use crate::expression::Expression;
-use crate::{Analyse, Error, names};
+use crate::expression::Parsed;
+use crate::stats::Stats;
+use crate::tabulation::{Rows, Tabulation, Weight};
+use crate::{Analyse, Error, Per, names};
 
 const ALL: &str = "all";
-/// `top:server` is the table that `top server` prints, wherever an analysis is asked for.
-const TOP: &str = "top:";
 
-/// What to count: one analysis, several in one pass, or the values of a field.
+/// What to count: one analysis, several in one pass, or what `top`, `count` or `stats` asks.
 ///
 /// A reference to an analysis converts to one, so `dataset.report(&MyAnalysis, &query)` works.
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub struct Question<'a>(pub(crate) Vec<Subject<'a>>);
 #[derive(Clone)]
 pub(crate) enum Subject<'a> {
     Analysis(&'a dyn Analyse),
-    Values(Expression),
+    Tabulation(Box<Tabulation>),
 }
 
 impl<'a, A: Analyse> From<&'a A> for Question<'a> {
@@ -37,30 +37,111 @@ impl<'a> Question<'a> {
         Self(analyses.iter().map(|&it| Subject::Analysis(it)).collect())
     }
 
-    /// The commonest values of a header or pseudo-field.
-    pub fn top(field: &str) -> Result<Self, Error> {
-        let values = Expression::Lines(names::field_name(field)?);
-        Ok(Self(vec![Subject::Values(values)]))
+    fn of_rows(rows: Rows) -> Self {
+        Self(vec![Subject::Tabulation(Box::new(Tabulation {
+            rows,
+            weight: None,
+        }))])
     }
 
-    /// Whether [`top`](Self::top) counts list members or dictionary keys instead of whole values.
-    pub fn members(mut self, members: bool) -> Result<Self, Error> {
-        match &mut self.0[..] {
-            _ if !members => {}
-            [Subject::Values(values)] => *values = Expression::Members(values.field().into()),
+    /// The commonest values of an expression, as [`Dataset::top`](crate::Dataset::top) asks.
+    pub fn top(expression: &str) -> Result<Self, Error> {
+        let Parsed { text, expression } = Parsed::new("top", expression)?;
+        let expression = expression.into_rows();
+        Ok(Self::of_rows(Rows::Values(Parsed { text, expression })))
+    }
+
+    /// The responses that meet each condition, as [`Dataset::count`](crate::Dataset::count) asks.
+    pub fn count(conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+        let mut all = Vec::<Parsed>::new();
+        for condition in conditions {
+            if all.iter().all(|other| other.text != condition.as_ref()) {
+                all.push(Parsed::condition("count", condition.as_ref())?);
+            }
+        }
+        Ok(Self::of_rows(Rows::Conditions(all)))
+    }
+
+    /// The distribution of a number, as [`Dataset::stats`](crate::Dataset::stats) asks.
+    pub fn stats(expression: &str, per: Option<Per>) -> Result<Self, Error> {
+        let (Parsed { text, expression }, aggregate) = Parsed::aggregate("stats", expression)?;
+        let why = match (per, aggregate) {
+            (Some(_), None) => format!(
+                "with --per, say how to bring the numbers together: sum({text}), mean(), min() or max()"
+            ),
+            (None, Some(_)) => {
+                "add --per page or --per origin; without it, give the number alone".into()
+            }
             _ => {
+                let (dimension, per) = (expression.dimension(), per.zip(aggregate));
+                return Ok(Self::of_rows(Rows::Bins(
+                    expression,
+                    Stats {
+                        text,
+                        dimension,
+                        per,
+                    },
+                )));
+            }
+        };
+        Err(Error::Usage(format!("stats {text}: {why}")))
+    }
+
+    /// Whether [`top`](Self::top) counts the names of a header's members instead of its whole values.
+    /// The table keeps the header's name as its id.
+    pub fn members(mut self, members: bool) -> Result<Self, Error> {
+        if members {
+            let Some(Tabulation {
+                rows: Rows::Values(values),
+                ..
+            }) = self.tabulation()
+            else {
                 let error = "--members is for the table of `top`, and not for an analysis";
                 return Err(Error::Usage(error.into()));
+            };
+            let members = values.expression.clone().into_members();
+            values.expression = members
+                .map_err(|why| Error::Usage(format!("--members: {why}")))?
+                .into_rows();
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn weighted(mut self, weight: Option<&Weight>) -> Result<Self, Error> {
+        match self
+            .tabulation()
+            .filter(|it| !matches!(it.rows, Rows::Bins(..)))
+        {
+            _ if weight.is_none() => {}
+            Some(tabulation) => tabulation.weight = weight.cloned(),
+            None => {
+                return Err(Error::Usage(
+                    "--weight and --out-of are for `top` and `count`".into(),
+                ));
             }
         }
         Ok(self)
     }
 
-    /// The question that a user names: one of `analyses`, `all` of them, or `top:FIELD`.
+    fn tabulation(&mut self) -> Option<&mut Tabulation> {
+        match &mut self.0[..] {
+            [Subject::Tabulation(tabulation)] => Some(tabulation),
+            _ => None,
+        }
+    }
+
+    /// The question that a user names: one of `analyses`, `all` of them, `top:EXPRESSION`,
+    /// `count:CONDITION` or `stats:EXPRESSION`.
     pub fn named(typed: &str, analyses: &[&'a dyn Analyse]) -> Result<Self, Error> {
         let name = typed.to_ascii_lowercase();
-        if name.starts_with(TOP) {
-            return Self::top(&typed[TOP.len()..]);
+        match name
+            .split_once(':')
+            .map(|(command, _)| (command, &typed[command.len() + 1..]))
+        {
+            Some(("top", expression)) => return Self::top(expression),
+            Some(("count", condition)) => return Self::count([condition]),
+            Some(("stats", expression)) => return Self::stats(expression, None),
+            _ => {}
         }
         let known = Vec::from_iter(analyses.iter().map(|analysis| analysis.name()));
         match known.iter().position(|known| *known == name) {
@@ -80,7 +161,7 @@ fn unknown(typed: &str, known: &[String]) -> String {
         format!("{typed} is a file, but the analysis comes first; {error}")
     } else if names::nearest(&name, known).is_empty() {
         let field = if name == "top" { "FIELD" } else { &name };
-        format!("{error}. For a field's values, use `top {field}`, or `diff {TOP}{field}`")
+        format!("{error}. For a field's values, use `top {field}`, or `diff top:{field}`")
     } else {
         error.to_string()
     }

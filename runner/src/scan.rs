@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::combinations::marked;
-use crate::data::{Frame, Storage};
+use crate::data::{Frame, Projection, Storage};
 use crate::executor::Executor;
 use crate::response::View;
 use crate::selection::Selection;
@@ -35,15 +35,13 @@ pub struct Scan {
 impl Dataset {
     /// The responses that pass the query's filters, with these fields.
     pub fn scan(&self, fields: Fields, query: &Query) -> Result<Scan, Error> {
-        let mut projection = query.projection();
-        projection.add_counted();
+        let mut projection = Projection::default();
         fields.add_to(&mut projection);
         projection.required.extend(fields.needs());
         for field in &fields.named {
             names::field_name(&field.name)?;
         }
-        let storage = self.storage(&projection)?;
-        projection.check(&storage.summary.inputs)?;
+        let storage = self.storage_for_query(query, projection)?;
         Ok(Scan {
             storage,
             executor: self.executor(),

@@ -22,6 +22,12 @@ pub struct Table {
     pub(crate) top_origins: bool,
     pub(crate) bins: Vec<String>,
     pub(crate) unit: Option<String>,
+    /// Keys, and plain words for each.
+    pub(crate) meanings: Vec<(String, String)>,
+    /// If there are any, the table has just these rows in this order, even those with no response.
+    pub(crate) fixed_keys: Vec<String>,
+    /// Its sums are the bits of `Decimal`s, and its denominator has one too.
+    pub(crate) is_weighted: bool,
 }
 
 /// What the row with one key means.
@@ -107,6 +113,12 @@ impl Table {
         self
     }
 
+    /// A few words that a newcomer knows, to be shown beside a terse key.
+    pub fn meaning(mut self, key: &str, words: &str) -> Self {
+        self.meanings.push((key.into(), words.into()));
+        self
+    }
+
     /// The row `key` is a mistake: the sender probably does not get what it meant.
     pub fn mistake(self, key: &str, consequence: &str, spec: Spec) -> Self {
         self.finding(key, Severity::Mistake, consequence, spec)
@@ -183,6 +195,17 @@ impl Table {
             }));
         }
         fields
+    }
+
+    pub(crate) fn meaning_for(&self, key: &[u8]) -> Option<String> {
+        // In a table by field, a key is a field's name and then one of another table's keys.
+        let own = key
+            .rsplit(|&byte| byte == b':')
+            .next()
+            .filter(|_| self.keys_name_fields);
+        let own = own.map_or(key, <[u8]>::trim_ascii);
+        let found = self.meanings.iter().find(|it| it.0.as_bytes() == own);
+        found.map(|(_, words)| words.clone())
     }
 
     pub(crate) fn finding_for(&self, key: &[u8]) -> Option<&Finding> {

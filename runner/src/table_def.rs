@@ -23,6 +23,7 @@ pub struct TableDef {
     top_origins: bool,
     bins: &'static [&'static str],
     unit: Option<&'static str>,
+    meanings: &'static [(&'static str, &'static str)],
 }
 
 impl TableDef {
@@ -43,6 +44,7 @@ impl TableDef {
             top_origins: false,
             bins: &[],
             unit: None,
+            meanings: &[],
         }
     }
 
@@ -94,6 +96,12 @@ impl TableDef {
         self
     }
 
+    /// Keys, each with its [meaning](Table::meaning).
+    pub const fn meanings(mut self, meanings: &'static [(&'static str, &'static str)]) -> Self {
+        self.meanings = meanings;
+        self
+    }
+
     /// The rows that have a finding or an explanation. The table may have others.
     pub const fn rows(mut self, rows: &'static [RowDef]) -> Self {
         self.rows = rows;
@@ -142,6 +150,11 @@ impl TableDef {
             top_origins: self.top_origins,
             bins: owned(self.bins),
             unit: self.unit.map(Into::into),
+            meanings: self
+                .meanings
+                .iter()
+                .map(|&(key, words)| (key.into(), words.into()))
+                .collect(),
             ..Table::new(self.id, self.title)
         };
         if self.needs_other_headers {

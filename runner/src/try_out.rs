@@ -31,7 +31,7 @@ pub fn try_out(analysis: &dyn Analyse, responses: &[&[(&str, &str)]]) -> Result<
     Dataset::open([file.path()])?.report(analysis, &Query::new().limit(0))
 }
 
-fn batch_of(response: &[(&str, &str)]) -> Result<Batch, Error> {
+pub(crate) fn batch_of(response: &[(&str, &str)]) -> Result<Batch, Error> {
     const DEFAULTS: [(&str, &str); 3] = [(":status", "200"), (":method", "GET"), (":page", "1")];
     let url = response.iter().find(|(name, _)| *name == Fact::Url.name());
     let url = url.map_or("https://a.example/", |(_, url)| url);

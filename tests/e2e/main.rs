@@ -1,5 +1,6 @@
 //! End-to-end tests, through the real binary.
 
+mod almanac;
 mod any_field;
 mod captures;
 #[cfg(unix)]
@@ -15,6 +16,7 @@ mod duckdb;
 mod dumps;
 mod duplicates;
 mod export;
+mod expressions;
 mod freshness;
 mod httplint;
 mod lint;

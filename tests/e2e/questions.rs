@@ -52,7 +52,7 @@ fn every_report_doubts_a_mistaken_filter() {
             ("status=200", "named status. Did you mean :status?"),
             ("!servr", "named servr. Did you mean server?"),
             ("server=x", "No response passes --where. `top FIELD`"),
-            ("server=public and etag", "repeat --where"),
+            ("server=public AND etag", "in lower case"),
             ("server='public'", "quotes around a value"),
             (":status", "keeps every response"),
             ("!:page", "keeps no response"),
@@ -118,14 +118,23 @@ fn members_can_be_explained_and_compared() {
     let explained = folder.report(&[
         "explain",
         "top",
-        "server",
+        "cache-control",
         "max-age",
         "crawl.gz",
         "--members",
     ]);
     assert_eq!(counts(&explained["totals"])[0], 2);
-    let compared = folder.report(&["diff", "top:server", "crawl.gz", "crawl.gz", "--members"]);
-    assert_eq!(row(table(&compared, "server"), "public")["responses"], 2);
+    let compared = folder.report(&[
+        "diff",
+        "top:cache-control",
+        "crawl.gz",
+        "crawl.gz",
+        "--members",
+    ]);
+    assert_eq!(
+        row(table(&compared, "cache-control"), "public")["responses"],
+        2
+    );
     folder.fails(
         &["diff", "all", "crawl.gz", "crawl.gz", "--members"],
         2,
@@ -277,7 +286,7 @@ fn members_are_counted_once_for_each_response() {
         rows.iter()
             .map(|(key, [responses, ..])| (&key[..], *responses)),
     );
-    assert_eq!(rows, [("max-age", 2), ("", 1), ("br", 1), ("public", 1)]);
+    assert_eq!(rows, [("max-age", 2), ("", 1), ("br;q", 1), ("public", 1)]);
 }
 
 #[test]

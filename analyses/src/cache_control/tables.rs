@@ -36,6 +36,11 @@ pub(super) const SUMMARY: &TableDef = &table("summary", "Responses with any faul
     .top_origins();
 
 pub(super) const SYNTAX: &TableDef = &table("syntax", "Syntax as a Structured Field dictionary")
+    .meanings(&[
+        ("sf-valid", "parses as a Structured Field"),
+        ("sf-invalid", "fails a strict parser"),
+        ("truncated", "cut short by the source"),
+    ])
     .about("Caches accept much that is not a Structured Field. Truncated values count only here.")
     .rows(&[
         RowDef::info(

@@ -103,7 +103,7 @@ pub(super) const SIZES: &TableDef =
 
 pub(super) const OUTCOME: &TableDef = &table("outcome", "What a browser does with each line")
     .about("A response is in a row if any of its cookies is. The sum counts the cookies themselves.")
-    .rows(&[
+    .meanings(&[("deletion", "removes an earlier cookie")]).rows(&[
         RowDef::info("accepted", "A browser stores the cookie, unless it comes from another site and is blocked for that.", rfc6265bis!("5.7")),
         RowDef::info("deletion", "The cookie has expired already, so it only removes an earlier one.", rfc6265bis!("5.7")),
         RowDef::info("rejected", "A browser ignores the cookie, for the reasons given below.", rfc6265bis!("5.7")),
@@ -221,6 +221,10 @@ pub(super) const CROSS_SITE: &TableDef = &table(
 )
 .of(THIRD_PARTY.population)
 .needs(&[":party"])
+.meanings(&[
+    ("unpartitioned", "shared across the sites that embed it"),
+    ("partitioned", "kept apart for each embedding site"),
+])
 .rows(&[
     RowDef::info(
         "unpartitioned",

@@ -62,6 +62,7 @@ pub(super) const VERSIONS: &TableDef = &TableDef::new("versions", "HTTP versions
 const DISCOVERY: Reference = rfc(9114, "3.1.1");
 
 pub(super) const HTTP3: &TableDef = &TableDef::new("http3", "HTTP/3")
+.meanings(&[("forerunner", "only a draft, or Google's QUIC"), ("offered", "named in Alt-Svc")])
     .of(SECURE_WITH_VERSION)
     .needs_other_headers()
     .needs(&["alt-svc", ":version"])
@@ -143,6 +144,7 @@ pub(super) const CDNS_BY_HEADERS: &TableDef = &TableDef::new(
 .evidence(&["server", "via"]);
 
 pub(super) const CACHE_STATUS: &TableDef = &TableDef::new("cache-status", "Hits in Cache-Status")
+    .meanings(&[("unstated", "says neither hit nor miss")])
     .of(WITH_CACHE_STATUS)
     .needs_other_headers()
     .needs(&["cache-status"])

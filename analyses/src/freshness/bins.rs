@@ -21,3 +21,19 @@ pub const BINS: [(&str, i64); 9] = [
 pub fn bin(seconds: i64) -> (&'static str, i64) {
     BINS[BINS.partition_point(|&(_, longest)| longest < seconds)]
 }
+
+/// The bin of a lifetime with both of its bounds, for where it is shown apart from the histogram.
+pub fn range(seconds: i64) -> &'static str {
+    const RANGES: [&str; BINS.len()] = [
+        "0",
+        "> 0, ≤ 1 minute",
+        "> 1 minute, ≤ 10 minutes",
+        "> 10 minutes, ≤ 1 hour",
+        "> 1 hour, ≤ 1 day",
+        "> 1 day, ≤ 1 week",
+        "> 1 week, ≤ 1 month",
+        "> 1 month, ≤ 1 year",
+        "> 1 year",
+    ];
+    RANGES[BINS.partition_point(|&(_, longest)| longest < seconds)]
+}

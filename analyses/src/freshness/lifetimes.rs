@@ -4,7 +4,7 @@ use headcount_fields::freshness::{Cache, Lifetime, Source};
 use headcount_fields::syntax::digits;
 use headcount_runner::{Field, Part, Response, Tally};
 
-use super::bins::bin;
+use super::bins::{bin, range};
 use super::judged::Judged;
 use super::tables::*;
 
@@ -78,7 +78,7 @@ pub fn count_explicit(kind: Field<'_>, (lifetime, source): (Lifetime, Source), t
     tally.count(LIFETIME_HISTOGRAM, bin);
     tally.count(LIFETIME_BY_TYPE, "(all)").observe(seconds);
     let row = tally.count(LIFETIME_BY_TYPE, kind.raw());
-    row.observe(seconds).sample(bin);
+    row.observe(seconds).sample(range(seconds));
     let cause = match lifetime {
         Lifetime::Invalid if source == Source::Expires => "invalid expires",
         Lifetime::Invalid => "invalid max-age",

@@ -124,15 +124,27 @@ const SOURCES: &[RowDef] = &[
 ];
 
 pub(super) const LIFETIME_SOURCE: &TableDef =
-    &judged("lifetime-source", "Where a private cache gets the lifetime").rows(SOURCES);
+    &judged("lifetime-source", "Where a private cache gets the lifetime")
+        .meanings(&[
+            ("heuristic", "guessed from Last-Modified"),
+            ("none", "nothing to go by"),
+            ("no-cache", "checked before each reuse"),
+        ])
+        .rows(SOURCES);
 
 pub(super) const SHARED_LIFETIME_SOURCE: &TableDef = &judged(
     "shared-lifetime-source",
     "Where a shared cache gets the lifetime",
 )
+.meanings(&[
+    ("heuristic", "guessed from Last-Modified"),
+    ("none", "nothing to go by"),
+    ("no-cache", "checked before each reuse"),
+])
 .rows(SOURCES);
 
 pub(super) const DECLARED: &TableDef = &judged("declared", "Declared lifetimes")
+    .meanings(&[("neither", "no max-age and no Expires")])
     .about("Each row shows where a private cache really gets the lifetime.")
     .rows(&[
         RowDef::info(
@@ -149,6 +161,7 @@ pub(super) const DECLARED: &TableDef = &judged("declared", "Declared lifetimes")
     ]);
 
 pub(super) const STORABLE: &TableDef = &judged("storable", "Caches that may store the response")
+.meanings(&[("private", "a browser's cache"), ("shared", "a proxy or CDN")])
     .about("Requests are not recorded, so they are taken to have no Authorization and no cache directive.")
     .rows(&[
         RowDef::info("private", "A cache for one user, such as a browser's, may store the response.", rfc(9111, "3")),
@@ -159,6 +172,11 @@ pub(super) const NOT_STORED: &TableDef = &judged(
     "not-stored",
     "Why a shared cache may not store the response",
 )
+.meanings(&[
+    ("no permission", "its status needs a lifetime"),
+    ("status", "its status is never stored"),
+    ("must-understand", "caches do not know its status"),
+])
 .of(UNSTORABLE)
 .rows(&[
     RowDef::info(
@@ -240,6 +258,7 @@ pub(super) const STALE_ON_ARRIVAL: &TableDef =
         ]);
 
 pub(super) const VALIDATORS: &TableDef = &judged("validators", "The best validator")
+.meanings(&[("strong", "ETag"), ("weak", "ETag with W/"), ("date only", "Last-Modified alone"), ("none", "no ETag or Last-Modified"), ("truncated", "cut short by the source")])
     .evidence(&["etag", "last-modified"])
     .rows(&[
         RowDef::info("strong", "A strong entity tag serves for validation and for resuming a download.", rfc(9110, "8.8.1")),
@@ -273,6 +292,7 @@ pub(super) const VARY_DEFEATS: &TableDef =
         ]);
 
 pub(super) const SET_COOKIE: &TableDef = &judged("set-cookie", "Set-Cookie in a shared cache")
+.meanings(&[("withheld", "stored without the cookie")])
     .of(WITH_COOKIE)
     .needs(&[":status", "set-cookie"])
     .evidence(&["set-cookie", "cache-control"])
@@ -288,6 +308,10 @@ pub(super) const SET_COOKIE: &TableDef = &judged("set-cookie", "Set-Cookie in a 
 pub(super) const PRAGMA: &TableDef = &TableDef::new("pragma", "Pragma")
     .of(WITH_PRAGMA)
     .evidence(&["pragma", "cache-control"])
+    .meanings(&[
+        ("no-cache repeated", "Cache-Control already prevents reuse"),
+        ("no-cache alone", "only Pragma tries to prevent reuse"),
+    ])
     .rows(&[
         RowDef::info(
             "no-cache repeated",
@@ -344,6 +368,11 @@ pub(super) const SURROGATE_CONTROL: &TableDef =
         .evidence(&["surrogate-control", "cache-control"]);
 
 pub(super) const LEFT_OUT: &TableDef = &TableDef::new("left-out", "Responses that are left out")
+    .meanings(&[
+        ("method", "not an answer to GET or HEAD"),
+        ("304", "only updates a stored response"),
+        ("truncated", "Cache-Control was cut short"),
+    ])
     .needs(&[":status"])
     .rows(&[
         RowDef::info(

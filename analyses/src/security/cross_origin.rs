@@ -65,6 +65,10 @@ const CORS: &TableDef = &TableDef::new("cors", "CORS")
     .of(WITH_CORS)
     .evidence(&[ALLOW_ORIGIN, ALLOW_CREDENTIALS])
     .top_origins()
+    .meanings(&[
+        ("wildcard", "any site may read it"),
+        ("origin", "one named origin may read it"),
+    ])
     .rows(&[
         RowDef::info(
             "wildcard",

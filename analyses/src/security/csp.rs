@@ -36,7 +36,7 @@ const DIRECTIVES: &TableDef = &table(
 
 const INLINE_SCRIPTS: &TableDef = &table("csp-inline", "Content-Security-Policy: injected inline scripts", ENFORCED, &[FIELD])
     .about("What all of a document's policies allow together. Each document is in one row.")
-    .rows(&[
+    .meanings(&[("unrestricted", "an injected script runs"), ("blocked", "inline scripts do not run"), ("unsafe-inline-cancelled", "'unsafe-inline' has no effect")]).rows(&[
         RowDef::finding(UNSAFE_INLINE),
         RowDef::info("unrestricted", "No directive governs script elements, or none governs event handlers, so an injected script runs.", spec("CSP 3 §6.8.3", "https://www.w3.org/TR/CSP3/#directive-fallback-list")),
         RowDef::info("unsafe-inline-cancelled", "A nonce, a hash, 'strict-dynamic' or another policy cancels 'unsafe-inline', so an injected script is blocked.", INLINE),
@@ -80,6 +80,10 @@ const TRIED_OUT: &TableDef = &table(
     REPORTED,
     &[REPORT_ONLY],
 )
+.meanings(&[
+    ("alone", "no policy is enforced"),
+    ("beside-enforced", "another policy is enforced"),
+])
 .rows(&[
     RowDef::info(
         "alone",

@@ -26,22 +26,24 @@ const BINS: [&str; 6] = [
 
 pub(super) const TABLES: &[&TableDef] = &[HSTS, DIRECTIVES, LIFETIME, PERCENTILES];
 
-const HSTS: &TableDef = &table("hsts", "Strict-Transport-Security", WITH_FIELD, &[FIELD]).rows(&[
-    RowDef::info(
-        "in-force",
-        "A browser uses only HTTPS for this host until the lifetime ends.",
-        rfc(6797, "8.1"),
-    ),
-    RowDef::finding(MAX_AGE_ZERO),
-    RowDef::finding(HSTS_OVER_HTTP),
-    RowDef::finding(HSTS_FROM_ADDRESS),
-    RowDef::finding(NO_MAX_AGE),
-    RowDef::finding(INVALID_MAX_AGE),
-    RowDef::finding(REPEATED_DIRECTIVE),
-    RowDef::finding(COMMA),
-    RowDef::finding(MALFORMED),
-    RowDef::keyed("repeated-field", REPEATED),
-]);
+const HSTS: &TableDef = &table("hsts", "Strict-Transport-Security", WITH_FIELD, &[FIELD])
+    .meanings(&[("in-force", "browsers obey it")])
+    .rows(&[
+        RowDef::info(
+            "in-force",
+            "A browser uses only HTTPS for this host until the lifetime ends.",
+            rfc(6797, "8.1"),
+        ),
+        RowDef::finding(MAX_AGE_ZERO),
+        RowDef::finding(HSTS_OVER_HTTP),
+        RowDef::finding(HSTS_FROM_ADDRESS),
+        RowDef::finding(NO_MAX_AGE),
+        RowDef::finding(INVALID_MAX_AGE),
+        RowDef::finding(REPEATED_DIRECTIVE),
+        RowDef::finding(COMMA),
+        RowDef::finding(MALFORMED),
+        RowDef::keyed("repeated-field", REPEATED),
+    ]);
 
 const DIRECTIVES: &TableDef = &table(
     "hsts-directives",
@@ -49,6 +51,7 @@ const DIRECTIVES: &TableDef = &table(
     IN_FORCE,
     &[FIELD],
 )
+.meanings(&[("preload-ready", "fit for browsers' preload list")])
 .rows(&[
     RowDef::info(
         "includesubdomains",

@@ -41,6 +41,7 @@ pub(super) const INVALID: &TableDef = &TableDef::new("invalid", "Fields that fai
     .every_row(NOT_STRUCTURED);
 
 pub(super) const RELAXATIONS: &TableDef = &TableDef::new("relaxations", "Failures that a looser parser would rescue")
+.meanings(&[("not-rescued", "fails with a looser parser too"), ("several-together", "needs more than one relaxation")])
     .of(WITH_FAILURE)
     .about("Each failing value is in one row. Each row shows its commonest fields.")
     .rows(&[
@@ -53,6 +54,10 @@ pub(super) const RELAXATIONS: &TableDef = &TableDef::new("relaxations", "Failure
 
 pub(super) const RELAXATIONS_BY_FIELD: &TableDef =
     &TableDef::new("relaxations-by-field", "Failures by field and relaxation")
+        .meanings(&[
+            ("not-rescued", "fails with a looser parser too"),
+            ("several-together", "needs more than one relaxation"),
+        ])
         .of(WITH_FAILURE)
         .keys_name_fields();
 

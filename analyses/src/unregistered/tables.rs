@@ -49,6 +49,13 @@ pub(super) fn of_kind(kind: Kind) -> &'static TableDef {
 
 /// Its rows are not findings, since those of the tables that it sums up are.
 pub(super) const SUMMARY: &TableDef = &TableDef::new("summary", "Responses with such a name")
+    .meanings(&[
+        ("unregistered", "not in IANA's registry"),
+        ("scrambled", "letters shuffled by a proxy"),
+        ("obsoleted", "withdrawn"),
+        ("deprecated", "discouraged"),
+        ("invalid", "not a legal name"),
+    ])
     .needs_other_headers()
     .evidence(&["server"])
     .rows(&[

@@ -34,6 +34,17 @@ pub struct ConvertArgs {
 impl ConvertArgs {
     /// Converts, and says on standard error what was kept and what was not.
     pub fn run(&self) -> Result<(), Failure> {
+        self.run_with(|inputs, options, out, name| {
+            let written = convert(&inputs, &options, out, &|_| true);
+            Ok(written.map_err(|error| failure_writing(name, error))?.1)
+        })
+    }
+
+    /// Like [`run`](Self::run), with a function that writes the inputs to an output of some name.
+    pub fn run_with(
+        &self,
+        write: impl FnOnce(Inputs, Options, &mut dyn io::Write, &str) -> Result<Summary, Failure>,
+    ) -> Result<(), Failure> {
         let started = Instant::now();
         let (inputs, path) = split_output(&self.paths)?;
         self.refuse_output_first()?;
@@ -42,11 +53,22 @@ impl ConvertArgs {
         if !self.read.keep_secrets {
             options.secrets = Secrets::Redact;
         }
-        let summary = self.write(inputs, &options, path)?;
+        let listed = Inputs::list_for(inputs, Some(path))?;
+        let summary = if path != Path::new("-") {
+            let mut output = create_output(path, OutputKind::HeaderFile, inputs, self.force)?;
+            let summary = write(listed, options, &mut output, &path.to_string_lossy())?;
+            output.commit().map(|()| summary)?
+        } else if io::IsTerminal::is_terminal(&io::stdout()) {
+            return Err(Failure::Usage(
+                "a header file is not for a terminal; name a file as the output".into(),
+            ));
+        } else {
+            write(listed, options, &mut io::stdout().lock(), "standard output")?
+        };
         if !self.read.quiet {
             tell(format_args!(
                 "Wrote {} records to {} in {:.1} s.",
-                grouped(summary.records()),
+                grouped(summary.metadata.sources.iter().map(|it| it.records).sum()),
                 path.display(),
                 started.elapsed().as_secs_f64(),
             ));
@@ -86,25 +108,6 @@ impl ConvertArgs {
             "-o means --other-headers, and the output comes last; try: headcount convert {}",
             Vec::from_iter(quoted).join(" ")
         )))
-    }
-
-    fn write(&self, paths: &[PathBuf], options: &Options, path: &Path) -> Result<Summary, Failure> {
-        let inputs = &Inputs::list_for(paths, Some(path))?;
-        if path == Path::new("-") {
-            return match io::IsTerminal::is_terminal(&io::stdout()) {
-                true => Err(Failure::Usage(
-                    "a header file is not for a terminal; name a file as the output".into(),
-                )),
-                false => convert(inputs, options, io::stdout().lock(), &|_| true)
-                    .map(|(_, summary)| summary)
-                    .map_err(|error| failure_writing("standard output", error)),
-            };
-        }
-        let output = create_output(path, OutputKind::HeaderFile, paths, self.force)?;
-        let (output, summary) = convert(inputs, options, output, &|_| true)
-            .map_err(|error| failure_writing(path.display(), error))?;
-        output.commit()?;
-        Ok(summary)
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) struct Values {
     defined: Vec<i16>,
     continues_list: Vec<i16>,
     texts: Vec<u8>,
-    /// The numbers, or where each text ends.
+    /// The integers, the bits of the reals, or where each text ends.
     numbers: Vec<i64>,
     /// Whether the current row has a value.
     in_row: bool,
@@ -58,6 +58,11 @@ impl Values {
             }
             ColumnWriter::Int32ColumnWriter(writer) => writer.write_batch(
                 &Vec::from_iter(numbers.map(|value| value as i32)),
+                defined,
+                continues,
+            ),
+            ColumnWriter::DoubleColumnWriter(writer) => writer.write_batch(
+                &Vec::from_iter(numbers.map(|bits| f64::from_bits(bits as u64))),
                 defined,
                 continues,
             ),

@@ -15,36 +15,37 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
 use self::row_group::Encoded;
+use crate::chosen::skip_others;
 use crate::formats::parquet::provenance::{self, Provenance};
 use crate::formats::parquet::schema;
 use crate::pipeline::{Group, read};
 use crate::summary::Summary;
-use crate::{Error, Inputs, Options};
+use crate::{Choose, Column, Error, Inputs, Options};
 
-/// The reason under which the records that `keep` refuses are counted as skipped.
-const NOT_KEPT: &str = "did not match --where";
-
-/// Writes the records that `keep` accepts to `out` as one Parquet file, which reads back as an
-/// input without loss. The others are counted as skipped. `keep` answers for each record of some
-/// batches.
+/// Writes the chosen records to `out` as one Parquet file, which reads back as an input without
+/// loss. The others are counted as skipped. `derived` gives the names and types of the columns that
+/// `choose` adds.
 pub fn export<W: Write + Send>(
     inputs: &Inputs,
     options: &Options,
     out: W,
-    keep: &(dyn Fn(&[Batch]) -> Vec<bool> + Sync),
+    derived: &[Column],
+    choose: Choose<'_>,
 ) -> Result<Summary, Error> {
     let failed = |error| Error::Output(io_error(error));
-    let (schema, properties) = (schema::schema(), properties());
+    let (schema, properties) = (schema::schema(derived), properties());
     let columns = SchemaDescriptor::new(Arc::clone(&schema));
     let mut writer =
         SerializedFileWriter::new(out, schema, Arc::clone(&properties)).map_err(failed)?;
     let encode = |batches: &[Batch]| {
-        let records = batches.iter().flat_map(Batch::iter).zip(keep(batches));
+        let chosen = choose(batches)?;
         row_group::encode(
-            records.filter_map(|(record, is_kept)| is_kept.then_some(record)),
+            chosen.records(batches),
+            &chosen.columns,
             columns.columns(),
             &properties,
         )
+        .map_err(io_error)
     };
     let mut rows = 0;
     let mut summary = read(
@@ -52,16 +53,12 @@ pub fn export<W: Write + Send>(
         options,
         Group::HalfBlock,
         encode,
-        |encoded: Result<_, _>| {
-            rows += encoded
-                .and_then(|columns| append(&mut writer, columns))
-                .map_err(io_error)?;
+        |encoded: io::Result<_>| {
+            rows += append(&mut writer, encoded?).map_err(io_error)?;
             Ok(())
         },
     )?;
-    if let left_out @ 1.. = summary.records() - rows {
-        summary.metadata.skip(NOT_KEPT, left_out);
-    }
+    skip_others(&mut summary, rows);
     let provenance = serde_json::to_string(&Provenance::of(summary.metadata.clone()));
     let provenance = provenance.expect("its keys are strings");
     writer.append_key_value_metadata(KeyValue::new(provenance::KEY.into(), provenance));

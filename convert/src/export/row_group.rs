@@ -12,6 +12,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::column::Values;
 use crate::formats::parquet::schema::DERIVED;
+use crate::{Column, ColumnValues};
 
 /// So few rows are taken apart at a time that they stay in the processor's cache.
 const ROWS: usize = 512;
@@ -21,6 +22,7 @@ pub(super) type Encoded = (Bytes, ColumnCloseResult);
 
 pub(super) fn encode<'a>(
     records: impl Iterator<Item = Record<'a>>,
+    derived: &[Column],
     columns: &[ColumnDescPtr],
     properties: &WriterPropertiesPtr,
 ) -> Result<Vec<Encoded>> {
@@ -39,11 +41,32 @@ pub(super) fn encode<'a>(
             values.write(writer)?;
         }
     }
+    for (column, writer) in derived.iter().rev().zip(writers.iter_mut().rev()) {
+        values_of(column).write(writer)?;
+    }
     let summaries: Result<Vec<_>> = writers.into_iter().map(|writer| writer.close()).collect();
     let closed = outputs.into_iter().zip(summaries?);
     closed
         .map(|(output, summary)| Ok((output.into_inner()?.into(), summary)))
         .collect()
+}
+
+fn values_of(column: &Column) -> Values {
+    let mut values = Values::default();
+    for row in 0..column.offsets.len() - 1 {
+        for at in column.row(row) {
+            match &column.values {
+                ColumnValues::Texts(texts) => {
+                    values.bytes(String::from_utf8_lossy(texts.at(at)).as_bytes())
+                }
+                ColumnValues::Integers(numbers) => values.number(numbers[at]),
+                ColumnValues::Reals(numbers) => values.number(numbers[at].to_bits() as i64),
+                ColumnValues::Truths(truths) => values.number(truths[at].into()),
+            }
+        }
+        values.end_row();
+    }
+    values
 }
 
 #[derive(Default)]

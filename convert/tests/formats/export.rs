@@ -86,12 +86,17 @@ fn records_that_are_left_out_are_counted() {
         &Inputs::list([&inputs]).unwrap(),
         &Options::default(),
         &mut parquet,
+        &[],
         &|batches| {
-            batches
+            let is_kept = batches
                 .iter()
                 .flat_map(headcount_store::Batch::iter)
                 .map(|record| record.fact(Fact::Status) == Some(b"404"))
-                .collect()
+                .collect();
+            Ok(headcount_convert::Chosen {
+                is_kept,
+                columns: Vec::new(),
+            })
         },
     )
     .unwrap();

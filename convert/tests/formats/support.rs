@@ -127,7 +127,8 @@ pub fn exported(path: &Path, options: &Options) -> Vec<u8> {
         &Inputs::list([path]).unwrap(),
         options,
         &mut parquet,
-        &|batches| vec![true; batches.iter().map(Batch::len).sum()],
+        &[],
+        &|batches| Ok(headcount_convert::Chosen::all(batches)),
     )
     .unwrap();
     parquet

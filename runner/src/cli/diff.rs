@@ -1,10 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use headcount_console::Failure;
 
 use super::output::OutputArgs;
 use super::select::SelectArgs;
-use crate::{Query, Question};
+use super::shape::ShapeArgs;
+use crate::{Dataset, Error, Query, Question};
 
 /// The arguments of `diff`.
 #[derive(Debug, clap::Args)]
@@ -14,12 +15,19 @@ pub struct DiffArgs {
     old: PathBuf,
     /// The later one
     new: PathBuf,
-    /// Compare only the origins that are in both
+    #[command(flatten)]
+    compare: CompareArgs,
+}
+
+/// The options of `diff` and `trend`.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct CompareArgs {
+    /// Compare only the origins that every input has
     #[arg(long)]
     same_origins: bool,
-    /// Give each table once for each value of this header or pseudo-field; may be repeated
-    #[arg(long, value_name = "FIELD")]
-    by: Vec<String>,
+    #[command(flatten)]
+    shape: ShapeArgs,
     #[command(flatten)]
     select: SelectArgs,
     #[command(flatten)]
@@ -28,22 +36,59 @@ pub struct DiffArgs {
 
 impl DiffArgs {
     /// Compares each row's share.
-    pub fn run(&self, question: Question<'_>) -> Result<(), Failure> {
-        let query = self.output.choose_rows(self.select.query()?);
-        let mut query = self
-            .by
-            .iter()
-            .map(String::as_str)
-            .try_fold(query, Query::by)?;
-        if self.same_origins {
-            query = query.same_origins();
-        }
-        let paths = [self.old.clone(), self.new.clone()];
-        let destination = self.output.open(None, &paths)?;
-        let (old, new) = (
-            self.select.open(&paths[..1])?,
-            self.select.open(&paths[1..])?,
-        );
-        destination.report(&old.diff(&new, question, &query)?)
+    pub fn run(&self, question: Question<'_>, query: Query) -> Result<(), Failure> {
+        let (paths, options) = ([self.old.clone(), self.new.clone()], &self.compare);
+        let (query, destination) = (options.add_to(query)?, options.output.open(None, &paths)?);
+        let sides = options.open(&paths)?;
+        destination.report(&sides[0].diff(&sides[1], question, &query)?)
     }
+}
+
+impl CompareArgs {
+    /// Follows each row's share through the inputs.
+    pub fn trend(
+        &self,
+        question: Question<'_>,
+        paths: &[PathBuf],
+        query: Query,
+    ) -> Result<(), Failure> {
+        let (query, destination) = (self.add_to(query)?, self.output.open(None, paths)?);
+        let (names, sides) = (short_names(paths), self.open(paths)?);
+        let points = names.iter().map(String::as_str).zip(&sides);
+        destination.report(&Dataset::trend(points, question, &query)?)
+    }
+
+    fn add_to(&self, query: Query) -> Result<Query, Error> {
+        let query = self
+            .output
+            .choose_rows(self.shape.add_to(self.select.add_to(query)?)?);
+        Ok(if self.same_origins {
+            query.same_origins()
+        } else {
+            query
+        })
+    }
+
+    fn open(&self, paths: &[PathBuf]) -> Result<Vec<Dataset>, Error> {
+        paths.iter().map(|path| self.select.open(&[path])).collect()
+    }
+}
+
+/// The first of these that tells the inputs apart: their names without extensions, their whole
+/// names, or their folders' names. Failing all, they are numbered.
+fn short_names(paths: &[PathBuf]) -> Vec<String> {
+    let ways: [fn(&Path) -> Option<&std::ffi::OsStr>; 3] =
+        [Path::file_prefix, Path::file_name, |path| {
+            path.parent()?.file_name()
+        }];
+    let names = ways.into_iter().filter_map(|way| {
+        let names = paths
+            .iter()
+            .map(|path| Some(way(path)?.to_string_lossy().into_owned()));
+        names.collect::<Option<Vec<_>>>()
+    });
+    let mut distinct =
+        names.filter(|names| (0..names.len()).all(|at| !names[..at].contains(&names[at])));
+    let numbered = || (1..=paths.len()).map(|it| format!("input {it}")).collect();
+    distinct.next().unwrap_or_else(numbered)
 }

@@ -15,7 +15,7 @@ pub struct ExplainArgs {
     pub table: String,
     /// The row's key
     #[arg(allow_negative_numbers = true)]
-    key: OsString,
+    pub key: OsString,
     /// Header files, or anything that `convert` reads
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,

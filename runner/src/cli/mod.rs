@@ -9,16 +9,18 @@ mod output;
 mod program;
 mod report;
 mod select;
+mod shape;
 
 use headcount_console::Failure;
 
-pub use self::diff::DiffArgs;
+pub use self::diff::{CompareArgs, DiffArgs};
 pub use self::explain::ExplainArgs;
 pub use self::merge::MergeArgs;
 pub use self::output::{Destination, OutputArgs, failure_writing};
 pub use self::program::main;
 pub use self::report::ReportArgs;
 pub use self::select::SelectArgs;
+pub use self::shape::WeightArgs;
 use crate::Error;
 
 impl From<Error> for Failure {

@@ -33,6 +33,9 @@ pub struct OutputArgs {
         value_name = "MEASURE"
     )]
     sort: Measure,
+    /// Draw the groups of --by as the columns of one table
+    #[arg(long)]
+    wide: bool,
     /// Replace an existing output
     #[arg(long)]
     force: bool,
@@ -42,12 +45,14 @@ pub struct OutputArgs {
 pub struct Destination {
     file: Option<(Output, PathBuf)>,
     format: Format,
+    wide: bool,
 }
 
 impl OutputArgs {
     /// Adds the choice of rows to a query.
     pub fn choose_rows(&self, query: Query) -> Query {
         let query = query.limit(self.limit).sort(self.sort);
+        let query = if self.wide { query.wide() } else { query };
         match format_of(self.format, self.output.as_deref()) {
             Format::Html => query.for_every_sort(),
             _ => query,
@@ -60,7 +65,11 @@ impl OutputArgs {
             return Err(Failure::Usage("a partial is not for a terminal".into()));
         }
         let path = partial.or(self.output.as_deref());
-        Destination::new(path, self.format, inputs, self.force)
+        let destination = Destination::new(path, self.format, inputs, self.force)?;
+        Ok(Destination {
+            wide: self.wide,
+            ..destination
+        })
     }
 }
 
@@ -86,6 +95,7 @@ impl Destination {
         Ok(Self {
             file: path.map(create).transpose()?,
             format: format_of(format, path),
+            wide: false,
         })
     }
 
@@ -101,7 +111,10 @@ impl Destination {
         self,
         render: impl FnOnce(Format, Style, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        let mut style = Style::default();
+        let mut style = Style {
+            wide: self.wide,
+            ..Style::default()
+        };
         if self.file.is_none() && io::stdout().is_terminal() {
             style.colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
             style.width = terminal_size::terminal_size().map(|(width, _)| width.0.into());

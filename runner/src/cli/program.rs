@@ -8,7 +8,7 @@ use super::diff::DiffArgs;
 use super::explain::ExplainArgs;
 use super::merge::MergeArgs;
 use super::report::ReportArgs;
-use crate::{Analyse, Question};
+use crate::{Analyse, Query, Question};
 
 #[derive(Parser)]
 #[command(
@@ -46,7 +46,7 @@ pub fn main(analysis: impl Analyse) -> ExitCode {
     exit_status(match program.command {
         None => program.report.run(question, &program.files),
         Some(Command::Explain(args)) => args.run(question),
-        Some(Command::Diff(args)) => args.run(question),
+        Some(Command::Diff(args)) => args.run(question, Query::new()),
         Some(Command::Merge(args)) => args.run(),
     })
 }

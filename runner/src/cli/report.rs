@@ -4,15 +4,15 @@ use headcount_console::Failure;
 
 use super::output::OutputArgs;
 use super::select::SelectArgs;
+use super::shape::ShapeArgs;
 use crate::{Query, Question};
 
 /// The options of a report.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ReportArgs {
-    /// Give each table once for each value of this header or pseudo-field; may be repeated
-    #[arg(long, value_name = "FIELD")]
-    by: Vec<String>,
+    #[command(flatten)]
+    shape: ShapeArgs,
     /// Write the counts for `merge`, instead of a report
     #[arg(long, value_name = "PATH", conflicts_with_all = ["output", "format"])]
     partial: Option<PathBuf>,
@@ -25,12 +25,19 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Answers the question for the files.
     pub fn run(&self, question: Question<'_>, files: &[PathBuf]) -> Result<(), Failure> {
-        let query = self.output.choose_rows(self.select.query()?);
+        self.run_with(question, files, Query::new())
+    }
+
+    /// Like [`run`](Self::run), adding to a query.
+    pub fn run_with(
+        &self,
+        question: Question<'_>,
+        files: &[PathBuf],
+        query: Query,
+    ) -> Result<(), Failure> {
         let query = self
-            .by
-            .iter()
-            .map(String::as_str)
-            .try_fold(query, Query::by)?;
+            .output
+            .choose_rows(self.shape.add_to(self.select.add_to(query)?)?);
         let destination = self.output.open(self.partial.as_deref(), files)?;
         let dataset = self.select.open(files)?;
         match self.partial {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use foldhash::HashMap;
-use headcount_store::{Chunk, Spool};
+use headcount_store::{Chunk, Entity, Spool};
 
 use super::groups::Groups;
 use super::key::{Place, RowKey};
@@ -41,6 +41,16 @@ impl KeptEntities {
         Ok(Self::Copied([copy(&entities[0])?, copy(&entities[1])?]))
     }
 
+    /// Like [`read`](Self::read), for only the origins or only the pages.
+    pub fn read_one(&self, entity: Entity, names: &[Names; 2]) -> Result<Entities, Error> {
+        match self {
+            Self::InFile(place) => place
+                .entities_of(entity)
+                .map_err(|error| names[0].error(error)),
+            Self::Copied(_) => Ok(std::mem::take(&mut self.read(names)?[entity as usize])),
+        }
+    }
+
     /// By entity. `names` are the dataset's.
     pub fn read(&self, names: &[Names; 2]) -> Result<[Entities; 2], Error> {
         let read = |[codes, ids]: &[Chunk; 2]| {
@@ -72,6 +82,18 @@ pub(crate) struct CountedBlock {
     pub sums: Chunk,
     /// `[i64; 3]`: a row, a value, and how often it was observed.
     pub observations: Chunk,
+    /// For `stats`, each number of each code, [`Kept`] with the code and its records.
+    pub numbers: Chunk,
+}
+
+/// A number, where it belongs, and how often it is there.
+#[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Kept {
+    /// The bits of a `Decimal`.
+    pub value: i128,
+    pub place: u64,
+    pub times: u64,
 }
 
 impl CountedBlock {
@@ -87,7 +109,7 @@ impl CountedBlock {
         let combinations = Combinations::of(&columns, groups.codes.len());
         let (mut rows, mut lists) = (Rows::new(outcomes, groups, tables), Lists::default());
         // Code 0 is for the records that are not selected. The others are numbered without gaps.
-        let mut code_of = vec![0; combinations.range];
+        let (mut code_of, mut numbers) = (vec![0; combinations.range], Vec::new());
         lists.end();
         for (usage, code) in combinations.usage().into_iter().zip(&mut code_of) {
             let example = usize::from(usage.example);
@@ -105,6 +127,15 @@ impl CountedBlock {
                 }
                 limit.check(rows.size() + lists.size())?;
                 *code = lists.len() as u16;
+                if let Some(all) = &outcomes.numbers {
+                    let (place, times) = (u64::from(*code), responses);
+                    let own = all.get(outcomes.codes[example]).iter();
+                    numbers.extend(own.map(|it| Kept {
+                        value: it.0,
+                        place,
+                        times,
+                    }));
+                }
                 lists.end();
             }
         }
@@ -157,6 +188,7 @@ impl CountedBlock {
             details: details.finish(spool)?.0,
             sums: put(spool, &Vec::from_iter(sums))?,
             observations: put(spool, &Vec::from_iter(observations))?,
+            numbers: put(spool, &numbers)?,
             denominators,
             keys,
         })

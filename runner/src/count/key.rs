@@ -2,6 +2,7 @@
 //!
 //! They are the row's group, its [`Place`] and then its own key.
 
+use headcount_report::Text;
 use headcount_store::varint;
 
 /// The group of all selected responses, which is the only one without `--by`.
@@ -66,6 +67,15 @@ impl<'a> RowKey<'a> {
 pub(crate) fn write_group_value(group: &mut Vec<u8>, value: Option<&[u8]>) {
     group.push(value.is_some().into());
     value.inspect(|value| write_text(group, value));
+}
+
+/// The group that has these values.
+pub(crate) fn group_key(values: &[Option<Text>]) -> Vec<u8> {
+    let mut group = Vec::new();
+    for value in values {
+        write_group_value(&mut group, value.as_ref().map(|it| &it.0[..]));
+    }
+    group
 }
 
 /// A group's value for each `--by`.

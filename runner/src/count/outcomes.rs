@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use headcount_store::Values;
 
 use crate::Error;
-use crate::expression::Evaluated;
+use crate::expression::{Evaluated, Numbers};
 use crate::lists::Lists;
 use crate::tally::{Item, Items};
 
@@ -52,6 +52,8 @@ pub(crate) struct Outcomes<'a> {
     pub lists: Lists,
     items: ItemTable<'a>,
     pub amounts: Amounts,
+    /// For `stats`, the numbers of each outcome.
+    pub numbers: Option<Numbers>,
 }
 
 enum ItemTable<'a> {
@@ -92,6 +94,7 @@ impl<'a> Outcomes<'a> {
                 values: evaluated.values,
             },
             amounts: Amounts::default(),
+            numbers: None,
         }
     }
 
@@ -102,6 +105,7 @@ impl<'a> Outcomes<'a> {
             lists,
             items,
             amounts,
+            numbers: None,
         }
     }
 

@@ -36,15 +36,31 @@ impl BlockPlace {
     /// By [`Entity`].
     pub fn entities(&self) -> Result<[Entities; 2], headcount_store::Error> {
         let mut block = self.open()?;
-        let mut all = <[Entities; 2]>::default();
-        for ((entity, own), ids) in Entity::ALL.into_iter().zip(&mut all).zip(self.ids(&block)?) {
-            if let Some(column) = block.find(entity.fact().name().as_bytes()) {
-                own.codes = block.codes(column)?.into_dense(block.len());
-            }
-            own.codes.resize(self.records, 0);
-            own.ids = ids;
-        }
-        Ok(all)
+        let [origins, pages] = self.ids(&block)?;
+        Ok([
+            self.with_codes(&mut block, Entity::Origin, origins)?,
+            self.with_codes(&mut block, Entity::Page, pages)?,
+        ])
+    }
+
+    pub fn entities_of(&self, entity: Entity) -> Result<Entities, headcount_store::Error> {
+        let mut block = self.open()?;
+        let ids = std::mem::take(&mut self.ids(&block)?[entity as usize]);
+        self.with_codes(&mut block, entity, ids)
+    }
+
+    fn with_codes(
+        &self,
+        block: &mut Block,
+        entity: Entity,
+        ids: Vec<u32>,
+    ) -> Result<Entities, headcount_store::Error> {
+        let mut codes = match block.find(entity.fact().name().as_bytes()) {
+            Some(column) => block.codes(column)?.into_dense(block.len()),
+            None => Vec::new(),
+        };
+        codes.resize(self.records, 0);
+        Ok(Entities { codes, ids })
     }
 
     /// By [`Entity`]: the [ids](Entities::ids) of the block.

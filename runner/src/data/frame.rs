@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use headcount_convert::Input;
-use headcount_store::{Block, Codes, Coverage, Dictionary, Fact, Shapes, Values};
+use headcount_store::{Block, Codes, Coverage, Dictionary, Entity, Fact, Shapes, Values};
 
 use super::entities::BlockPlace;
+use super::{PageSet, PageSets};
 use crate::{Error, names};
 
 pub(crate) struct Frame<'a> {
@@ -17,6 +18,7 @@ pub(crate) struct Frame<'a> {
     /// The records that are wanted, from the first. `--first` can leave out the rest.
     pub records: usize,
     pub coverage: Coverage,
+    pub page_sets: PageSets,
     shapes: Option<Rc<Shapes>>,
     /// By column.
     values: HashMap<usize, Rc<Values>>,
@@ -35,6 +37,7 @@ impl<'a> Frame<'a> {
             place: None,
             records,
             coverage,
+            page_sets: PageSets::default(),
             shapes: None,
             values: HashMap::default(),
             codes: HashMap::default(),
@@ -155,6 +158,22 @@ impl<'a> Frame<'a> {
     /// Where the block is stored.
     pub fn place(&self) -> &BlockPlace {
         self.place.as_ref().expect("only stored blocks are counted")
+    }
+
+    /// By the code of a page, 1 if some response of it meets the condition, and 0 if not.
+    pub fn pages_meeting(&mut self, condition: &str) -> Result<Vec<u16>, Error> {
+        let (pages, mut meets) = (self.page_sets.get(condition), vec![0]);
+        match &*pages.expect("the pages are found before a scan") {
+            PageSet::ById(is_in) => {
+                let ids = &self.ids()?[Entity::Page as usize];
+                meets.extend(ids.iter().map(|&id| u16::from(is_in[id as usize])));
+            }
+            PageSet::ByName(pages) => {
+                let names = self.values(Fact::Page.name())?;
+                meets.extend(names.iter().map(|name| u16::from(pages.contains(name))));
+            }
+        }
+        Ok(meets)
     }
 
     pub fn failed(&self, error: headcount_store::Error) -> Error {

@@ -4,6 +4,7 @@ mod entities;
 mod every_header;
 mod frame;
 mod ids;
+mod page_sets;
 mod projection;
 mod storage;
 
@@ -11,5 +12,6 @@ pub(crate) use self::entities::{BlockPlace, Entities};
 pub(crate) use self::every_header::EveryHeader;
 pub(crate) use self::frame::Frame;
 pub(crate) use self::ids::Names;
+pub(crate) use self::page_sets::{PageSet, PageSets};
 pub(crate) use self::projection::{Projection, require};
 pub(crate) use self::storage::Storage;

@@ -52,6 +52,14 @@ impl Projection {
         }
     }
 
+    /// Adds all that `other` reads and requires.
+    pub fn extend(&mut self, other: Self) {
+        self.names.extend(other.names);
+        self.every_header |= other.every_header;
+        self.typed.extend(other.typed);
+        self.required.extend(other.required);
+    }
+
     /// Whether a conversion for this has all that `other` reads.
     pub fn covers(&self, other: &Self) -> bool {
         other.names.iter().all(|name| self.keeps(name.as_bytes()))

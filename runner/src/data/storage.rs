@@ -7,7 +7,7 @@ use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
 use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
 
 use super::entities::{BlockPlace, FileIds};
-use super::{Frame, Names, Projection};
+use super::{Frame, Names, PageSets, Projection};
 use crate::Error;
 use crate::executor::Executor;
 
@@ -17,6 +17,7 @@ pub(crate) struct Storage {
     pub projection: Option<Projection>,
     /// By [`Entity`].
     pub names: [Names; 2],
+    pub page_sets: PageSets,
     files: Files,
     bytes: u64,
 }
@@ -61,6 +62,7 @@ impl Storage {
             summary,
             projection: None,
             names,
+            page_sets: PageSets::default(),
             files: Files::Several(numbered),
             bytes,
         }))
@@ -89,6 +91,7 @@ impl Storage {
         Self {
             names: Entity::ALL.map(|entity| names_of(&file, &summary.inputs[0].input, entity)),
             bytes: file.size() / file.records().max(1) * summary.records(),
+            page_sets: PageSets::default(),
             files: Files::One(Arc::new(file)),
             summary,
             projection,
@@ -134,6 +137,7 @@ impl Storage {
     fn frame<'a>(&self, (input, place): Task<'a>) -> Result<Frame<'a>, Error> {
         let block = place.open().map_err(|error| input.error(error))?;
         let mut frame = Frame::new(input, block, place.records, self.coverage());
+        frame.page_sets = self.page_sets.clone();
         frame.place = Some(place);
         Ok(frame)
     }

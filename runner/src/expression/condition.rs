@@ -1,216 +1,185 @@
-//! `--where` conditions.
+//! Conditions, which hold for some records of a block.
 
-use std::cmp::Ordering;
-use std::str::FromStr;
+use headcount_store::{Cell, Fact};
 
-use headcount_store::{Cell, Fact, Origin, normal_version};
-use regex::bytes::Regex;
-
+use super::Expression;
+use super::comparison::Comparison;
 use crate::Error;
-use crate::data::Frame;
-use crate::names::{self, Form};
+use crate::data::{Frame, Projection};
+use crate::names::Form;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Condition {
-    /// As typed.
-    pub text: String,
-    pub field: String,
-    test: Test,
+pub(crate) enum Condition {
+    /// The expression has a value.
+    Has(Expression),
+    /// One of its values passes.
+    Compare(Expression, Comparison),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    /// Some response of the page meets a condition. With its text, by which a [`Frame`] knows the
+    /// pages.
+    Page(String, Box<Self>),
 }
 
-#[derive(Clone, Debug)]
-enum Test {
-    Present,
-    Absent,
-    Compare {
-        accept: fn(Ordering) -> bool,
-        operand: Vec<u8>,
-    },
-    EqualInAnyCase {
-        operand: String,
-        wanted: bool,
-    },
-    Match {
-        pattern: Regex,
-        wanted: bool,
-    },
-}
-
-/// Longer operators first.
-const OPERATORS: [&str; 9] = ["!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"];
-
-/// Pseudo-fields whose values mean the same in any case.
-const CASELESS: [&str; 7] = [
-    ":main", ":party", ":type", ":scheme", ":host", ":site", ":method",
-];
-
-/// What comes before the first operator, the operator, and what comes after it.
-fn split(text: &str) -> Option<(&str, &str, &str)> {
-    text.char_indices().find_map(|(at, _)| {
-        let found = OPERATORS.into_iter().find(|&op| text[at..].starts_with(op));
-        found.map(|operator| (&text[..at], operator, &text[at + operator.len()..]))
-    })
-}
-
-/// Advice for a condition that is written as it would be in SQL.
-pub(crate) fn slip(text: &str) -> Option<&'static str> {
-    let value = split(text).map_or("", |(.., value)| value.trim());
-    match value.as_bytes() {
-        _ if text.to_ascii_lowercase().contains(" and ") => {
-            Some("for several conditions, repeat --where")
+impl From<Expression> for Condition {
+    fn from(expression: Expression) -> Self {
+        match expression {
+            Expression::Condition(condition) => *condition,
+            other => Self::Has(other),
         }
-        [b'"', .., b'"'] | [b'\'', .., b'\''] => Some("quotes around a value count as part of it"),
-        _ => None,
     }
 }
 
-impl Test {
-    /// `=` and `!=` take any spelling of a value that is stored in a normal form.
-    fn comparison(field: &str, operator: &str, operand: &str) -> Self {
-        let accept = match operator {
-            "!=" => Ordering::is_ne,
-            "<=" => Ordering::is_le,
-            ">=" => Ordering::is_ge,
-            "<" => Ordering::is_lt,
-            ">" => Ordering::is_gt,
-            _ => Ordering::is_eq,
-        };
-        let typed = operand.as_bytes();
-        let operand = match (field, Origin::of(typed)) {
-            _ if operator.starts_with(['<', '>']) => typed.into(),
-            _ if CASELESS.contains(&field) => {
-                let (operand, wanted) = (operand.into(), operator != "!=");
-                return Self::EqualInAnyCase { operand, wanted };
-            }
-            (":version", _) => normal_version(typed).into(),
-            (":origin", Some(origin)) => {
-                let mut normal = Vec::new();
-                origin.write(&mut normal);
-                normal
-            }
-            _ => typed.into(),
-        };
-        Self::Compare { accept, operand }
-    }
-}
-
-impl FromStr for Condition {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let wrong = |why: &str| {
-            let advice = slip(text).map(|slip| format!("; {slip}"));
-            Error::Usage(format!(
-                "--where {text}: {why}{}",
-                advice.unwrap_or_default()
-            ))
-        };
-        let (field, test) = match split(text) {
-            None => match text.trim_start().strip_prefix('!') {
-                Some(field) => (field, Test::Absent),
-                None => (text, Test::Present),
-            },
-            Some((field, ..)) if field.trim_start().starts_with('!') => {
-                return Err(wrong("`!` goes before a field alone; use != or !~"));
-            }
-            Some((field, operator @ ("~" | "!~"), pattern)) => {
-                let pattern = Regex::new(pattern.trim_start())
-                    .map_err(|error| wrong(error.to_string().lines().last().unwrap_or_default()))?;
-                let wanted = operator == "~";
-                (field, Test::Match { pattern, wanted })
-            }
-            Some((_, "=", operand))
-                if operand.starts_with(['<', '>'])
-                    && Number::of(operand[1..].trim().as_bytes()).is_some() =>
-            {
-                let sign = &operand[..1];
-                return Err(wrong(&format!("write {sign}=, not ={sign}")));
-            }
-            Some((field, operator, operand)) => {
-                let name = names::field_name(field)?;
-                (field, Test::comparison(&name, operator, operand.trim()))
-            }
-        };
-        let field = names::field_name(field)?;
-        if field.contains(char::is_whitespace) {
-            return Err(wrong(
-                "give FIELD, !FIELD, or FIELD and one of = != < <= > >= ~ !~",
-            ));
-        }
-        if let Test::Compare { operand, .. } = &test
-            && Fact::named(field.as_bytes()).is_some_and(Fact::is_number)
-            && Number::of(operand).is_none()
-        {
-            return Err(wrong(&format!(
-                "{field} is a number; compare it with one, or match it with ~"
-            )));
-        }
-        let text = text.to_owned();
-        Ok(Self { text, field, test })
+impl From<Condition> for Expression {
+    fn from(condition: Condition) -> Self {
+        Self::Condition(Box::new(condition))
     }
 }
 
 impl Condition {
-    /// `stored` is the field's stored bytes, or `None` if it is absent.
-    pub fn passes(&self, stored: Option<&[u8]>) -> bool {
-        match (stored, Form::of(self.field.as_bytes())) {
-            (None, _) => matches!(self.test, Test::Absent),
-            (Some(cell), Form::Cookies) => Cell(cell).lines().any(|line| self.accepts(line)),
-            (Some(stored), form) => self.accepts(&form.value(stored)),
+    /// Visits the conditions that this is made of, each after those within it, but not those that
+    /// are within its expressions.
+    fn walk_conditions<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        match self {
+            Self::Has(_) | Self::Compare(..) => {}
+            Self::Not(inner) | Self::Page(_, inner) => inner.walk_conditions(visit),
+            Self::All(all) | Self::Any(all) => all.iter().for_each(|it| it.walk_conditions(visit)),
+        }
+        visit(self);
+    }
+
+    /// Visits all the expressions within it.
+    pub(super) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expression)) {
+        self.walk_conditions(&mut |condition| {
+            if let Self::Has(subject) | Self::Compare(subject, _) = condition {
+                subject.walk(visit);
+            }
+        });
+    }
+
+    /// The text and the condition of each `page()` that is not within one of its expressions.
+    pub fn pages(&self) -> Vec<(&str, &Self)> {
+        let mut pages = Vec::new();
+        self.walk_conditions(&mut |condition| {
+            if let Self::Page(text, inner) = condition {
+                pages.push((text.as_str(), &**inner));
+            }
+        });
+        pages
+    }
+
+    /// Adds what it reads besides its expressions.
+    pub(super) fn add_own_fields(&self, projection: &mut Projection) {
+        if !self.pages().is_empty() {
+            projection.require(Fact::Page.name());
         }
     }
 
-    /// Whether the filter reads values, or only presence.
-    pub fn reads_values(&self) -> bool {
-        !matches!(self.test, Test::Present | Test::Absent)
+    /// Whether this only tests the presence of a pseudo-field that nearly every response has.
+    pub fn tests_presence_of_a_usual_fact(&self) -> bool {
+        match self {
+            Self::Not(inner) => inner.tests_presence_of_a_usual_fact(),
+            Self::Has(Expression::Field(name)) => {
+                name.starts_with(':')
+                    && !matches!(
+                        &name[..],
+                        ":cdn" | ":rank" | ":client" | ":error" | ":cause"
+                    )
+            }
+            _ => false,
+        }
     }
 
-    /// Whether this tests the presence of a pseudo-field that nearly every response has.
-    pub fn tests_presence_of_a_usual_fact(&self) -> bool {
-        !self.reads_values()
-            && self.field.starts_with(':')
-            && !matches!(
-                &self.field[..],
-                ":cdn" | ":rank" | ":client" | ":error" | ":cause"
-            )
+    /// For each record, 1 if the condition holds and 0 if not.
+    pub fn holds(&self, frame: &mut Frame<'_>) -> Result<Vec<u16>, Error> {
+        self.among(frame, vec![1; frame.records])
+    }
+
+    /// The marks of the records that are marked and meet the condition.
+    fn among(&self, frame: &mut Frame<'_>, mut marks: Vec<u16>) -> Result<Vec<u16>, Error> {
+        if !self.narrow(frame, &mut marks)? {
+            marks.fill(0);
+        }
+        Ok(marks)
     }
 
     /// Clears the marks of the records that fail, and says whether any mark is left. If it is not,
     /// the marks may be left as they were.
     pub fn narrow(&self, frame: &mut Frame<'_>, marks: &mut [u16]) -> Result<bool, Error> {
-        let (passes, codes) = if self.reads_values() {
-            let values = frame.values(&self.field)?;
-            let stored = std::iter::once(None).chain(values.iter().map(Some));
-            let passes = Vec::from_iter(stored.map(|stored| u16::from(self.passes(stored))));
-            // The dictionary alone rules out most blocks for a selective filter.
-            if !passes.contains(&1) {
-                return Ok(false);
+        match self {
+            Self::Has(Expression::Field(name)) if !frame.has(name) => return Ok(false),
+            Self::Has(Expression::Field(name)) => {
+                let present = frame.presence(name)?;
+                marks
+                    .iter_mut()
+                    .zip(present.iter())
+                    .for_each(|(mark, it)| *mark &= it);
             }
-            (passes, frame.codes(&self.field)?)
-        } else {
-            let passes = [None, Some(&[][..])].map(|stored| u16::from(self.passes(stored)));
-            (passes.into(), frame.presence(&self.field)?)
-        };
-        keep_passing(marks, &codes, &passes);
+            Self::Compare(Expression::Field(name), comparison) => {
+                let accepts = |stored| match Form::of(name.as_bytes()) {
+                    Form::Cookies => Cell(stored).lines().any(|line| comparison.accepts(line)),
+                    form => comparison.accepts(&form.value(stored)),
+                };
+                let values = frame.values(name)?;
+                let passes = [false].into_iter().chain(values.iter().map(accepts));
+                let passes = Vec::from_iter(passes.map(u16::from));
+                // The dictionary alone rules out most blocks for a selective filter.
+                if !passes.contains(&1) {
+                    return Ok(false);
+                }
+                keep_passing(marks, &frame.codes(name)?, &passes);
+            }
+            Self::Has(subject) => keep_with_value(frame, marks, subject, |_| true)?,
+            Self::Compare(subject, comparison) => {
+                keep_with_value(frame, marks, subject, |value| comparison.accepts(value))?;
+            }
+            Self::Not(inner) => {
+                let met = inner.among(frame, marks.to_vec())?;
+                marks.iter_mut().zip(met).for_each(|(mark, it)| *mark ^= it);
+            }
+            Self::All(all) => {
+                for condition in all {
+                    if !condition.narrow(frame, marks)? {
+                        return Ok(false);
+                    }
+                }
+            }
+            Self::Any(any) => {
+                let before = marks.to_vec();
+                marks.fill(0);
+                for condition in any {
+                    let met = condition.among(frame, before.clone())?;
+                    marks.iter_mut().zip(met).for_each(|(mark, it)| *mark |= it);
+                }
+            }
+            Self::Page(text, _) => {
+                let passes = frame.pages_meeting(text)?;
+                keep_passing(marks, &frame.codes(Fact::Page.name())?, &passes);
+            }
+        }
         Ok(marks.contains(&1))
     }
+}
 
-    fn accepts(&self, value: &[u8]) -> bool {
-        match &self.test {
-            Test::Present => true,
-            Test::Absent => false,
-            Test::EqualInAnyCase { operand, wanted } => {
-                value.eq_ignore_ascii_case(operand.as_bytes()) == *wanted
-            }
-            Test::Match { pattern, wanted } => pattern.is_match(value) == *wanted,
-            Test::Compare { accept, operand } => match (Number::of(value), Number::of(operand)) {
-                (Some(value), Some(operand)) => accept(value.compare(&operand)),
-                // Text differs from a number, but is neither below nor above it.
-                (None, Some(_)) => accept(Ordering::Less) && accept(Ordering::Greater),
-                _ => accept(value.cmp(operand)),
-            },
-        }
-    }
+fn keep_with_value(
+    frame: &mut Frame<'_>,
+    marks: &mut [u16],
+    subject: &Expression,
+    accepts: impl Fn(&[u8]) -> bool,
+) -> Result<(), Error> {
+    let evaluated = subject.evaluate(frame)?;
+    let accepted = Vec::from_iter(evaluated.values.iter().map(accepts));
+    let passes = |code| {
+        u16::from(
+            evaluated
+                .places(code as u16)
+                .any(|at| accepted[at as usize]),
+        )
+    };
+    let passes = Vec::from_iter((0..evaluated.range()).map(passes));
+    keep_passing(marks, &evaluated.codes, &passes);
+    Ok(())
 }
 
 /// Clears the mark of each record whose code has 0 in `passes`.
@@ -223,150 +192,5 @@ pub(crate) fn keep_passing(marks: &mut [u16], codes: &[u16], passes: &[u16]) {
         // A comparison is made for many records at once, which a look-up cannot be.
         (Some((only, _)), None) => marks.for_each(|(mark, &code)| *mark &= u16::from(code == only)),
         _ => marks.for_each(|(mark, &code)| *mark &= passes[usize::from(code)]),
-    }
-}
-
-/// A decimal number of any length, without the zeros that do not matter. Floating point would
-/// take two long ids for the same number.
-struct Number<'a> {
-    negative: bool,
-    whole: &'a [u8],
-    fraction: &'a [u8],
-}
-
-impl<'a> Number<'a> {
-    fn of(text: &'a [u8]) -> Option<Self> {
-        let digits = text.strip_prefix(b"-").unwrap_or(text);
-        let mut parts = digits.splitn(2, |&byte| byte == b'.');
-        let (mut whole, mut fraction) = (parts.next()?, parts.next().unwrap_or(b"0"));
-        let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
-        if !is_digits(whole) || !is_digits(fraction) {
-            return None;
-        }
-        while let [b'0', rest @ ..] = whole {
-            whole = rest;
-        }
-        while let [rest @ .., b'0'] = fraction {
-            fraction = rest;
-        }
-        let negative = digits.len() < text.len() && whole.len() + fraction.len() > 0;
-        Some(Self {
-            negative,
-            whole,
-            fraction,
-        })
-    }
-
-    fn compare(&self, other: &Self) -> Ordering {
-        let size = |number: &Self| (number.whole.len(), number.whole, number.fraction);
-        match (self.negative, other.negative) {
-            (false, false) => size(self).cmp(&size(other)),
-            (true, true) => size(other).cmp(&size(self)),
-            (own, others) => others.cmp(&own),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    #[test]
-    fn conditions() {
-        for (text, stored, expected) in [
-            ("Server", Some(""), true),
-            ("server", None, false),
-            ("!server", None, true),
-            ("server=nginx", Some("nginx"), true),
-            ("server = nginx", Some("Nginx"), false),
-            ("server=", Some(""), true),
-            ("server!=nginx", None, false),
-            ("server!~nginx", None, false),
-            ("server!~nginx", Some("Apache"), true),
-            ("server~(?i)^nginx", Some("NGINX/1"), true),
-            ("cache-control=max-age=60", Some("max-age=60"), true),
-            ("vary=a, b", Some("a\nb"), true),
-            ("set-cookie~^b=", Some("a=*\nb=*"), true),
-            ("age<100", Some("99"), true),
-            ("age<100", Some("1000"), false),
-            ("age=7", Some("007.0"), true),
-            ("age>-1.5", Some("-1.25"), true),
-            ("age>=0", Some("-0"), true),
-            ("age>0", Some("soon"), false),
-            ("age<=0", Some("soon"), false),
-            ("age!=0", Some("soon"), true),
-            (
-                "x=12345678901234567890",
-                Some("12345678901234567891"),
-                false,
-            ),
-            ("server>m", Some("nginx"), true),
-            (":main=True", Some("true"), true),
-            (":HOST!=A.example", Some("a.example"), false),
-            (":method=get", Some("GET"), true),
-            (":method!=get", Some("POST"), true),
-            (":version=HTTP/2", Some("h2"), true),
-            (":version=1.1", Some("http/1.1"), true),
-            (
-                ":origin=https://A.example",
-                Some("https://a.example:443"),
-                true,
-            ),
-            (
-                ":origin=http://a.example",
-                Some("http://a.example:81"),
-                false,
-            ),
-            (":url=https://A.example/", Some("https://a.example/"), false),
-            ("link=</a>", Some("</a>"), true),
-            ("x==>5", Some(">5"), true),
-        ] {
-            let filter: Condition = text.parse().unwrap();
-            assert_eq!(filter.passes(stored.map(str::as_bytes)), expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn mistakes_are_explained() {
-        for (text, expected) in [
-            (":staus=200", "did you mean `:status`?"),
-            (":status=2xx", "is a number"),
-            ("age=>60", "write >="),
-            (":status=< 399", "write <="),
-            (":status=200 AND etag", "repeat --where"),
-            (":status='200'", "quotes"),
-            ("=1", "field name is missing"),
-            ("!server=x", "use != or !~"),
-            ("server~(", "unclosed group"),
-            ("server like x", "give FIELD"),
-        ] {
-            let error = text.parse::<Condition>().unwrap_err().to_string();
-            assert!(error.contains(expected), "{text}: {error}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn any_text_is_refused_or_false_for_an_absent_field(text in "[a:é!=<>~(\\[ 0-9.-]{0,12}") {
-            if let Ok(filter) = text.parse::<Condition>() {
-                prop_assert_eq!(filter.passes(None), text.trim_start().starts_with('!'));
-            }
-        }
-
-        #[test]
-        fn numbers_compare_as_numbers(a in -2000..2000, b in -2000..2000) {
-            let text = |hundredths: i32| (f64::from(hundredths) / 100.0).to_string();
-            let filter: Condition = format!("age<{}", text(b)).parse().unwrap();
-            prop_assert_eq!(filter.passes(Some(text(a).as_bytes())), a < b);
-        }
     }
 }

@@ -1,9 +1,14 @@
+//! An expression's text for each record of a block.
+
 use std::rc::Rc;
 
 use headcount_store::{Dictionary, Values};
 
-use crate::combinations::Column;
+use crate::combinations::{Column, Combinations};
 use crate::lists::Lists;
+
+/// Receives values one by one.
+pub(crate) type Add<'a> = &'a mut dyn FnMut(&[u8]);
 
 /// An expression's values for each record of a block.
 #[derive(Clone)]
@@ -11,19 +16,59 @@ pub(crate) struct Evaluated {
     /// For each record. Records with the same code have the same values.
     pub codes: Rc<Vec<u16>>,
     pub values: Rc<Values>,
-    /// By code: its values without repeats, as places in `values`. If there are no lists, code 0
-    /// has no value and code `n` has the `n`th.
+    /// By code: its values in order and with repeats, as places in `values`, where each is only
+    /// once. If there are no lists, code 0 has no value and code `n` has the `n`th.
     lists: Option<Rc<Lists>>,
+    may_repeat: bool,
 }
 
 impl Evaluated {
     pub fn of_column(values: Rc<Values>, codes: Rc<Vec<u16>>) -> Self {
-        let lists = None;
         Self {
             codes,
             values,
-            lists,
+            lists: None,
+            may_repeat: false,
         }
+    }
+
+    /// From lists in none of which a value is repeated.
+    pub fn of_sets(values: Values, lists: Lists, codes: Rc<Vec<u16>>) -> Self {
+        Self {
+            lists: Some(Rc::new(lists)),
+            ..Self::of_column(Rc::new(values), codes)
+        }
+    }
+
+    /// Has `give` add the values of each code below `range`.
+    pub fn build(codes: Rc<Vec<u16>>, range: usize, mut give: impl FnMut(u16, Add<'_>)) -> Self {
+        let (mut values, mut lists) = (Dictionary::default(), Lists::default());
+        let mut may_repeat = false;
+        for code in 0..range {
+            give(code as u16, &mut |it| lists.items.push(values.intern(it)));
+            lists.end();
+            may_repeat |= lists.get(code).len() > 1;
+        }
+        Self {
+            may_repeat,
+            ..Self::of_sets(values.iter().collect(), lists, codes)
+        }
+    }
+
+    /// Has `give` add the values of one record for each combination of the columns that occurs.
+    pub fn of_combinations(
+        columns: &[Column<'_>],
+        records: usize,
+        mut give: impl FnMut(usize, Add<'_>),
+    ) -> Self {
+        let combinations = Combinations::of(columns, records);
+        let usage = combinations.usage();
+        Self::build(Rc::new(combinations.codes), usage.len(), |code, add| {
+            let usage = usage[usize::from(code)];
+            if usage.records > 0 {
+                give(usage.example.into(), add);
+            }
+        })
     }
 
     /// One more than the highest code.
@@ -47,27 +92,42 @@ impl Evaluated {
         listed.iter().copied().chain(own)
     }
 
+    /// The values of the records with this code.
+    #[inline]
+    pub fn texts(&self, code: u16) -> impl Iterator<Item = &[u8]> + Clone {
+        self.places(code).map(|at| self.values.at(at as usize))
+    }
+
     /// Replaces each value by those that `map` adds for it.
-    pub fn flat_map(&self, mut map: impl FnMut(&[u8], &mut dyn FnMut(&[u8]))) -> Self {
-        let (mut values, mut lists) = (Dictionary::default(), Lists::default());
-        // By new value: the last code that has listed it.
-        let mut last_code = Vec::new();
-        for code in 0..self.range() {
-            for place in self.places(code as u16) {
-                map(self.values.at(place as usize), &mut |value| {
-                    let place = values.intern(value);
-                    last_code.resize(values.len(), usize::MAX);
-                    if std::mem::replace(&mut last_code[place as usize], code) != code {
-                        lists.items.push(place);
-                    }
-                });
+    pub fn flat_map(&self, mut map: impl FnMut(&[u8], Add<'_>)) -> Self {
+        Self::build(Rc::clone(&self.codes), self.range(), |code, add| {
+            self.texts(code).for_each(|value| map(value, add));
+        })
+    }
+
+    /// Keeps the first of each record's equal values.
+    pub fn distinct(mut self) -> Self {
+        if std::mem::take(&mut self.may_repeat) {
+            // By value: the last code that has listed it.
+            let (mut last_code, mut lists) =
+                (vec![usize::MAX; self.values.len()], Lists::default());
+            for code in 0..self.range() {
+                let is_new =
+                    |&at: &u32| std::mem::replace(&mut last_code[at as usize], code) != code;
+                lists.push(self.places(code as u16).filter(is_new));
             }
-            lists.end();
+            self.lists = Some(Rc::new(lists));
         }
-        Self {
-            codes: Rc::clone(&self.codes),
-            values: Rc::new(values.iter().collect()),
-            lists: Some(Rc::new(lists)),
-        }
+        self
+    }
+
+    /// For each record these values, or the others if it has none of these.
+    pub fn or(&self, other: &Self) -> Self {
+        let columns = [self.column(), other.column()];
+        Self::of_combinations(&columns, self.codes.len(), |record, add| {
+            let has_own = self.places(self.codes[record]).next().is_some();
+            let chosen = if has_own { self } else { other };
+            chosen.texts(chosen.codes[record]).for_each(add);
+        })
     }
 }

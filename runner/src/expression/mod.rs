@@ -1,81 +1,277 @@
-//! What `top`, `--by` and `--where` read from a response.
+//! The language of `top`, `count`, `stats`, `--where`, `--by` and `--select`. docs/fields.md is its
+//! manual.
 //!
-//! An expression is evaluated for a whole block at a time, once for each distinct value.
+//! An expression is evaluated for a whole block at a time, once for each distinct value, or for each
+//! distinct combination where it reads several columns.
 
+mod comparison;
 mod condition;
+mod decimal;
+mod evaluate;
 mod evaluated;
+mod findings;
+mod literal;
+mod numbers;
+mod parser;
+mod parts;
+mod pseudo;
+#[cfg(test)]
+mod tests;
 
-use std::rc::Rc;
+use headcount_fields::{Header, Quantity};
+use regex::bytes::Regex;
 
-use headcount_fields::syntax::Members;
-use headcount_store::Cell;
-
-pub(crate) use self::condition::{Condition, keep_passing, slip};
+pub(crate) use self::condition::{Condition, keep_passing};
+pub(crate) use self::decimal::Decimal;
 pub(crate) use self::evaluated::Evaluated;
-use crate::data::Frame;
-use crate::names::{self, Form};
-use crate::{Error, Member};
+pub(crate) use self::literal::number_or_time;
+pub(crate) use self::numbers::Numbers;
+pub(crate) use self::parser::{Aggregate, Parsed, slip};
+pub(crate) use self::parts::part_names;
+use self::parts::{Parts, Pick};
+pub(crate) use self::pseudo::Pseudo;
+use crate::data::Projection;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
-    /// A field's combined value.
+    /// A stored field's combined value. Each line of Set-Cookie is a value of its own.
     Field(String),
-    /// The same, except that each line of Set-Cookie is a value of its own.
-    Lines(String),
-    /// The names of a field's members.
-    Members(String),
+    /// All lines of Set-Cookie as one value, which is what `--by set-cookie` groups by.
+    AllCookies,
+    Parts(Parts),
+    Pseudo(Pseudo),
+    Constant(Decimal),
+    Call(Function, Box<Self>),
+    Arithmetic(Operator, Box<[Self; 2]>),
+    /// `true` or `false`, and as a number 1 or 0.
+    Condition(Box<Condition>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Function {
+    Len,
+    Count,
+    Lower,
+    Distinct,
+    /// The values that are no numbers, and the lowest that is. `--cumulative` groups by these.
+    Lowest,
+    Extract(Regex),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+}
+
+/// What an expression's numbers measure.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Dimension {
+    Seconds,
+    Bytes,
+    /// A Unix time.
+    Time,
+}
+
+impl Dimension {
+    /// The unit that a report shows.
+    pub fn unit(self) -> Option<&'static str> {
+        match self {
+            Self::Seconds => Some("seconds"),
+            Self::Bytes => Some("bytes"),
+            Self::Time => None,
+        }
+    }
 }
 
 impl Expression {
-    /// The header or pseudo-field that it reads.
-    pub fn field(&self) -> &str {
-        let (Self::Field(name) | Self::Lines(name) | Self::Members(name)) = self;
-        name
+    /// Visits this expression and all those within it.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        visit(self);
+        match self {
+            Self::Call(_, argument) => argument.walk(visit),
+            Self::Arithmetic(_, sides) => sides.iter().for_each(|side| side.walk(visit)),
+            Self::Condition(condition) => condition.walk(visit),
+            _ => {}
+        }
     }
 
-    pub fn evaluate(&self, frame: &mut Frame<'_>) -> Result<Evaluated, Error> {
-        let name = self.field();
-        let stored = Evaluated::of_column(frame.values(name)?, frame.codes(name)?);
-        Ok(match (self, Form::of(name.as_bytes())) {
-            (Self::Members(_), Form::Cookies) => stored.flat_map(|cell, add| {
-                for line in Cell(cell).lines() {
-                    let name = line.split(|byte| b"=;".contains(byte)).next();
-                    add(name.unwrap_or(line).trim_ascii());
+    /// Adds the fields that it reads to those of a question.
+    pub fn add_to(&self, projection: &mut Projection) {
+        self.walk(&mut |expression| match expression {
+            Self::Field(name) => projection.require_typed(name),
+            Self::AllCookies => projection.require_typed("set-cookie"),
+            Self::Parts(parts) => parts.add_to(projection),
+            Self::Pseudo(pseudo) => pseudo.add_to(projection),
+            Self::Condition(condition) => condition.add_own_fields(projection),
+            _ => {}
+        });
+    }
+
+    /// The stored fields that are behind its values, in the order in which it names them.
+    pub fn fields(&self) -> Vec<&str> {
+        let mut fields = Vec::new();
+        self.walk(&mut |expression| {
+            let own = match expression {
+                Self::Field(name) => vec![name.as_str()],
+                Self::AllCookies => vec!["set-cookie"],
+                Self::Parts(parts) => vec![parts.header.as_str()],
+                Self::Pseudo(pseudo) => pseudo.sources(),
+                _ => Vec::new(),
+            };
+            for field in own {
+                if !fields.contains(&field) {
+                    fields.push(field);
                 }
-            }),
-            (Self::Members(_), form) => stored.flat_map(|cell, add| members(form, cell, add)),
-            (Self::Lines(_), Form::Cookies) => {
-                stored.flat_map(|cell, add| Cell(cell).lines().for_each(add))
             }
-            (_, Form::Header) => combine_lines(stored),
-            (_, Form::Fact | Form::Cookies) => stored,
-        })
+        });
+        fields
     }
-}
 
-fn combine_lines(stored: Evaluated) -> Evaluated {
-    let is_marked = |cell| Cell(cell).only_line().1;
-    if !stored.values.has_repeats() && !stored.values.iter().any(is_marked) {
-        return stored;
+    /// Whether all of its values are numbers, whatever servers send.
+    pub fn is_number(&self) -> bool {
+        match self {
+            Self::Field(name) => matches!(&name[..], ":status" | ":time" | ":bytes" | ":rank"),
+            Self::Pseudo(pseudo) => matches!(pseudo, Pseudo::Lifetime(_)),
+            Self::Call(function, _) => matches!(function, Function::Len | Function::Count),
+            Self::Constant(_) | Self::Arithmetic(..) => true,
+            _ => false,
+        }
     }
-    let combined = stored.values.iter().map(|cell| Cell(cell).combined());
-    Evaluated::of_column(Rc::new(combined.collect()), stored.codes)
-}
 
-/// A value that has no members, or was cut short, stands for itself.
-fn members(form: names::Form, cell: &[u8], add: &mut dyn FnMut(&[u8])) {
-    let value = form.value(cell);
-    let members = Members::new(&value, b',').map(Member::text);
-    let mut members = members.filter(|text| !text.is_empty()).peekable();
-    if members.peek().is_none() || form == Form::Header && Cell(cell).is_truncated() {
-        return add(&value);
+    /// Whether it is worked out with a division or a fraction.
+    pub fn may_have_fraction(&self) -> bool {
+        match self {
+            Self::Constant(number) => number.to_integer().is_none(),
+            Self::Arithmetic(Operator::Over, _) => true,
+            Self::Arithmetic(_, sides) => sides.iter().any(|side| {
+                side.may_have_fraction() || !side.is_number() && side.dimension().is_none()
+            }),
+            _ => false,
+        }
     }
-    for text in members {
-        // The name of `br;q=1` or `cdn; hit` is what comes before the parameters.
-        let head = text.split(|&byte| byte == b';').next().unwrap_or(text);
-        add(Member::new(head)
-            .name()
-            .as_deref()
-            .unwrap_or(head.trim_ascii()));
+
+    /// Whether a well-formed response can have several values.
+    pub fn is_list(&self) -> bool {
+        match self {
+            Self::Field(name) => name == "set-cookie",
+            Self::Parts(parts) => parts.is_list(),
+            Self::Pseudo(pseudo) => matches!(pseudo, Pseudo::Name | Pseudo::Finding(_)),
+            Self::Call(Function::Count, _) => false,
+            Self::Call(Function::Extract(_), _) => true,
+            Self::Call(_, argument) => argument.is_list(),
+            Self::Arithmetic(_, sides) => sides.iter().any(Self::is_list),
+            _ => false,
+        }
+    }
+
+    pub fn dimension(&self) -> Option<Dimension> {
+        use Dimension::{Bytes, Seconds, Time};
+        match self {
+            Self::Field(name) => match &name[..] {
+                ":bytes" | "content-length" => Some(Bytes),
+                ":time" => Some(Time),
+                name => Some(match Header::named(name.as_bytes())?.quantity? {
+                    Quantity::Number => Seconds,
+                    Quantity::Date => Time,
+                }),
+            },
+            Self::Parts(parts) => parts.dimension(),
+            Self::Pseudo(Pseudo::Lifetime(_)) => Some(Seconds),
+            Self::Pseudo(Pseudo::Date) => Some(Time),
+            Self::Call(Function::Len, _) => Some(Bytes),
+            Self::Call(Function::Distinct, argument) => argument.dimension(),
+            Self::Arithmetic(Operator::Plus | Operator::Minus, sides) => {
+                match sides.each_ref().map(Self::dimension) {
+                    [Some(Time), Some(Time)] => Some(Seconds),
+                    [Some(Time), _] | [_, Some(Time)] => Some(Time),
+                    [Some(left), Some(right)] => (left == right).then_some(left),
+                    [left, right] => left.or(right),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The same where a number is expected. There `60` is no header's name.
+    pub fn into_number(self) -> Self {
+        match &self {
+            Self::Field(name) => match literal::quantity(name) {
+                Some(number) => Self::Constant(number),
+                None => self,
+            },
+            _ => self,
+        }
+    }
+
+    /// The same as what `stats` or `--weight` adds up. A known header that is never a number tests
+    /// whether it is there, as it does in `--where`.
+    pub fn into_amount(self) -> Self {
+        let is_text =
+            |name: &str| Header::named(name.as_bytes()).is_some_and(|it| it.quantity.is_none());
+        match &self {
+            Self::Field(name) if is_text(name) => Condition::from(self).into(),
+            _ => self.into_number(),
+        }
+    }
+
+    /// What `--members` makes of a header.
+    pub fn into_members(self) -> Result<Self, String> {
+        match self {
+            Self::Field(header) => Parts::new(header, Pick::Members).map(Self::Parts),
+            Self::Parts(Parts {
+                header,
+                pick: Pick::Named(part),
+            }) if Header::named(header.as_bytes()).is_none() => {
+                Self::Field(format!("{header}.{part}")).into_members()
+            }
+            _ => Err("only a header has members".into()),
+        }
+    }
+
+    /// The same as the rows of `top`, where a header with no member to show stands for itself, so
+    /// that the denominator is all responses with it.
+    pub fn into_rows(mut self) -> Self {
+        if let Self::Parts(parts) = &mut self
+            && parts.pick == Pick::Members
+        {
+            parts.pick = Pick::MembersOrValue;
+        }
+        self
+    }
+
+    /// The header, if this is its members.
+    pub fn header_of_members(&self) -> Option<&str> {
+        match self {
+            Self::Parts(Parts {
+                header,
+                pick: Pick::Members | Pick::MembersOrValue,
+            }) => Some(header),
+            _ => None,
+        }
+    }
+
+    /// The same as the groups of `--by`, in each of which a response is once.
+    pub fn into_groups(self, is_cumulative: bool) -> Self {
+        match self {
+            Self::Field(name) if name == "set-cookie" => Self::AllCookies,
+            _ if is_cumulative => Self::Call(Function::Lowest, Box::new(self)),
+            _ => Self::Call(Function::Distinct, Box::new(self)),
+        }
+    }
+
+    /// In words, the responses that have a value, given the expression's text.
+    pub fn population(&self, text: &str) -> String {
+        match self {
+            Self::Parts(parts) if parts.pick == Pick::MembersOrValue => {
+                format!("responses with {}", parts.header)
+            }
+            Self::Pseudo(Pseudo::Name) => "responses with a header".into(),
+            Self::Pseudo(Pseudo::Finding(_)) => "responses with a finding".into(),
+            Self::Field(_) | Self::Parts(_) | Self::Pseudo(_) => format!("responses with {text}"),
+            _ => format!("responses with a value of {text}"),
+        }
     }
 }

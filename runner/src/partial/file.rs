@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
-use crate::count::block::{CountedBlock, KeptEntities, get};
+use crate::count::block::{CountedBlock, Kept, KeptEntities, get};
 use crate::count::sums::{self, Sums, SumsBuilder};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::Names;
@@ -85,7 +85,7 @@ fn for_each_part(
         for chunk in [&it.codes, &it.bounds, &it.items]
             .into_iter()
             .chain(sums)
-            .chain([&it.sums, &it.observations])
+            .chain([&it.sums, &it.observations, &it.numbers])
         {
             visit(&chunk.read()?);
         }
@@ -222,6 +222,7 @@ impl<R: Read> Reader<'_, R> {
                 details: self.sums()?,
                 sums: self.chunk()?,
                 observations: self.chunk()?,
+                numbers: self.chunk()?,
             };
             counts.push((analysis, block));
         }
@@ -255,6 +256,9 @@ fn is_sound(block: &ScannedBlock, names: &[Names; 2]) -> Result<bool, Error> {
         is_sound &= codes.len() == records
             && all_below(&codes, counts.range())
             && all_below(&bounds, items.len() + 1)
+            && get::<Kept>(&counts.numbers)?
+                .iter()
+                .all(|it| it.place < counts.range() as u64 && it.times <= records as u64)
             && bounds.len() > 1
             && bounds.is_sorted()
             && all_below(&items, counts.rows());

@@ -64,7 +64,16 @@ impl Partial {
             first.ok_or_else(|| Error::Usage("give at least one partial".into()))?;
         let mut metadata = Metadata::new(Coverage::everything());
         let parts = without_duplicates(parts, &partials.files, &mut metadata)?;
+        let pages = |scanned: &Scanned| scanned.counted.names[Entity::Page as usize].len();
+        let pages_apart: usize = parts.iter().map(pages).sum();
         let scanned = join(parts, metadata, &spool, &executor)?;
+        if description.reads_whole_pages && pages(&scanned) < pages_apart {
+            return Err(Error::Partial {
+                path: "the partials".into(),
+                cause: "page() needs all of a page's responses in one run, and some pages lie in several \
+                        partials; give all the files to one command".into(),
+            });
+        }
         Ok(Self::new(description, scanned, executor))
     }
 
@@ -174,9 +183,14 @@ fn difference(a: (&Description, Coverage), b: (&Description, Coverage)) -> Optio
             "its analysis",
         ),
         (a.0.version != b.0.version, "the version of headcount"),
-        (a.0.sections != b.0.sections, "the version of its analysis"),
+        (
+            a.0.sections != b.0.sections,
+            "its --weight, or the version of its analysis",
+        ),
         (filters(a.0) != filters(b.0), "its --where filters"),
         (a.0.by != b.0.by, "its --by field"),
+        (a.0.cumulative != b.0.cumulative, "--cumulative"),
+        (a.0.tables != b.0.tables, "its --table"),
         (
             reads_every_header && headers(a.1) != headers(b.1),
             "the headers that its source captured",

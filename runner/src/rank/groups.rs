@@ -1,10 +1,13 @@
 //! Chooses the groups of `--by` that a report shows.
 
+use foldhash::HashMap;
+
 use super::top_k::TopK;
 use crate::Error;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
 use crate::count::{Blocks, sums};
 use crate::executor::Executor;
+use crate::expression::number_or_time;
 
 /// Unless the limit is larger or lifted, a report has tables for no more groups than this.
 const MAX_GROUPS: usize = 1000;
@@ -37,6 +40,42 @@ pub(super) fn largest(
     let shown = Vec::from_iter(largest.into_sorted().map(|(.., group)| group));
     let left_out = all - shown.len() as u64;
     Ok((shown, left_out))
+}
+
+/// Puts groups of numbers or dates in their order, with other values after them. Where several
+/// `--by` mix those with text, the values of text are in the order of their largest groups.
+pub(super) fn with_numbers_in_order(largest_first: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    let values = Vec::from_iter(
+        largest_first
+            .iter()
+            .map(|it| Vec::from_iter(group_values(it))),
+    );
+    let is_numeric = Vec::from_iter((0..values.first().map_or(0, Vec::len)).map(|by| {
+        let present = values.iter().filter_map(|group| *group.get(by)?);
+        2 * present.clone().filter_map(number_or_time).count() > present.count()
+    }));
+    if !is_numeric.contains(&true) {
+        return largest_first;
+    }
+    let mut first_seen = HashMap::default();
+    let mut ordered = Vec::from_iter(values.iter().enumerate().map(|(at, group)| {
+        let rank = |(by, (&value, &is_numeric)): (usize, (&Option<_>, &bool))| {
+            let number = value.filter(|_| is_numeric).and_then(number_or_time);
+            (
+                is_numeric && value.is_none(),
+                number.ok_or(*first_seen.entry((by, value)).or_insert(at)),
+            )
+        };
+        (
+            Vec::from_iter(group.iter().zip(&is_numeric).enumerate().map(rank)),
+            at,
+        )
+    }));
+    ordered.sort_unstable();
+    ordered
+        .into_iter()
+        .map(|(_, at)| largest_first[at].clone())
+        .collect()
 }
 
 /// Bytes that are in the order of the group's values, with an absent one first.

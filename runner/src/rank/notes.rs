@@ -1,13 +1,13 @@
 //! What a report says of its inputs.
 
-use headcount_report::grouped;
+use headcount_report::{Report, grouped};
 use headcount_store::{Fact, Metadata};
 
 use crate::plan::Scanned;
 
-/// The notes on each side, oldest first.
-pub(super) fn of_sides(sides: &[&Scanned]) -> Vec<String> {
-    let mut notes = Vec::new();
+/// Adds the notes on each side, oldest first.
+pub(super) fn on_sides(sides: &[&Scanned], report: &mut Report) {
+    let notes = &mut report.notes;
     for (number, side) in sides.iter().enumerate() {
         let label = match (sides.len(), number) {
             (1, _) => String::new(),
@@ -24,7 +24,11 @@ pub(super) fn of_sides(sides: &[&Scanned]) -> Vec<String> {
     if let [old, .., new] = sides {
         notes.extend(unlike_pages(&old.metadata, &new.metadata));
     }
-    notes
+    if sides.iter().any(|side| side.failures > 0) {
+        report
+            .advice
+            .push("`top :error` shows why fetches got no response.".into());
+    }
 }
 
 fn of_one(side: &Scanned) -> Vec<String> {
@@ -43,7 +47,7 @@ fn of_one(side: &Scanned) -> Vec<String> {
 pub(crate) fn note_on_failures(failures: u64) -> String {
     let fetches = if failures == 1 { "fetch" } else { "fetches" };
     format!(
-        "Left out {} live {fetches} that got no response; `top :error` shows why.",
+        "Left out {} live {fetches} that got no response.",
         grouped(failures)
     )
 }

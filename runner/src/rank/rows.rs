@@ -18,6 +18,8 @@ use crate::{Error, Query, Table};
 
 /// About what a row takes while it is measured.
 const BYTES_PER_ROW: usize = 400;
+/// Past this many rows in all groups of a table, only the keys within the limit are filled in.
+const MAX_WIDE_CELLS: usize = 20_000;
 
 pub(super) struct Row {
     /// The whole [`RowKey`].
@@ -42,6 +44,8 @@ pub(super) struct Ranking<'a> {
     executor: &'a Executor,
     sides: &'a [Blocks<'a>],
     section: &'a Section,
+    /// By declared table: whether the report shows it.
+    is_shown: Vec<bool>,
     query: &'a Query,
     groups: HashSet<&'a [u8]>,
     /// Those in which the leaders are wanted.
@@ -66,6 +70,7 @@ impl<'a> Ranking<'a> {
         executor: &'a Executor,
         sides: &'a [Blocks<'a>],
         section: &'a Section,
+        shown: &[usize],
         query: &'a Query,
         groups: &'a [Vec<u8>],
         has_pages: bool,
@@ -82,6 +87,9 @@ impl<'a> Ranking<'a> {
             executor,
             sides,
             section,
+            is_shown: (0..section.tables.len())
+                .map(|it| shown.contains(&it))
+                .collect(),
             query,
             groups: groups
                 .iter()
@@ -114,10 +122,94 @@ impl<'a> Ranking<'a> {
 
     /// For each side, the counts of a group's totals, or of a population in it.
     pub fn denominator(&self, group: &[u8], table: Option<&Table>) -> &[Counts] {
-        let population = table.and_then(|table| table.population.as_ref());
-        let place = population.map_or(Place::Totals, |it| Place::Population(it.as_bytes()));
-        let row = self.denominators.get(&RowKey::prefix(group, place));
+        let row = self.denominators.get(&denominator_key(group, table));
         row.map_or(&self.nothing, |row| &row.counts)
+    }
+
+    /// Gives a table just these rows in this order, if there are any.
+    pub fn fix_keys(&self, table: &mut Rows, prefix: &[u8], keys: &[String]) {
+        if !keys.is_empty() {
+            let mut found =
+                HashMap::from_iter(table.rows.drain(..).map(|row| (row.key.clone(), row)));
+            for key in keys.iter().map(|key| [prefix, key.as_bytes()].concat()) {
+                let nothing = || self.unmeasured(key.clone(), self.sides.iter().map(|_| 0));
+                table.rows.push(found.remove(&key).unwrap_or_else(nothing));
+            }
+            table.keys = keys.len() as u64;
+        }
+    }
+
+    /// Where the limit has cut a group's table, adds the rows that lead in other groups, so that a
+    /// wide table has no gap.
+    pub fn give_each_group_every_key(&mut self) -> Result<(), Error> {
+        // By the prefix of a table without its group: the responses of each key so far.
+        let mut leaders = HashMap::<Vec<u8>, HashMap<&[u8], u64>>::default();
+        for row in self.tables.values().flat_map(|table| &table.rows) {
+            if let Some(RowKey { place, key, .. }) = RowKey::parse(&row.key) {
+                let table = leaders.entry(RowKey::prefix(UNGROUPED, place)).or_default();
+                *table.entry(key).or_default() +=
+                    row.counts.iter().map(|it| it.responses).sum::<u64>();
+            }
+        }
+        let most = self.query.limit.max(MAX_WIDE_CELLS / self.groups.len());
+        let leaders = HashMap::from_iter(leaders.into_iter().map(|(table, keys)| {
+            let mut keys = Vec::from_iter(keys.into_iter().map(|(key, it)| (Reverse(it), key)));
+            keys.sort_unstable();
+            keys.truncate(most);
+            (table, keys)
+        }));
+        let mut missing = HashMap::<Vec<u8>, Vec<u64>>::default();
+        for (prefix, table) in self
+            .tables
+            .iter()
+            .filter(|it| it.1.keys > it.1.rows.len() as u64)
+        {
+            let place = RowKey::parse(prefix).map(|row| RowKey::prefix(UNGROUPED, row.place));
+            for (_, key) in place
+                .and_then(|place| leaders.get(&place))
+                .into_iter()
+                .flatten()
+            {
+                missing.insert([prefix, *key].concat(), vec![0; self.sides.len()]);
+            }
+            table
+                .rows
+                .iter()
+                .for_each(|row| drop(missing.remove(&row.key)));
+        }
+        let keep = |found: &mut Vec<_>, key: &[u8], responses: &[u64]| {
+            found.extend(
+                missing
+                    .contains_key(key)
+                    .then(|| (key.to_vec(), responses.to_vec())),
+            );
+        };
+        let found = sums::add_up(
+            self.executor,
+            &Blocks::sums(self.sides, |block| &block.keys),
+            Vec::new,
+            keep,
+        )?;
+        missing.extend(found.into_iter().flatten());
+        let mut rows = Vec::from_iter(
+            missing
+                .into_iter()
+                .map(|(key, it)| self.unmeasured(key, it.into_iter())),
+        );
+        self.measure(&mut rows)?;
+        let size = |row: &Row| Reverse(row.counts.last().and_then(|&it| self.query.sort.of(it)));
+        rows.sort_by(|a, b| (size(a), &a.key).cmp(&(size(b), &b.key)));
+        rows.into_iter().for_each(|row| self.add(row));
+        Ok(())
+    }
+
+    /// Adds a measured row to its table, or to the denominators.
+    fn add(&mut self, row: Row) {
+        let own = RowKey::parse(&row.key).map_or(0, |row| row.key.len());
+        match self.tables.get_mut(&row.key[..row.key.len() - own]) {
+            Some(table) => table.rows.push(row),
+            None => drop(self.denominators.insert(row.key.clone(), row)),
+        }
     }
 
     fn declared(&self, place: Place<'_>) -> Option<&'a Table> {
@@ -131,7 +223,7 @@ impl<'a> Ranking<'a> {
         // A histogram without some of its bins would have another shape.
         match self
             .declared(place)
-            .is_some_and(|table| !table.bins.is_empty())
+            .is_some_and(|table| !table.bins.is_empty() || !table.fixed_keys.is_empty())
         {
             true => usize::MAX,
             false => self.query.limit,
@@ -173,6 +265,9 @@ impl<'a> Ranking<'a> {
         }
         let batch = (self.executor.memory_for_a_stage() / BYTES_PER_ROW / open.max(1)).max(16);
         let start_search = |row: RowKey<'_>, prefix: &[u8]| {
+            if matches!(row.place, Place::Declared(it) if self.is_shown.get(it) != Some(&true)) {
+                return None;
+            }
             let of = self.denominator(row.group, self.declared(row.place));
             let (after, floors, limit) = match self.tables.get(prefix) {
                 None if is_first => (None, Vec::new(), self.limit(row.place)),
@@ -278,13 +373,7 @@ impl<'a> Ranking<'a> {
 
     /// Adds measured rows to their tables, and drops those that lead in no measure.
     fn keep_leaders(&mut self, new: Vec<Row>) {
-        for row in new {
-            let own = RowKey::parse(&row.key).map_or(0, |row| row.key.len());
-            match self.tables.get_mut(&row.key[..row.key.len() - own]) {
-                Some(table) => table.rows.push(row),
-                None => drop(self.denominators.insert(row.key.clone(), row)),
-            }
-        }
+        new.into_iter().for_each(|row| self.add(row));
         let mut tables = std::mem::take(&mut self.tables);
         for (prefix, Rows { rows, .. }) in &mut tables {
             let Some(RowKey { group, place, .. }) = RowKey::parse(prefix) else {
@@ -318,6 +407,15 @@ impl<'a> Ranking<'a> {
         }
         self.tables = tables;
     }
+}
+
+/// The key of a group's totals, or of a table's population in it.
+pub(super) fn denominator_key(group: &[u8], table: Option<&Table>) -> Vec<u8> {
+    let population = table.and_then(|table| table.population.as_ref());
+    RowKey::prefix(
+        group,
+        population.map_or(Place::Totals, |it| Place::Population(it.as_bytes())),
+    )
 }
 
 type Hasher = foldhash::fast::RandomState;

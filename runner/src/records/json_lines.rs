@@ -1,11 +1,13 @@
 //! A record as one line of JSON.
 
+use headcount_convert::{Column, ColumnValues};
 use headcount_report::TextRef;
 use headcount_store::{Fact, Record};
 
 use crate::names::{DERIVED, derive};
 
-pub(super) fn write_line(record: Record<'_>, out: &mut Vec<u8>) {
+/// `row` is the record's in the derived `columns`.
+pub(super) fn write_line(record: Record<'_>, columns: &[Column], row: usize, out: &mut Vec<u8>) {
     let mut facts = [None; Fact::ALL.len()];
     for (fact, value) in record.facts() {
         facts[fact as usize] = Some(value);
@@ -44,6 +46,22 @@ pub(super) fn write_line(record: Record<'_>, out: &mut Vec<u8>) {
         if value.is_some() {
             write_key(&fact.name()[1..], out);
             write_fact(fact, value, out);
+        }
+    }
+    for column in columns {
+        out.push(b',');
+        TextRef(column.name.as_bytes()).write_json(out);
+        out.push(b':');
+        let write = |at: usize, out: &mut Vec<u8>| match &column.values {
+            ColumnValues::Texts(texts) => TextRef(texts.at(at)).write_json(out),
+            ColumnValues::Integers(numbers) => out.extend(numbers[at].to_string().bytes()),
+            ColumnValues::Reals(numbers) => out.extend(numbers[at].to_string().bytes()),
+            ColumnValues::Truths(truths) => out.extend(truths[at].to_string().bytes()),
+        };
+        match column.row(row) {
+            all if column.is_list => write_list(all, out, write),
+            none if none.is_empty() => out.extend_from_slice(b"null"),
+            one => write(one.start, out),
         }
     }
     out.extend_from_slice(b"}\n");

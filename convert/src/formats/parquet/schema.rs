@@ -4,8 +4,12 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use headcount_store::Fact;
+use parquet::basic::{LogicalType, Repetition, Type as Physical};
+use parquet::errors::ParquetError;
 use parquet::schema::parser::parse_message_type;
-use parquet::schema::types::TypePtr;
+use parquet::schema::types::{Type, TypePtr};
+
+use crate::{Column, ColumnValues};
 
 pub(crate) const MAGIC: &[u8] = b"PAR1";
 pub(crate) const HEADERS: &str = "headers";
@@ -21,8 +25,8 @@ pub(crate) fn column_of(fact: Fact) -> &'static str {
     &fact.name()[1..]
 }
 
-/// The facts, the derived columns, and the lists.
-pub(crate) fn schema() -> TypePtr {
+/// The facts, the columns that are derived from the origin, the lists, and the `selected` columns.
+pub(crate) fn schema(selected: &[Column]) -> TypePtr {
     let mut text = String::from("message responses {");
     for fact in Fact::ALL {
         let (stored, meaning) = match fact {
@@ -49,5 +53,50 @@ pub(crate) fn schema() -> TypePtr {
         );
     }
     text.push('}');
-    Arc::new(parse_message_type(&text).expect("a valid schema"))
+    let schema = parse_message_type(&text).and_then(|own| {
+        let mut fields = own.get_fields().to_vec();
+        for column in selected {
+            fields.push(field_of(column)?);
+        }
+        Type::group_type_builder(own.name())
+            .with_fields(fields)
+            .build()
+    });
+    Arc::new(schema.expect("a valid schema"))
+}
+
+/// A column's name can be any text, so its field is built and not parsed.
+fn field_of(column: &Column) -> Result<TypePtr, ParquetError> {
+    let (stored, meaning) = match column.values {
+        ColumnValues::Texts(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        ColumnValues::Integers(_) => (Physical::INT64, None),
+        ColumnValues::Reals(_) => (Physical::DOUBLE, None),
+        ColumnValues::Truths(_) => (Physical::BOOLEAN, None),
+    };
+    let leaf = |name, repetition| {
+        let builder = Type::primitive_type_builder(name, stored).with_repetition(repetition);
+        builder
+            .with_logical_type(meaning.clone())
+            .build()
+            .map(Arc::new)
+    };
+    if !column.is_list {
+        return leaf(&column.name, Repetition::OPTIONAL);
+    }
+    let group = |name, repetition, field| {
+        Type::group_type_builder(name)
+            .with_repetition(repetition)
+            .with_fields(vec![field])
+    };
+    let list = group(
+        "list",
+        Repetition::REPEATED,
+        leaf("element", Repetition::REQUIRED)?,
+    )
+    .build()?;
+    let outer = group(&column.name, Repetition::REQUIRED, Arc::new(list));
+    outer
+        .with_logical_type(Some(LogicalType::List))
+        .build()
+        .map(Arc::new)
 }

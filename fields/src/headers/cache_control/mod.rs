@@ -94,8 +94,11 @@ pub fn meant_by(name: &[u8]) -> Option<&'static str> {
 
 fn parts(value: &[u8], parts: &mut Parts<'_>) {
     // A semicolon begins no parameter here, so `public; max-age=60` has no directive.
-    for member in members(value).filter(|member| is_token(member.raw_name())) {
-        parts.member(member.raw_name(), &member.value().unwrap_or_default());
+    for member in members(value) {
+        match is_token(member.raw_name()) {
+            true => parts.member(member.raw_name(), &member.value().unwrap_or_default()),
+            false => parts.entry(&lower(member.raw_name())),
+        }
     }
 }
 
@@ -274,6 +277,6 @@ fn cases() {
     assert_eq!(marked(&HEADER, "private\nmax-age=-1"), ["max-age=-1"]);
     assert_eq!(
         parts_of(&HEADER, r#"Max-Age="1", public, a; b=c"#),
-        ["max-age=1", "public"]
+        ["max-age=1", "public", "@a; b"]
     );
 }

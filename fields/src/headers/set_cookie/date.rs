@@ -3,7 +3,7 @@
 use crate::syntax::{HttpDate, MONTHS, days_since_1970};
 
 /// The seconds since 1970. A time zone is ignored, as the algorithm has it.
-pub(super) fn parse(text: &[u8]) -> Option<i64> {
+pub fn parse(text: &[u8]) -> Option<i64> {
     parse_usual(text).or_else(|| parse_any(text))
 }
 

@@ -6,6 +6,7 @@ mod faults;
 
 use self::cookie::split_pair;
 pub use self::cookie::{Cookie, Prefix, SameSite};
+pub use self::date::parse as parse_date;
 pub use self::faults::*;
 use crate::prelude::*;
 

@@ -1,0 +1,219 @@
+//! The `OP VALUE` of a condition.
+
+use std::cmp::Ordering;
+
+use headcount_fields::{Finding, Severity, findings};
+use headcount_store::{Origin, normal_version};
+use regex::bytes::Regex;
+
+use super::decimal::split_number;
+use super::pseudo::Pseudo;
+use super::{Decimal, Dimension, Expression, literal};
+use crate::names;
+
+/// Longer operators first.
+pub(super) const OPERATORS: [&str; 9] = ["!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"];
+
+/// Stored pseudo-fields whose values mean the same in any case.
+const CASELESS: [&str; 7] = [
+    ":main", ":party", ":type", ":scheme", ":host", ":site", ":method",
+];
+
+#[derive(Clone, Debug)]
+pub(crate) enum Comparison {
+    /// With text, or with a plain number of any length.
+    Plain {
+        accept: fn(Ordering) -> bool,
+        operand: Vec<u8>,
+    },
+    /// With a number that has a unit, or with a date. The text itself is still equal to it.
+    Amount {
+        accept: fn(Ordering) -> bool,
+        operand: Decimal,
+        read: fn(&[u8]) -> Option<Decimal>,
+        text: String,
+    },
+    EqualInAnyCase {
+        operand: String,
+        wanted: bool,
+    },
+    Match {
+        pattern: Regex,
+        wanted: bool,
+    },
+}
+
+/// Compiles a regular expression, or says in one line why it cannot.
+pub(super) fn regex(pattern: &str) -> Result<Regex, String> {
+    Regex::new(pattern).map_err(|error| {
+        let message = error.to_string();
+        let last = message.lines().last().unwrap_or_default();
+        format!(
+            "bad regular expression: {}",
+            last.trim_start_matches("error: ")
+        )
+    })
+}
+
+impl Comparison {
+    /// `=` and `!=` take any spelling of a value that is stored in a normal form. The subject is
+    /// narrowed where that saves work.
+    pub(super) fn new(
+        subject: &mut Expression,
+        operator: &str,
+        operand: &str,
+    ) -> Result<Self, String> {
+        let wanted = !operator.starts_with('!');
+        let accept = match operator {
+            "~" | "!~" => return regex(operand).map(|pattern| Self::Match { pattern, wanted }),
+            "!=" => Ordering::is_ne,
+            "<=" => Ordering::is_le,
+            ">=" => Ordering::is_ge,
+            "<" => Ordering::is_lt,
+            ">" => Ordering::is_gt,
+            _ => Ordering::is_eq,
+        };
+        let (typed, is_order) = (operand.as_bytes(), operator.starts_with(['<', '>']));
+        let plain = |operand: &[u8]| {
+            let operand = operand.into();
+            Ok(Self::Plain { accept, operand })
+        };
+        let in_any_case = || {
+            let operand = operand.into();
+            Ok(Self::EqualInAnyCase { operand, wanted })
+        };
+        match (&*subject, Origin::of(typed)) {
+            _ if is_order => {}
+            (Expression::Field(name), _) if CASELESS.contains(&&**name) => return in_any_case(),
+            (Expression::Field(name), _) if name == ":version" => {
+                return plain(normal_version(typed));
+            }
+            (Expression::Field(name), Some(origin)) if name == ":origin" => {
+                let mut normal = Vec::new();
+                origin.write(&mut normal);
+                return plain(&normal);
+            }
+            (Expression::Pseudo(Pseudo::Finding(_)), _) => {
+                let finding = finding(operand)?;
+                *subject = Expression::Pseudo(Pseudo::Finding(wanted.then_some(finding)));
+                return in_any_case();
+            }
+            (
+                Expression::Pseudo(Pseudo::Name | Pseudo::Mime | Pseudo::Ext | Pseudo::Product),
+                _,
+            ) => {
+                return in_any_case();
+            }
+            _ => {}
+        }
+        if split_number(typed).is_some() {
+            return plain(typed);
+        }
+        let is_time = subject.dimension() == Some(Dimension::Time);
+        // `expires=Thu, 01 Jan 1970 00:00:00 GMT` asks for that very text.
+        let time = match is_order || subject.is_number() {
+            true => literal::time(typed),
+            false => literal::iso_time(typed).filter(|_| is_time),
+        };
+        let (amount, read) = match (literal::quantity(operand), time) {
+            (Some(amount), _) => (amount, Decimal::parse as fn(&[u8]) -> _),
+            (_, Some(time)) => (time.into(), subject.reader()),
+            _ if subject.is_number() => {
+                return Err("this is a number; compare it with one, or match it with ~".into());
+            }
+            _ if is_time && is_order => {
+                return Err("this is a time; compare it with a date such as 2025-06-01".into());
+            }
+            _ => return plain(typed),
+        };
+        Ok(Self::Amount {
+            accept,
+            operand: amount,
+            read,
+            text: operand.into(),
+        })
+    }
+
+    pub(super) fn accepts(&self, value: &[u8]) -> bool {
+        // Text differs from a number, but is neither below nor above it.
+        let is_not_equal =
+            |accept: fn(_) -> bool| accept(Ordering::Less) && accept(Ordering::Greater);
+        match self {
+            Self::EqualInAnyCase { operand, wanted } => {
+                value.eq_ignore_ascii_case(operand.as_bytes()) == *wanted
+            }
+            Self::Match { pattern, wanted } => pattern.is_match(value) == *wanted,
+            Self::Plain { accept, operand } => match (Digits::of(value), Digits::of(operand)) {
+                (Some(value), Some(operand)) => accept(value.compare(&operand)),
+                (None, Some(_)) => is_not_equal(*accept),
+                _ => accept(value.cmp(operand)),
+            },
+            Self::Amount {
+                accept,
+                operand,
+                read,
+                text,
+            } => match (read(value), Digits::of(value)) {
+                (Some(value), _) => accept(value.cmp(operand)),
+                // It is too long to be read, and so further from zero than any operand.
+                (None, Some(long)) if Decimal::parse(value).is_none() => {
+                    accept(false.cmp(&long.negative).then(Ordering::Greater))
+                }
+                _ if value == text.as_bytes() => accept(Ordering::Equal),
+                _ => is_not_equal(*accept),
+            },
+        }
+    }
+}
+
+/// The mistake or warning with this id.
+fn finding(id: &str) -> Result<&'static Finding, String> {
+    let id = id.to_ascii_lowercase();
+    let ids = findings().iter().map(|finding| finding.id);
+    match (Finding::named(&id), names::nearest(&id, ids).first()) {
+        (Some(finding), _) if finding.severity != Severity::Info => Ok(finding),
+        (Some(_), _) => Err(format!(
+            "{id} is only info, and :finding has mistakes and warnings"
+        )),
+        (None, Some(nearest)) => Err(format!(
+            "there is no finding `{id}`; did you mean `{nearest}`?"
+        )),
+        (None, None) => Err(format!(
+            "there is no finding `{id}`; `top :finding` shows those of a file"
+        )),
+    }
+}
+
+/// A decimal number of any length, without the zeros that do not matter. Floating point would
+/// take two long ids for the same number.
+struct Digits<'a> {
+    negative: bool,
+    whole: &'a [u8],
+    fraction: &'a [u8],
+}
+
+impl<'a> Digits<'a> {
+    fn of(text: &'a [u8]) -> Option<Self> {
+        let (has_minus, mut whole, mut fraction) = split_number(text)?;
+        while let [b'0', rest @ ..] = whole {
+            whole = rest;
+        }
+        while let [rest @ .., b'0'] = fraction {
+            fraction = rest;
+        }
+        Some(Self {
+            negative: has_minus && whole.len() + fraction.len() > 0,
+            whole,
+            fraction,
+        })
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        let size = |number: &Self| (number.whole.len(), number.whole, number.fraction);
+        match (self.negative, other.negative) {
+            (false, false) => size(self).cmp(&size(other)),
+            (true, true) => size(other).cmp(&size(self)),
+            (own, others) => others.cmp(&own),
+        }
+    }
+}

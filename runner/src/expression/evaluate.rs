@@ -1,0 +1,124 @@
+//! The evaluator. Each expression gives either text or numbers, and the other is made from that.
+
+use std::rc::Rc;
+
+use headcount_fields::headers::set_cookie;
+use headcount_fields::syntax::lower;
+use headcount_store::Cell;
+
+use super::literal::{number_or_time, time};
+use super::pseudo::{self, Pseudo};
+use super::{Decimal, Dimension, Evaluated, Expression, Function, Numbers, Operator};
+use crate::Error;
+use crate::data::Frame;
+use crate::names::Form;
+
+impl Expression {
+    /// The values of each record, in order and with repeats.
+    pub fn evaluate(&self, frame: &mut Frame<'_>) -> Result<Evaluated, Error> {
+        Ok(match self {
+            Self::Field(name) => Evaluated::of_field(frame, name)?,
+            Self::AllCookies => Evaluated::stored(frame, "set-cookie")?,
+            Self::Parts(parts) => parts.evaluate(frame)?,
+            Self::Pseudo(pseudo) => pseudo.evaluate(frame)?,
+            Self::Call(Function::Lower, argument) => {
+                (argument.evaluate(frame)?).flat_map(|value, add| add(&lower(value)))
+            }
+            Self::Call(Function::Distinct, argument) => argument.evaluate(frame)?.distinct(),
+            Self::Call(Function::Lowest, argument) => {
+                let all = argument.evaluate(frame)?.distinct();
+                let numbers = Vec::from_iter(all.values.iter().map(number_or_time));
+                Evaluated::build(Rc::clone(&all.codes), all.range(), |code, add| {
+                    let values = all
+                        .places(code)
+                        .map(|at| (numbers[at as usize], all.values.at(at as usize)));
+                    let lowest = values.clone().filter(|it| it.0.is_some()).min();
+                    let others = values.filter(|it| it.0.is_none());
+                    others.chain(lowest).for_each(|(_, value)| add(value));
+                })
+            }
+            Self::Call(Function::Extract(pattern), argument) => {
+                argument.evaluate(frame)?.flat_map(|value, add| {
+                    if pattern.captures_len() == 1 {
+                        return pattern.find_iter(value).for_each(|it| add(it.as_bytes()));
+                    }
+                    let groups = pattern.captures_iter(value).filter_map(|it| it.get(1));
+                    groups.for_each(|group| add(group.as_bytes()));
+                })
+            }
+            Self::Condition(condition) => {
+                let truth = Rc::new(condition.holds(frame)?);
+                Evaluated::build(truth, 2, |code, add| {
+                    add([&b"false"[..], b"true"][code as usize])
+                })
+            }
+            Self::Constant(_) | Self::Arithmetic(..) | Self::Call(..) => {
+                self.numbers(frame)?.to_text()
+            }
+        })
+    }
+
+    /// The values of each record that are numbers or dates.
+    pub fn numbers(&self, frame: &mut Frame<'_>) -> Result<Numbers, Error> {
+        let whole = |number: usize| Decimal::from(number as i64);
+        Ok(match self {
+            Self::Constant(number) => {
+                Numbers::build(Rc::new(vec![0; frame.records]), 1, |_| [*number])
+            }
+            Self::Condition(condition) => {
+                Numbers::build(Rc::new(condition.holds(frame)?), 2, |it| [whole(it.into())])
+            }
+            Self::Pseudo(Pseudo::Lifetime(cache)) => pseudo::lifetimes(frame, *cache)?,
+            Self::Call(Function::Len, argument) => {
+                Numbers::read(&argument.evaluate(frame)?, |it| Some(whole(it.len())))
+            }
+            Self::Call(Function::Count, argument) => {
+                let values = argument.evaluate(frame)?;
+                let count = |code| [whole(values.places(code).count())];
+                Numbers::build(Rc::clone(&values.codes), values.range(), count)
+            }
+            Self::Arithmetic(operator, sides) => {
+                let operator = match operator {
+                    Operator::Plus => Decimal::plus,
+                    Operator::Minus => Decimal::minus,
+                    Operator::Times => Decimal::times,
+                    Operator::Over => Decimal::divided_by,
+                };
+                (sides[0].numbers(frame)?).combine(&sides[1].numbers(frame)?, operator)?
+            }
+            _ => Numbers::read(&self.evaluate(frame)?, self.reader()),
+        })
+    }
+
+    /// How one of its values is read as a number.
+    pub(super) fn reader(&self) -> fn(&[u8]) -> Option<Decimal> {
+        match self {
+            Self::Field(name) if name == ":main" => |it| Some(i64::from(it == b"true").into()),
+            _ if self.is_number() || self.dimension() != Some(Dimension::Time) => number_or_time,
+            Self::Parts(_) => |it| set_cookie::parse_date(it).map(Decimal::from),
+            // `Expires: 0` is an invalid date, and not a time in 1970.
+            _ => |it| time(it).map(Decimal::from),
+        }
+    }
+}
+
+impl Evaluated {
+    /// A field's stored bytes.
+    pub(super) fn stored(frame: &mut Frame<'_>, name: &str) -> Result<Self, Error> {
+        Ok(Self::of_column(frame.values(name)?, frame.codes(name)?))
+    }
+
+    /// A field's combined value, or each line of Set-Cookie.
+    pub(super) fn of_field(frame: &mut Frame<'_>, name: &str) -> Result<Self, Error> {
+        let stored = Self::stored(frame, name)?;
+        let is_marked = |cell| Cell(cell).only_line().1;
+        Ok(match Form::of(name.as_bytes()) {
+            Form::Cookies => stored.flat_map(|cell, add| Cell(cell).lines().for_each(add)),
+            Form::Header if stored.values.has_repeats() || stored.values.iter().any(is_marked) => {
+                let combined = stored.values.iter().map(|cell| Cell(cell).combined());
+                Self::of_column(Rc::new(combined.collect()), stored.codes)
+            }
+            Form::Header | Form::Fact => stored,
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! The sum, mean, minimum or maximum of the numbers of each page or origin.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use foldhash::HashMap;
+use headcount_store::{Chunk, Entity, Spool};
+
+use super::Per;
+use super::distribution::rows_by_code;
+use crate::Error;
+use crate::count::block::{CountedBlock, Kept, get, put};
+use crate::count::{Blocks, ChosenRows};
+use crate::executor::Executor;
+use crate::expression::{Aggregate, Decimal};
+
+/// About what one page or origin of one row takes in a hash table.
+const BYTES_PER_ENTRY: usize = 100;
+/// Aggregates are written out this many at a time.
+const BATCH: usize = 1 << 14;
+
+/// Some numbers brought together. For a mean, `value` is their sum.
+#[derive(Clone, Copy, Default)]
+struct Running {
+    value: Decimal,
+    numbers: i64,
+}
+
+impl Running {
+    #[inline]
+    fn add(&mut self, other: Self, aggregate: Aggregate) {
+        self.value = match aggregate {
+            _ if self.numbers == 0 => other.value,
+            Aggregate::Sum | Aggregate::Mean => Decimal(self.value.0.saturating_add(other.value.0)),
+            Aggregate::Min => self.value.min(other.value),
+            Aggregate::Max => self.value.max(other.value),
+        };
+        self.numbers += other.numbers;
+    }
+
+    /// `None` if there was no number.
+    fn result(self, aggregate: Aggregate) -> Option<Decimal> {
+        match aggregate {
+            Aggregate::Mean => self.value.divided_by(self.numbers.into()),
+            _ => (self.numbers > 0).then_some(self.value),
+        }
+    }
+}
+
+/// The aggregate of each page or origin that has a number in a row, [`Kept`] with that row.
+pub(super) fn aggregate(
+    executor: &Executor,
+    blocks: &Blocks<'_>,
+    rows: &ChosenRows,
+    per: Per,
+    aggregate: Aggregate,
+) -> Result<Vec<Chunk>, Error> {
+    let pass = Pass {
+        executor,
+        blocks,
+        rows,
+        entity: per.entity(),
+        aggregate,
+        spool: Spool::new(executor.memory_for_a_stage()),
+    };
+    match pass.in_arrays()? {
+        Some(chunks) => Ok(chunks),
+        None => pass.in_hash_tables(),
+    }
+}
+
+struct Pass<'a> {
+    executor: &'a Executor,
+    blocks: &'a Blocks<'a>,
+    rows: &'a ChosenRows,
+    entity: Entity,
+    aggregate: Aggregate,
+    spool: Spool,
+}
+
+impl Pass<'_> {
+    /// What one record with each code adds.
+    fn by_code(&self, block: &CountedBlock, codes: usize) -> Result<Vec<Running>, Error> {
+        let mut by_code = vec![Running::default(); codes];
+        for number in get::<Kept>(&block.numbers)?.iter() {
+            let (value, numbers) = (Decimal(number.value), 1);
+            by_code[number.place as usize].add(Running { value, numbers }, self.aggregate);
+        }
+        Ok(by_code)
+    }
+
+    /// The usual case, in which a record is one addition: sums of small whole numbers, with each
+    /// response in one group, and room for every row and id. It gives `None` in any other case.
+    fn in_arrays(&self) -> Result<Option<Vec<Chunk>>, Error> {
+        // The last slot of each row takes the records that have no page.
+        let width = self.blocks.names[self.entity as usize].len() + 1;
+        let slots = width * self.rows.len().max(1);
+        let bytes = slots.saturating_mul(size_of::<[i64; 2]>() * self.executor.workers);
+        if matches!(self.aggregate, Aggregate::Min | Aggregate::Max)
+            || bytes > self.executor.memory_for_blocks()
+        {
+            return Ok(None);
+        }
+        let (is_usual, start) = (AtomicBool::new(true), || vec![[0_i64; 2]; slots]);
+        let blocks = self.blocks.blocks.iter().filter(|_| is_usual.load(Relaxed));
+        let arrays = self
+            .executor
+            .run(blocks, start, |sums, (entities, block)| {
+                let rows = rows_by_code(block, self.rows)?;
+                let step = |(code, own): (usize, Running)| {
+                    let sum = i32::try_from(own.value.to_integer()?).ok()?;
+                    match rows.get(code) {
+                        [] => Some((0, [0, 0])),
+                        &[row] => Some((row as usize * width, [sum.into(), own.numbers])),
+                        _ => None,
+                    }
+                };
+                let steps = self
+                    .by_code(block, rows.len())?
+                    .into_iter()
+                    .enumerate()
+                    .map(step);
+                let Some(steps) = steps.collect::<Option<Vec<_>>>() else {
+                    is_usual.store(false, Relaxed);
+                    return Ok(());
+                };
+                let entities = entities.read_one(self.entity, self.blocks.names)?;
+                let ids = [&[width as u32 - 1], &entities.ids[..]].concat();
+                for (&code, entity) in block.read_codes()?.iter().zip(entities.codes) {
+                    let (start, step) = steps[usize::from(code)];
+                    let sum = &mut sums[start + ids[usize::from(entity)] as usize];
+                    *sum = [sum[0] + step[0], sum[1] + step[1]];
+                }
+                Ok(())
+            })?;
+        if !is_usual.into_inner() {
+            return Ok(None);
+        }
+        let starts = (0..self.rows.len())
+            .flat_map(|row| (0..width - 1).step_by(BATCH).map(move |id| (row, id)));
+        let chunks = self
+            .executor
+            .run(starts, Vec::new, |chunks, (row, first)| {
+                let total = |id: usize| {
+                    let sums = arrays.iter().map(|sums| sums[row * width + id]);
+                    let [sum, numbers] = sums.fold([0, 0], |a, b| [a[0] + b[0], a[1] + b[1]]);
+                    let value = sum.into();
+                    (row as u32, Running { value, numbers })
+                };
+                self.keep((first..(first + BATCH).min(width - 1)).map(total), chunks)
+            })?;
+        Ok(Some(chunks.concat()))
+    }
+
+    /// Each task reads all blocks for a share of the ids that is small enough to fit in memory.
+    fn in_hash_tables(&self) -> Result<Vec<Chunk>, Error> {
+        let (blocks, workers) = (&self.blocks.blocks, self.executor.workers);
+        let records: usize = blocks.iter().map(|it| it.1.codes.size()).sum();
+        let entries = records.min(self.rows.len() * self.blocks.names[self.entity as usize].len());
+        let tasks =
+            (entries * BYTES_PER_ENTRY).div_ceil(self.executor.memory_for_blocks().max(1 << 20));
+        let tasks = (tasks.max(1) * workers) as u32;
+        let chunks = self.executor.run(0..tasks, Vec::new, |chunks, task| {
+            let mut all = HashMap::<(u32, u32), Running>::default();
+            for (entities, block) in blocks {
+                self.executor.check_cancelled()?;
+                let (rows, entities) = (
+                    rows_by_code(block, self.rows)?,
+                    entities.read_one(self.entity, self.blocks.names)?,
+                );
+                let by_code = self.by_code(block, rows.len())?;
+                let own = |&id: &u32| (id % tasks == task).then_some(id);
+                let ids = Vec::from_iter([None].into_iter().chain(entities.ids.iter().map(own)));
+                for (&code, entity) in block.read_codes()?.iter().zip(entities.codes) {
+                    if let Some(id) = ids[usize::from(entity)] {
+                        for &row in rows.get(code.into()) {
+                            all.entry((row, id))
+                                .or_default()
+                                .add(by_code[usize::from(code)], self.aggregate);
+                        }
+                    }
+                }
+            }
+            self.keep(all.into_iter().map(|((row, _), it)| (row, it)), chunks)
+        })?;
+        Ok(chunks.concat())
+    }
+
+    /// Writes out how often each row has each result.
+    fn keep(
+        &self,
+        totals: impl Iterator<Item = (u32, Running)>,
+        chunks: &mut Vec<Chunk>,
+    ) -> Result<(), Error> {
+        let mut times = HashMap::<_, u64>::default();
+        for (row, result) in totals.filter_map(|(row, it)| Some((row, it.result(self.aggregate)?)))
+        {
+            *times.entry((row, result)).or_default() += 1;
+        }
+        let kept = times.into_iter().map(|((row, result), times)| Kept {
+            value: result.0,
+            place: row.into(),
+            times,
+        });
+        for batch in Vec::from_iter(kept).chunks(BATCH) {
+            chunks.push(put(&self.spool, batch)?);
+        }
+        Ok(())
+    }
+}
