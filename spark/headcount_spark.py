@@ -33,6 +33,15 @@ class Failure(Exception):
     """An error that is shown to the user as one line."""
 
 
+@dataclass(frozen=True, order=True)
+class Input:
+    """A file, and the name that the binary is given for it: its own, or that of the folder that it
+    was found in. Only in a folder does the binary pass over a file that is no capture."""
+
+    uri: str
+    given_as: str
+
+
 class Storage:
     """Hadoop's file systems, through a JVM."""
 
@@ -68,14 +77,14 @@ class Storage:
         if system.exists(path) or not system.rename(self.hadoop.Path(source), path):
             raise Failure(f"{source}: cannot rename to {target}")
 
-    def files(self, pattern: str) -> list[str]:
+    def files(self, pattern: str) -> list[Input]:
         """The files that a name, a folder or a glob stands for, in name order."""
         system, path = self.locate(pattern)
 
         def walk(status: Any) -> Iterator[str]:
             uri, name = status.getPath().toString(), status.getPath().getName()
-            if uri != path.toString() and (name.startswith(".") or name == "_SUCCESS"):
-                print(f"Skipped {uri}: a hidden file or a marker.", file=sys.stderr)
+            if uri != path.toString() and name.startswith("."):
+                print(f"Skipped {uri}: a hidden file.", file=sys.stderr)
             elif status.isDirectory():
                 for child in system.listStatus(status.getPath()):
                     yield from walk(child)
@@ -83,7 +92,9 @@ class Storage:
                 yield uri
 
         matches = [system.getFileStatus(path)] if system.exists(path) else system.globStatus(path)
-        files = sorted(uri for match in matches or [] for uri in walk(match))
+        files = sorted(
+            Input(uri, match.getPath().toString()) for match in matches or [] for uri in walk(match)
+        )
         if not files:
             raise Failure(f"{pattern}: no file is there")
         return files
@@ -115,7 +126,7 @@ class Task:
     """One run of the binary: `command` is followed by the output, or for `convert` ends with it."""
 
     command: list[str]
-    inputs: list[str]
+    inputs: list[Input]
     output: str
     may_be_empty: bool = False
 
@@ -134,12 +145,14 @@ class Worker:
         # Spark empties its local folders, even after a task that was killed.
         local = os.environ["SPARK_LOCAL_DIRS"].split(",")[0]
         with tempfile.TemporaryDirectory(dir=os.path.abspath(local)) as scratch:
-            for uri in task.inputs:
+            uris = [file.uri for file in task.inputs]
+            for uri in uris:
                 storage.copy(uri, f"file:{scratch}/copy")
                 # A URI is a relative path too, so reports and errors give a shard's real name.
                 os.renames(f"{scratch}/copy", f"{scratch}/{uri}")
             result = f"{scratch}/result{Path(task.output).suffix}"
-            files = [*task.inputs, result] if is_convert(task.command) else [result, *task.inputs]
+            given = dict.fromkeys(file.given_as for file in task.inputs)
+            files = [*given, result] if is_convert(task.command) else [result, *given]
             done = subprocess.run(
                 [os.path.abspath(SparkFiles.get(self.binary)), *task.command, *files]
                 + self.resources,
@@ -154,14 +167,18 @@ class Worker:
                 return False
             if done.returncode:
                 message = message or f"the binary ended with status {done.returncode}"
-                is_named = any(uri in message for uri in task.inputs)
-                raise Failure(message if is_named else f"{task.inputs[0]}: {message}")
+                is_named = any(uri in message for uri in uris)
+                raise Failure(message if is_named else f"{uris[0]}: {message}")
             # An output takes its name only when whole, so any attempt's will do.
             attempt = f"{self.work}/attempts/{uuid.uuid4()}"
             storage.copy(f"file:{result}", attempt)
             if not storage.exists(task.output):
                 storage.rename(attempt, task.output)
         return True
+
+
+def named(uris: list[str]) -> list[Input]:
+    return [Input(uri, uri) for uri in uris]
 
 
 def is_convert(command: list[str]) -> bool:
@@ -171,8 +188,8 @@ def is_convert(command: list[str]) -> bool:
 def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
     jvm: Any = spark._jvm
     storage = Storage(jvm, spark._jsc.hadoopConfiguration())
-    shards = [uri for pattern in args.shards for uri in storage.files(pattern)]
-    ordered = sorted(shards)
+    shards = [shard for pattern in args.shards for shard in storage.files(pattern)]
+    ordered = sorted(shard.uri for shard in shards)
     for first, second in zip(ordered, ordered[1:], strict=False):
         if first == second:
             raise Failure(f"{first}: the shard is given twice")
@@ -199,7 +216,7 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
         return spark.parallelize(tasks, len(tasks)).map(worker.run).collect()
 
     def over_shards(command: list[str], outputs: list[str]) -> list[str]:
-        tasks = [Task(command, [uri], to, True) for uri, to in zip(shards, outputs, strict=True)]
+        tasks = [Task(command, [one], to, True) for one, to in zip(shards, outputs, strict=True)]
         outcomes = list(zip(tasks, run(tasks), strict=True))
         written = [task for task, has_output in outcomes if has_output]
         if empty := [task.inputs[0] for task, has_output in outcomes if not has_output]:
@@ -211,7 +228,8 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
 
     try:
         if is_convert(args.command):
-            names = (f"{n:06}-{Path(uri).name.split('.')[0]}.gz" for n, uri in enumerate(shards))
+            stems = (Path(shard.uri).name.split(".")[0] for shard in shards)
+            names = (f"{n:06}-{stem}.gz" for n, stem in enumerate(stems))
             over_shards(args.command, [f"{result}/{name}" for name in names])
         else:
             names = (f"{work}/{n:06}.partial" for n in range(len(shards)))
@@ -222,10 +240,10 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
                 ]
                 partials = [f"{work}/{uuid.uuid4().hex}.partial" for _ in groups]
                 pairs = zip(groups, partials, strict=True)
-                run([Task(["merge", "--partial"], group, to) for group, to in pairs])
+                run([Task(["merge", "--partial"], named(group), to) for group, to in pairs])
             drawing = [*option("format", args.format), *option("limit", args.limit)]
             drawing += option("sort", args.sort) + ["--wide"] * args.wide
-            run([Task(["merge", *drawing, "--output"], partials, result)])
+            run([Task(["merge", *drawing, "--output"], named(partials), result)])
         storage.rename(result, args.output)
     finally:
         spark.cancelAllJobs()

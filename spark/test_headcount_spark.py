@@ -133,6 +133,8 @@ def test_an_own_binary_reads_header_files_and_empty_shards(tmp_path, shards):
     subprocess.run([BINARY, "convert", shards / "2.csv.gz", shards / "2.gz"], check=True)
     (shards / "2.csv.gz").unlink()
     (shards / "empty").touch()
+    (shards / "deeper/README.md").write_text("# June\n")
+    (shards / "deeper/_SUCCESS").touch()
     (tmp_path / "list").write_text(
         "shards/[0-2]*\n\nshards/3.csv.gz\nshards/deeper\nshards/empty\n"
     )
