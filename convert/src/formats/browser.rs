@@ -133,7 +133,8 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
         'a: 'b,
     {
         let lines = || self.values("content-type").map(|line| line as &[u8]);
-        match matches!(given, b"" | b"x-unknown") || lines().nth(1).is_some() {
+        let is_repeat = |(at, line)| at > 0 || memchr::memchr3(b',', b'\n', 0, line).is_some();
+        match matches!(given, b"" | b"x-unknown") || lines().enumerate().any(is_repeat) {
             true => mime_essence(lines()),
             false => mime_essence([given].into_iter()),
         }

@@ -158,15 +158,19 @@ struct Heads<R> {
 
 impl<R: BufRead> Heads<R> {
     fn next(&mut self) -> Result<Option<Vec<u8>>, Stop> {
-        let mut head = Vec::new();
+        let (mut head, mut indent) = (Vec::new(), 0);
         while self.fill_line()? {
+            // `wget -S` indents a whole head, and so do the documents that people paste one from.
             let line = without_bom(&self.line);
+            let blanks = line.len() - line.trim_ascii_start().len();
+            let line = &line[blanks.min(indent)..];
             if !head.is_empty() && (line.trim_ascii().is_empty() || is_status_line(line)) {
                 break;
             } else if !head.is_empty() {
                 head.extend_from_slice(line);
             } else if is_status_line(line.trim_ascii_start()) {
                 head.extend_from_slice(line.trim_ascii_start());
+                indent = blanks;
             } else if !line.trim_ascii().is_empty() && !is_trailer(line) {
                 return Err(Stop::Damaged(
                     "other text follows the head before it, perhaps a body; save only the heads, \

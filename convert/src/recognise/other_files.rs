@@ -10,12 +10,15 @@ use crate::formats::{self, Format};
 use crate::stream::{Stream, without_bom};
 
 /// Extensions that come after the one that tells the content.
-const WRAPPERS: [&str; 10] = [
+const WRAPPERS: [&str; 13] = [
     "gz",
     "gzip",
     "zst",
     "zstd",
     "bak",
+    "old",
+    "orig",
+    "open",
     "part",
     "partial",
     "crdownload",

@@ -83,3 +83,10 @@ fn a_body_is_refused_with_the_remedy() {
         "curl -D FILE -o /dev/null",
     );
 }
+
+#[test]
+fn the_indent_of_a_whole_head_is_no_part_of_its_names() {
+    let outcome = read("  HTTP/1.1 301\n  Location: /a\n  HTTP/1.1 200\n  Vary: a,\n   b\n");
+    assert_eq!(outcome.responses[0].lines, ["location: /a"]);
+    assert_eq!(outcome.responses[1].lines, ["vary: a, b"]);
+}

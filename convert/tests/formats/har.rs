@@ -221,8 +221,12 @@ fn the_last_valid_content_type_outweighs_the_tools() {
         ("Content-Type", "text/css"),
         ("Content-Type", "?"),
     ];
-    let response = json!({"headers": header_list(&lines), "content": {"mimeType": "text/plain"}});
-    assert_eq!(fact_of(":type", "", response, json!({})), "css");
+    let joined = ["text/plain\ntext/css", "text/plain, text/css"].map(|v| [("Content-Type", v)]);
+    for lines in [&lines[..], &joined[0], &joined[1]] {
+        let response =
+            json!({"headers": header_list(lines), "content": {"mimeType": "text/plain"}});
+        assert_eq!(fact_of(":type", "", response, json!({})), "css");
+    }
 }
 
 #[test]
