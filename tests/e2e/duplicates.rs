@@ -198,4 +198,11 @@ fn files_of_release_0_1_0_are_known_again() {
             assert_eq!(responses(&folder, &["top", "server", one, other]), 12);
         }
     }
+    // The second entry of `quirks.har` has no headers, and the others have `X-Firefox-Spdy`.
+    for (one, other) in [("odd.parquet", "source.har"), ("quirks.gz", "quirks.har")] {
+        let (one, other) = (old(one), old(other));
+        for [one, other] in [[&one, &other], [&other, &one]] {
+            folder.fails(&["top", "server", one, other], 1, &[one, other, "twice"]);
+        }
+    }
 }

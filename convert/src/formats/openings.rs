@@ -1,8 +1,12 @@
 //! Completes the fingerprints in a header file from release 0.1.0, which stored only digests.
 
-use headcount_store::{Batch, Fingerprinter, HeaderFile, Metadata, OPENING_RECORDS, Source};
+use headcount_store::{
+    Batch, Fact, Fingerprinter, HeaderFile, Metadata, OPENING_RECORDS, Record, Source,
+};
 
-use super::dump;
+use super::browser::{Header, Reported};
+use super::scalar::integer;
+use super::{dump, har};
 
 pub(crate) fn is_missing(source: &Source) -> bool {
     matches!(&source.fingerprints[..], [only] if only.opening.is_empty() && only.records == source.records)
@@ -22,7 +26,11 @@ pub(crate) fn metadata_with_openings(file: &HeaderFile) -> Metadata {
             };
             let end = start.saturating_add(source.records.min(OPENING_RECORDS as u64));
             let mut opening = Batch::default();
-            if (start..end).all(|number| cursor.copy(number, &mut opening).is_some()) {
+            let copy = |number| match source.format == har::FORMAT.name {
+                true => copy_what_was_sent(cursor.record(number)?, &mut opening),
+                false => opening.start_copy(cursor.record(number)?).finish().ok(),
+            };
+            if (start..end).map(copy).all(|copied| copied.is_some()) {
                 fingerprinter.update(&opening);
                 source.fingerprints[0].opening = fingerprinter.finish(false).opening;
             }
@@ -30,6 +38,27 @@ pub(crate) fn metadata_with_openings(file: &HeaderFile) -> Metadata {
         start = start.saturating_add(source.records);
     }
     metadata
+}
+
+/// Release 0.1.0 kept the entries and lines of a HAR that no server sent.
+fn copy_what_was_sent(record: Record<'_>, out: &mut Batch) -> Option<()> {
+    let lines = Vec::from_iter(
+        record
+            .lines()
+            .map(|line| Header::new(line.name, line.value)),
+    );
+    let reported = Reported {
+        url: record.fact(Fact::Url)?,
+        status: record.fact(Fact::Status).and_then(integer),
+        version: record.fact(Fact::Version).unwrap_or_default(),
+        headers: lines.into_iter(),
+    };
+    reported.start(out).map_or(Some(()), |mut copy| {
+        record
+            .facts()
+            .for_each(|(fact, value)| copy.fact(fact, value));
+        copy.finish().ok()
+    })
 }
 
 /// Finds records by their rising numbers, and decodes only the blocks that hold them.
@@ -53,7 +82,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn copy(&mut self, number: u64, out: &mut Batch) -> Option<()> {
+    fn record(&mut self, number: u64) -> Option<Record<'_>> {
         let block = self.block_ends.partition_point(|&end| end <= number);
         let end = *self.block_ends.get(block)?;
         if self.decoded.as_ref().is_none_or(|(at, _)| *at != block) {
@@ -62,6 +91,6 @@ impl<'a> Cursor<'a> {
         }
         let (_, batch) = self.decoded.as_ref()?;
         let index = batch.len().checked_sub((end - number) as usize)?;
-        out.start_copy(batch.iter().nth(index)?).finish().ok()
+        batch.iter().nth(index)
     }
 }

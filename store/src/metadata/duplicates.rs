@@ -4,6 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::fingerprint::Fingerprint;
 use super::source::Source;
 
@@ -45,6 +47,8 @@ pub struct SourceSet {
     /// Indexes into `entries`.
     by_digest: HashMap<[u8; 16], usize>,
     by_opening: BTreeMap<Vec<u64>, usize>,
+    /// By whether release 0.1.0 made the entry, and by each of its [`clues`].
+    by_clue: HashMap<(bool, u64), usize>,
 }
 
 struct Entry {
@@ -71,7 +75,11 @@ impl SourceSet {
 
     fn judge(&self, source: &Source) -> Verdict {
         let verdicts = source.fingerprints.iter().map(|own| match self.find(own) {
-            None => Verdict::New,
+            None => clues(&source.name, own)
+                .find_map(|clue| self.by_clue.get(&(!own.is_version_1, clue)))
+                .map_or(Verdict::New, |&index| {
+                    Verdict::Overlaps(self.entries[index].input)
+                }),
             Some(other) if other.is_whole && own.is_within(&other.fingerprint) => {
                 Verdict::HeldBy(other.input)
             }
@@ -88,6 +96,11 @@ impl SourceSet {
             }
             let opening = fingerprint.opening.clone();
             self.by_opening.entry(opening).or_insert(index);
+            for clue in clues(&source.name, fingerprint) {
+                self.by_clue
+                    .entry((fingerprint.is_version_1, clue))
+                    .or_insert(index);
+            }
             self.entries.push(Entry {
                 fingerprint: fingerprint.clone(),
                 is_whole: source.is_whole,
@@ -110,6 +123,24 @@ impl SourceSet {
             .map(|&index| &self.entries[index])
             .find(|other| own.opens(&other.fingerprint) || other.fingerprint.opens(own))
     }
+}
+
+/// Hashes that a capture shares with what release 0.1.0 made of it. That release kept entries
+/// which are now skipped, so today's first record is among its first ones. Where those are not at
+/// hand, as for an export, only the name and the number of records are left to go by.
+fn clues<'a>(name: &str, fingerprint: &'a Fingerprint) -> impl Iterator<Item = u64> + use<'a> {
+    let Fingerprint {
+        opening,
+        records,
+        is_version_1,
+        ..
+    } = fingerprint;
+    let named =
+        (!is_version_1 || opening.is_empty()).then(|| xxh3_64_with_seed(name.as_bytes(), *records));
+    let first = opening
+        .iter()
+        .take(if *is_version_1 { opening.len() } else { 1 });
+    first.copied().chain(named)
 }
 
 /// Judges inputs whose sources are all known in advance, each as a whole. Their order decides only
@@ -151,6 +182,29 @@ mod tests {
             is_whole,
             fingerprints: vec![fingerprint],
             ..Source::default()
+        }
+    }
+
+    #[test]
+    fn a_file_of_release_0_1_0_is_noticed_though_its_records_differ() {
+        for (old, has_opening, name, expected) in [
+            ("xabc", true, "b", true),
+            ("axbc", true, "b", true),
+            ("xyz", true, "a", false),
+            ("abc", false, "a", true),
+            ("abc", false, "b", false),
+            ("wxyz", false, "a", false),
+        ] {
+            let (mut old, mut new) = (source(old), source("abc"));
+            (old.name, new.name) = (name.into(), "a".into());
+            let fingerprint = &mut old.fingerprints[0];
+            (fingerprint.is_version_1, fingerprint.digest) = (true, Some([0; 16]));
+            fingerprint.opening.retain(|_| has_opening);
+            for [first, second] in [[&old, &new], [&new, &old]] {
+                let mut set = SourceSet::default();
+                set.add(0, first);
+                assert_eq!(set.add(1, second) == Overlaps(0), expected, "{old:?}");
+            }
         }
     }
 
