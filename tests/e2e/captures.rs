@@ -248,3 +248,25 @@ fn real_pages_have_their_top_frames_document() {
         assert_eq!(Value::from_iter(mains), expected, "{name}");
     }
 }
+
+#[test]
+fn a_lost_coding_is_neither_empty_nor_present_nor_absent() {
+    let folder = Folder::new();
+    for input in in_every_form(&folder, "dropped-encoding.warc") {
+        for options in [&[][..], &["--members"]] {
+            let report = folder.report(&[&["top", "content-encoding", &input], options].concat());
+            assert_eq!(report["tables"][0]["rows"][0]["key"], "(unknown)");
+        }
+        for condition in [
+            "content-encoding",
+            "!content-encoding",
+            "content-encoding=",
+            "content-encoding!=gzip",
+        ] {
+            let report = folder.report(&["top", ":url", &input, "--where", condition]);
+            assert_eq!(counts(&report["totals"])[0], 0, "{input}: {condition}");
+        }
+        let report = folder.report(&["report", "structured-fields", &input]);
+        assert!(!report["tables"].to_string().contains("content-encoding"));
+    }
+}

@@ -44,6 +44,10 @@ impl Analyse for StructuredFields {
 
 fn count_value(field: Field<'_>, tally: &mut Tally) {
     let name = field.name();
+    // A crawler that stores bodies decoded hides whether the server sent this field at all.
+    if name == b"content-encoding" && field.is_truncated() && field.raw() == Some(b"") {
+        return;
+    }
     let on_the_wire = |value: &[u8]| (name.len() + ": ".len() + value.len() + "\r\n".len()) as u64;
     let bytes: u64 = field.lines().map(on_the_wire).sum();
     let syntax = field

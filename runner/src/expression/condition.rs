@@ -8,6 +8,9 @@ use crate::Error;
 use crate::data::{Frame, Projection};
 use crate::names::Form;
 
+/// Where this header's value is lost, it is neither present nor absent: it may not have been sent.
+const MAYBE_UNSENT: &str = "content-encoding";
+
 #[derive(Clone, Debug)]
 pub(crate) enum Condition {
     /// The expression has a value.
@@ -109,6 +112,9 @@ impl Condition {
     pub fn narrow(&self, frame: &mut Frame<'_>, marks: &mut [u16]) -> Result<bool, Error> {
         match self {
             Self::Has(Expression::Field(name)) if !frame.has(name) => return Ok(false),
+            Self::Has(Expression::Field(name)) if name == MAYBE_UNSENT => {
+                return keep_stored(frame, marks, name, |stored| !Cell(stored).is_lost());
+            }
             Self::Has(Expression::Field(name)) => {
                 let present = frame.presence(name)?;
                 marks
@@ -117,25 +123,31 @@ impl Condition {
                     .for_each(|(mark, it)| *mark &= it);
             }
             Self::Compare(Expression::Field(name), comparison) => {
-                let accepts = |stored| match Form::of(name.as_bytes()) {
+                let accepts = |stored: &[u8]| match Form::of(name.as_bytes()) {
                     Form::Cookies => Cell(stored).lines().any(|line| comparison.accepts(line)),
+                    Form::Header if Cell(stored).is_lost() => false,
                     form => comparison.accepts(&form.value(stored)),
                 };
-                let values = frame.values(name)?;
-                let passes = [false].into_iter().chain(values.iter().map(accepts));
-                let passes = Vec::from_iter(passes.map(u16::from));
-                // The dictionary alone rules out most blocks for a selective filter.
-                if !passes.contains(&1) {
-                    return Ok(false);
-                }
-                keep_passing(marks, &frame.codes(name)?, &passes);
+                return keep_stored(frame, marks, name, accepts);
             }
             Self::Has(subject) => keep_with_value(frame, marks, subject, |_| true)?,
             Self::Compare(subject, comparison) => {
                 keep_with_value(frame, marks, subject, |value| comparison.accepts(value))?;
             }
             Self::Not(inner) => {
-                let met = inner.among(frame, marks.to_vec())?;
+                let met = match &**inner {
+                    Self::Has(Expression::Field(name))
+                        if name == MAYBE_UNSENT && frame.has(name) =>
+                    {
+                        let present = frame.presence(name)?;
+                        marks
+                            .iter()
+                            .zip(present.iter())
+                            .map(|(mark, it)| mark & it)
+                            .collect()
+                    }
+                    _ => inner.among(frame, marks.to_vec())?,
+                };
                 marks.iter_mut().zip(met).for_each(|(mark, it)| *mark ^= it);
             }
             Self::All(all) => {
@@ -160,6 +172,24 @@ impl Condition {
         }
         Ok(marks.contains(&1))
     }
+}
+
+/// Keeps the records whose stored bytes under `name` are accepted, and says whether any is left.
+fn keep_stored(
+    frame: &mut Frame<'_>,
+    marks: &mut [u16],
+    name: &str,
+    accepts: impl Fn(&[u8]) -> bool,
+) -> Result<bool, Error> {
+    let values = frame.values(name)?;
+    let passes = [false].into_iter().chain(values.iter().map(accepts));
+    let passes = Vec::from_iter(passes.map(u16::from));
+    // The dictionary alone rules out most blocks for a selective filter.
+    if !passes.contains(&1) {
+        return Ok(false);
+    }
+    keep_passing(marks, &frame.codes(name)?, &passes);
+    Ok(marks.contains(&1))
 }
 
 fn keep_with_value(

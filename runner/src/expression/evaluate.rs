@@ -1,5 +1,6 @@
 //! The evaluator. Each expression gives either text or numbers, and the other is made from that.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use headcount_fields::headers::set_cookie;
@@ -115,10 +116,18 @@ impl Evaluated {
         Ok(match Form::of(name.as_bytes()) {
             Form::Cookies => stored.flat_map(|cell, add| Cell(cell).lines().for_each(add)),
             Form::Header if stored.values.has_repeats() || stored.values.iter().any(is_marked) => {
-                let combined = stored.values.iter().map(|cell| Cell(cell).combined());
+                let combined = stored.values.iter().map(whole_value);
                 Self::of_column(Rc::new(combined.collect()), stored.codes)
             }
             Form::Header | Form::Fact => stored,
         })
+    }
+}
+
+/// A header's combined value. One that the source lost must not pass for an empty one.
+pub(super) fn whole_value(cell: &[u8]) -> Cow<'_, [u8]> {
+    match Cell(cell).is_lost() {
+        true => Cow::Borrowed(b"(unknown)"),
+        false => Cell(cell).combined(),
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use headcount_fields::{Form, Header, Part, Role};
 use headcount_store::Cell;
 
+use super::evaluate::whole_value;
 use super::{Dimension, Evaluated};
 use crate::Error;
 use crate::data::{Frame, Projection};
@@ -98,7 +99,7 @@ impl Parts {
                 _ => {}
             });
             if self.pick == Pick::MembersOrValue && !has_any {
-                add(&Cell(cell).combined());
+                add(&whole_value(cell));
             }
         });
         if let Pick::Named(part) = &self.pick

@@ -31,6 +31,12 @@ impl<'a> Cell<'a> {
         self.marked_lines().any(|(_, truncated)| truncated)
     }
 
+    /// Whether the source lost all of the value, as crawlers do when they store a body decoded.
+    #[inline]
+    pub fn is_lost(self) -> bool {
+        self.0 == [TRUNCATED]
+    }
+
     /// The value, and whether it was cut short, of a cell that is known to be one line.
     #[inline]
     pub fn only_line(self) -> (&'a [u8], bool) {
