@@ -58,3 +58,19 @@ fn explain_finds_a_masked_key_and_shows_what_was_sent() {
         .map(|row| &row["key"]);
     assert_eq!(Vec::from_iter(keys), sent);
 }
+
+#[test]
+fn a_secret_in_the_middle_of_another_header_is_not_stored() {
+    let folder = Folder::new();
+    let cookie = "private Set-Cookie: sid=hunter2; Path=/";
+    let url = "max-age=60 https://b.example/?token=hunter2";
+    folder.write(
+        "a.har",
+        har_of(&[&[("Cache-Control", cookie), ("X-Next", url)]]),
+    );
+    for (options, copies) in [(&[][..], 0), (&["--keep-secrets"], 2)] {
+        folder.ok(&[&["convert", "--force", "a.har", "a.gz"], options].concat());
+        let stored = folder.ok(&["cat", "a.gz"]);
+        assert_eq!(stored.matches("hunter2").count(), copies);
+    }
+}

@@ -1,5 +1,5 @@
 use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
-use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials};
+use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials, embedded};
 use super::{kind_of_mime, mime_essence, normal_version};
 use crate::{CookieEvidence, DUMP_HEADERS, RecordTooLarge, trim_blanks};
 
@@ -184,7 +184,7 @@ impl<'a> RecordBuilder<'a> {
             bytes.extend(name.iter().map(u8::to_ascii_lowercase));
         }
         bytes.extend_from_slice(value);
-        if tag == NAMED || credentials::is_web_token(value) || cookie::is_embedded_in(value) {
+        if tag == NAMED || credentials::is_web_token(value) || embedded::may_be_in(value) {
             self.redact_last(name, value.len());
         }
     }
@@ -206,10 +206,13 @@ impl<'a> RecordBuilder<'a> {
             cookie::redact(value);
         } else if credentials::is_credential(trimmed_name, value) && !has_equals {
             credentials::redact(trimmed_name, value);
-        } else if cookie::is_embedded_in(value) {
-            cookie::redact(&mut value[cookie::LINE_START.len()..]);
-        } else if has_equals {
-            cookie::redact_if_split_cookie(name, value);
+        } else {
+            if embedded::may_be_in(value) {
+                embedded::redact(value);
+            }
+            if has_equals {
+                cookie::redact_if_split_cookie(name, value);
+            }
         }
     }
 

@@ -18,15 +18,6 @@ pub(super) fn sets_cookie(name: &[u8]) -> bool {
     name.ends_with(b"set-cookie") || name.ends_with(b"set-cookie2")
 }
 
-pub(super) const LINE_START: &[u8; 11] = b"set-cookie:";
-
-/// Whether a value is really a whole `Set-Cookie` line, joined to another header.
-#[inline(always)]
-pub(super) fn is_embedded_in(value: &[u8]) -> bool {
-    let start = value.first_chunk::<11>();
-    start.is_some_and(|start| start[10] == b':' && start.eq_ignore_ascii_case(LINE_START))
-}
-
 fn is_attribute(part: &[u8]) -> bool {
     let name = part
         .split(|&byte| byte == b'=')

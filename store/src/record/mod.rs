@@ -4,6 +4,7 @@ mod batch;
 mod builder;
 mod cookie;
 mod credentials;
+mod embedded;
 mod fact;
 mod names;
 mod origin;
