@@ -146,9 +146,15 @@ impl Dataset {
         if datasets.len() < 2 {
             return Err(Error::Usage("a trend needs at least two inputs".into()));
         }
-        let report = Self::compare(&datasets, question.into(), query)?;
         let trend = names.into_iter().map(String::from).collect();
-        Ok(Report { trend, ..report })
+        Self::compare(
+            &datasets,
+            question.into(),
+            &Query {
+                trend,
+                ..query.clone()
+            },
+        )
     }
 
     /// Compares each row's share here with that in a `later` dataset.

@@ -21,6 +21,8 @@ pub struct Query {
     pub(crate) selected: Vec<Parsed>,
     pub(crate) weight: Option<Weight>,
     pub(crate) tables: Vec<String>,
+    /// In a trend, the name of each side.
+    pub(crate) trend: Vec<String>,
     pub(crate) limit: usize,
     pub(crate) sort: Measure,
     pub(crate) cumulative: bool,
@@ -37,6 +39,7 @@ impl Default for Query {
             selected: Vec::new(),
             weight: None,
             tables: Vec::new(),
+            trend: Vec::new(),
             limit: Self::DEFAULT_LIMIT,
             sort: Measure::Responses,
             cumulative: false,

@@ -192,6 +192,11 @@ fn trend_has_each_inputs_own_counts_of_the_chosen_table() {
         assert_eq!(counts(own), counts(row(table(&alone, "defined"), "public")));
     }
     assert_eq!(trend["trend"][1]["name"], "requests-later");
+    let preview = folder.report(&[&words("trend|top:server|--first|9")[..], &inputs].concat());
+    assert_eq!(
+        preview["notes"],
+        json!(["Each input: A preview: only the first 9 records were read."])
+    );
     folder.fails(
         &words("report|all|all.gz|--table|security/presnt"),
         2,

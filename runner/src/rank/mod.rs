@@ -46,6 +46,7 @@ pub(crate) fn report(
         version: description.version.clone(),
         filters: description.filters.clone(),
         by: description.by.clone(),
+        trend: query.trend.clone(),
         sort: query.sort,
         limit: ((query.for_every_sort || query.wide) && query.limit < usize::MAX)
             .then_some(query.limit),

@@ -7,19 +7,23 @@ use crate::plan::Scanned;
 
 /// Adds the notes on each side, oldest first.
 pub(super) fn on_sides(sides: &[&Scanned], report: &mut Report) {
-    let notes = &mut report.notes;
-    for (number, side) in sides.iter().enumerate() {
-        let label = match (sides.len(), number) {
-            (1, _) => String::new(),
-            (2, 0) => "Before: ".into(),
-            (2, _) => "After: ".into(),
-            _ => format!("Input {}: ", number + 1),
-        };
-        notes.extend(
-            of_one(side)
-                .into_iter()
-                .map(|note| format!("{label}{note}")),
-        );
+    let (notes, all) = (
+        &mut report.notes,
+        Vec::from_iter(sides.iter().map(|it| of_one(it))),
+    );
+    for (number, own) in all.iter().enumerate() {
+        for note in own {
+            let is_common = all.iter().all(|other| other.contains(note));
+            let label = match (report.trend.get(number), number) {
+                _ if sides.len() == 1 => String::new(),
+                (Some(_), 0) if is_common => "Each input: ".into(),
+                (Some(_), _) if is_common => continue,
+                (Some(name), _) => format!("{name}: "),
+                (None, 0) => "Before: ".into(),
+                (None, _) => "After: ".into(),
+            };
+            notes.push(format!("{label}{note}"));
+        }
     }
     if let [old, .., new] = sides {
         notes.extend(unlike_pages(&old.metadata, &new.metadata));
