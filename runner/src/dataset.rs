@@ -12,7 +12,7 @@ use crate::executor::{Executor, lock};
 use crate::hints::note_if_nothing_passes;
 use crate::plan::Plan;
 use crate::selection::{Narrow, entities_selected, keep_entities};
-use crate::{Error, Partial, Per, Query, Question, pages, rank};
+use crate::{Error, Partial, Per, Query, Question, digests, pages, rank};
 
 /// Files or folders in any format that headcount reads, which answer any number of questions.
 ///
@@ -187,7 +187,7 @@ impl Dataset {
 
     /// The report of one dataset, or of how several differ. They are oldest first.
     fn compare(datasets: &[&Self], question: Question<'_>, query: &Query) -> Result<Report, Error> {
-        let plan = Plan::new(question, query)?;
+        let mut plan = Plan::new(question, query)?;
         let storages = datasets.iter().map(|dataset| dataset.storage_for(&plan));
         let storages = storages.collect::<Result<Vec<_>, _>>()?;
         let executor = datasets[0].executor();
@@ -202,8 +202,8 @@ impl Dataset {
             .unwrap_or_default()
             .with(Fact::ALL);
 
-        let mut sides = Vec::new();
-        for (side, storage) in storages.iter().enumerate() {
+        let scan = |plan: &Plan<'_>, side: usize| {
+            let storage = &storages[side];
             let narrow = common.as_ref().map(|common| {
                 |frame: &mut Frame<'_>, marks: &mut [u16]| {
                     keep_entities(frame, marks, Entity::Origin, &common[side])
@@ -214,15 +214,20 @@ impl Dataset {
                 1 => storage.coverage(),
                 _ => storage.coverage().and(headers),
             };
-            sides.push(plan.scan(
-                storage,
-                coverage,
-                narrow,
-                &executor.shared_by(storages.len()),
-            )?);
-        }
-        let mut report =
-            rank::report(&plan.description, &Vec::from_iter(&sides), query, &executor)?;
+            plan.scan(storage, coverage, narrow, &executor.shared_by(storages.len()))
+        };
+        let leaders = match &storages[..] {
+            [only] => digests::report(&mut plan, query, only, &executor)?,
+            _ => None,
+        };
+        let mut report = match leaders {
+            Some(report) => report,
+            None => {
+                let sides = (0..storages.len()).map(|side| scan(&plan, side));
+                let sides = sides.collect::<Result<Vec<_>, _>>()?;
+                rank::report(&plan.description, &Vec::from_iter(&sides), query, &executor)?
+            }
+        };
         note_if_nothing_passes(&mut report);
         report.notes.extend(common.map(|_| {
             let sides = if datasets.len() == 2 {

@@ -37,6 +37,7 @@ mod count;
 mod data;
 mod dataset;
 mod description;
+mod digests;
 mod error;
 mod executor;
 mod explain;

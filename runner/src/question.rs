@@ -41,6 +41,7 @@ impl<'a> Question<'a> {
         Self(vec![Subject::Tabulation(Box::new(Tabulation {
             rows,
             weight: None,
+            digests: Default::default(),
         }))])
     }
 

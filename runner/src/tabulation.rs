@@ -8,6 +8,7 @@ use crate::count::groups::Groups;
 use crate::count::outcomes::Outcomes;
 use crate::data::{Frame, Projection};
 use crate::description::Section;
+use crate::digests::Digests;
 use crate::expression::{Decimal, Evaluated, Expression, Numbers, Parsed, Pseudo};
 use crate::stats::Stats;
 use crate::{Error, Table};
@@ -16,6 +17,7 @@ use crate::{Error, Table};
 pub(crate) struct Tabulation {
     pub rows: Rows,
     pub weight: Option<Weight>,
+    pub digests: Digests,
 }
 
 #[derive(Clone)]
@@ -127,7 +129,9 @@ impl Tabulation {
             }
         };
         let population = table.population.as_deref().unwrap_or_default();
-        let mut outcomes = Outcomes::of_values(values.clone().distinct(), &table.id, population);
+        let mut keys = values.clone().distinct();
+        self.digests.shorten(&mut keys.values);
+        let mut outcomes = Outcomes::of_values(keys, &table.id, population);
         outcomes.numbers = numbers;
         if let Some(weight) = &self.weight {
             let amounts = weight.amount.expression.numbers(frame)?;

@@ -61,9 +61,12 @@ fn read_fixdate(value: &[u8]) -> Option<HttpDate> {
     if marks != *b",    " || text[25..] != *b" GMT" {
         return None;
     }
+    // Every name is compared, since a search that stops early would be mispredicted.
     let find = |names: &[&str], at: usize| {
-        let is_sent = |name: &&str| name.as_bytes()[..3] == text[at..at + 3];
-        names.iter().position(is_sent).map(|index| index as i64)
+        let word = |name: &[u8]| u32::from_le_bytes([name[0], name[1], name[2], 0]);
+        let is_sent = |name: &str| i64::from(word(name.as_bytes()) == word(&text[at..]));
+        let number: i64 = (1..).zip(names).map(|(n, name)| n * is_sent(name)).sum();
+        (number > 0).then_some(number - 1)
     };
     let (year, day) = (number(&text[12..16])?, number(&text[5..7])?);
     let days = days_since_1970(year, find(&MONTHS, 8)? + 1, day)?;

@@ -36,7 +36,12 @@ pub fn is_one_of(text: &[u8], words: &[&str]) -> bool {
 /// Whether every byte passes. Having no early exit, this is done many bytes at a time.
 #[inline]
 pub fn every(text: &[u8], passes: impl Fn(u8) -> bool) -> bool {
-    text.iter().fold(true, |all, &byte| all & passes(byte))
+    let all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & passes(byte));
+    // Whole chunks are each one vector. The last may overlap, which spares a loop over the rest.
+    match (text.as_chunks::<16>().0, text.last_chunk::<16>()) {
+        (chunks, Some(last)) => chunks.iter().all(|it| all(it)) & all(last),
+        _ => all(text),
+    }
 }
 
 /// What comes before and after the first `separator`.

@@ -39,9 +39,8 @@ impl Groups {
         }
         let columns = by.iter().map(Evaluated::column).chain([(&marks[..], 2)]);
         let combinations = Combinations::of(&Vec::from_iter(columns), marks.len());
-        for usage in combinations.usage() {
-            let record = usize::from(usage.example);
-            if usage.records > 0 && marks[record] == 1 {
+        for example in combinations.examples() {
+            if let Some(record) = example.map(usize::from).filter(|&it| marks[it] == 1) {
                 let mut add = |group: &[u8]| lists.items.push(keys.intern(group));
                 check_number_of_groups(by, record)?;
                 for_each_group(by, record, &mut Vec::new(), &mut add);

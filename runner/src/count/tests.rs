@@ -256,6 +256,10 @@ fn every_query_gives_the_naive_counts() {
             Query::new().limit(0).filter(":status=301").unwrap(),
         ),
         (3000, 1000, Query::new().limit(0)),
+        // Ties at the limit: none, some, and all the values that occur once.
+        (20, 1 << 30, Query::new().limit(3)),
+        (20, 1000, Query::new().limit(160)),
+        (20, 1 << 30, Query::new().limit(1500)),
         (3000, 1 << 30, by_type().limit(200)),
         (3000, 1000, Query::new().limit(7).sort(Measure::Origins)),
         (

@@ -172,7 +172,9 @@ fn mask_word(word: &[u8], shown: &mut Vec<u8>) -> bool {
     if start >= end {
         (start, end) = (0, word.len());
     }
-    shown.extend([&word[..start], HIDDEN, &word[end..]].concat());
+    for part in [&word[..start], HIDDEN, &word[end..]] {
+        shown.extend(part);
+    }
     false
 }
 

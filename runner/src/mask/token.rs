@@ -39,22 +39,39 @@ const FOLLOWERS: [&str; 26] = [
     "eio",
 ];
 
+/// [`FOLLOWERS`] as a bit for each letter.
+const FOLLOWER_BITS: [u32; 26] = {
+    let (mut bits, mut letter) = ([0; 26], 0);
+    while letter < bits.len() {
+        let mut followers = FOLLOWERS[letter].as_bytes();
+        while let [follower, rest @ ..] = followers {
+            bits[letter] |= 1 << (*follower - b'a');
+            followers = rest;
+        }
+        letter += 1;
+    }
+    bits
+};
+
 /// Whether the word, which has no spaces, may identify a person or a session.
 pub(super) fn is_token_like(word: &[u8]) -> bool {
     if word.len() < 6 {
         return false;
     }
-    let count = |wanted: fn(&u8) -> bool| word.iter().filter(|byte| wanted(byte)).count();
-    let (digits, colons) = (count(u8::is_ascii_digit), count(|byte| *byte == b':'));
+    let (mut digits, mut colons, mut has_mark) = (0, 0, false);
+    for &byte in word {
+        digits += usize::from(byte.is_ascii_digit());
+        colons += usize::from(byte == b':');
+        has_mark |= byte == b'@' || byte == b'%';
+    }
     let is_escape = |pair: &[u8]| pair[0] == b'%' && pair[1].is_ascii_hexdigit();
     // A time with its date and zone has up to 21 digits, and a card number has at least 15.
     let most_digits = if colons > 0 { 21 } else { 14 };
     if word.len() > LONGEST_WORD
-        || word.contains(&b'@')
-        || word.windows(2).any(is_escape)
+        || has_mark && (word.contains(&b'@') || word.windows(2).any(is_escape))
         || colons > 3
         || digits > most_digits && !is_round_number(word)
-        || digits >= 4 && is_address(word)
+        || digits >= 4 && word[0].is_ascii_digit() && is_address(word)
     {
         return true;
     }
@@ -100,26 +117,24 @@ fn is_random_part(part: &[u8], odd: usize) -> bool {
 
 /// How many neighbours in a run of letters and digits a person would seldom write.
 fn odd_pairs(part: &[u8]) -> usize {
-    let (mut odd, mut digits) = (0, 0);
-    let is_number = part.iter().all(u8::is_ascii_digit);
-    for (at, pair) in part.windows(2).enumerate().filter(|_| !is_number) {
-        let (first, second) = (pair[0], pair[1]);
-        odd += usize::from(match (first.is_ascii_digit(), second.is_ascii_digit()) {
-            // A name may hold a year or a size.
-            (true, true) => {
-                digits += 1;
-                digits > 3
-            }
-            (false, false) => match (first.is_ascii_uppercase(), second.is_ascii_uppercase()) {
-                (false, true) => true,
-                (true, false) if at > 0 && part[at - 1].is_ascii_uppercase() => true,
-                _ => {
-                    let followers = FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')];
-                    !followers.as_bytes().contains(&second.to_ascii_lowercase())
-                }
-            },
-            _ => true,
-        });
+    if part.iter().all(u8::is_ascii_digit) {
+        return 0;
+    }
+    let (mut odd, mut digits, mut follows_capital) = (0, 0, false);
+    // A random token is just what a processor cannot predict, so this has no branches.
+    for pair in part.windows(2) {
+        let [first, second] = [pair[0], pair[1]];
+        let [is_digit, next_is_digit] = [first, second].map(|it| it.is_ascii_digit());
+        let [is_capital, next_is_capital] = [first, second].map(|it| it.is_ascii_uppercase());
+        let [letter, next] = [first, second].map(|it| (it | 0x20).saturating_sub(b'a').min(25));
+        let is_rare = FOLLOWER_BITS[usize::from(letter)] >> next & 1 == 0;
+        let changes_case = (is_capital != next_is_capital) & (next_is_capital | follows_capital);
+        digits += usize::from(is_digit & next_is_digit);
+        // A name may hold a year or a size.
+        let odd_digits = (is_digit != next_is_digit) | (digits > 3);
+        let has_digit = is_digit | next_is_digit;
+        odd += usize::from(has_digit & odd_digits | !has_digit & (is_rare | changes_case));
+        follows_capital = is_capital;
     }
     odd
 }

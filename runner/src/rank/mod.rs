@@ -15,7 +15,8 @@ use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
 pub(crate) use self::notes::note_on_failures;
-use self::rows::Ranking;
+use self::rows::{Choose, Ranking};
+pub(crate) use self::rows::Row as Candidate;
 use crate::count::block::CountedBlock;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
 use crate::count::{Blocks, ChosenRows, details};
@@ -32,6 +33,17 @@ pub(crate) fn report(
     sides: &[&Scanned],
     query: &Query,
     executor: &Executor,
+) -> Result<Report, Error> {
+    report_of_chosen(description, sides, query, executor, &mut |_| Ok(()))
+}
+
+/// Like [`report`]. `choose` may drop some of the rows with the most responses before they are measured.
+pub(crate) fn report_of_chosen(
+    description: &Description,
+    sides: &[&Scanned],
+    query: &Query,
+    executor: &Executor,
+    choose: &mut Choose<'_>,
 ) -> Result<Report, Error> {
     let coverages = sides.iter().map(|side| side.metadata.coverage);
     let coverage = coverages.reduce(Coverage::and).unwrap_or_default();
@@ -80,7 +92,8 @@ pub(crate) fn report(
         let is_wanted = |id: &str| description.wants(section, id);
         let shown = section.shown(is_wanted, coverage, &mut report);
         let mut ranking =
-            Ranking::new(executor, &blocks, section, &shown, query, groups, has_pages)?;
+            Ranking::new(executor, &blocks, section, &shown, query, groups, has_pages);
+        ranking.find_leaders(choose)?;
         if query.wide {
             ranking.give_each_group_every_key()?;
         }

@@ -21,7 +21,7 @@ const BYTES_PER_ROW: usize = 400;
 /// Past this many rows in all groups of a table, only the keys within the limit are filled in.
 const MAX_WIDE_CELLS: usize = 20_000;
 
-pub(super) struct Row {
+pub(crate) struct Row {
     /// The whole [`RowKey`].
     pub key: Vec<u8>,
     /// For each side, oldest first. Origins and pages are 0 until the row is measured.
@@ -29,6 +29,20 @@ pub(super) struct Row {
     /// On the newest side.
     pub top_origins: Vec<Sample>,
 }
+
+impl Row {
+    /// On the newest side.
+    pub fn responses(&self) -> u64 {
+        self.counts.last().map_or(0, |counts| counts.responses)
+    }
+
+    /// The key within its table.
+    pub fn own_key(&self) -> &[u8] {
+        RowKey::parse(&self.key).map_or(&[], |row| row.key)
+    }
+}
+
+pub(super) type Choose<'a> = dyn FnMut(&mut Vec<Row>) -> Result<(), Error> + 'a;
 
 /// One table of one group.
 #[derive(Default)]
@@ -74,7 +88,7 @@ impl<'a> Ranking<'a> {
         query: &'a Query,
         groups: &'a [Vec<u8>],
         has_pages: bool,
-    ) -> Result<Self, Error> {
+    ) -> Self {
         let pages = has_pages.then_some(0);
         let nothing = Counts {
             pages,
@@ -83,7 +97,7 @@ impl<'a> Ranking<'a> {
         let measures = Measure::ALL
             .into_iter()
             .filter(|it| it.of(nothing).is_some());
-        let mut this = Self {
+        Self {
             executor,
             sides,
             section,
@@ -102,22 +116,27 @@ impl<'a> Ranking<'a> {
             nothing: vec![nothing; sides.len()],
             denominators: HashMap::default(),
             tables: HashMap::default(),
-        };
-        let mut new = this.find_denominators()?;
+        }
+    }
+
+    pub fn find_leaders(&mut self, choose: &mut Choose<'_>) -> Result<(), Error> {
+        let mut new = self.find_denominators()?;
         let by_key = |row: &Row| {
             (
                 row.key.clone(),
-                this.unmeasured(row.key.clone(), row.counts.iter().map(|it| it.responses)),
+                self.unmeasured(row.key.clone(), row.counts.iter().map(|it| it.responses)),
             )
         };
-        this.denominators = new.iter().map(by_key).collect();
-        new.extend(this.next_rows(true)?);
+        self.denominators = new.iter().map(by_key).collect();
+        let mut largest = self.next_rows(true)?;
+        choose(&mut largest)?;
+        new.extend(largest);
         while !new.is_empty() {
-            this.measure(&mut new)?;
-            this.keep_leaders(new);
-            new = this.next_rows(false)?;
+            self.measure(&mut new)?;
+            self.keep_leaders(new);
+            new = self.next_rows(false)?;
         }
-        Ok(this)
+        Ok(())
     }
 
     /// For each side, the counts of a group's totals, or of a population in it.
@@ -205,7 +224,7 @@ impl<'a> Ranking<'a> {
 
     /// Adds a measured row to its table, or to the denominators.
     fn add(&mut self, row: Row) {
-        let own = RowKey::parse(&row.key).map_or(0, |row| row.key.len());
+        let own = row.own_key().len();
         match self.tables.get_mut(&row.key[..row.key.len() - own]) {
             Some(table) => table.rows.push(row),
             None => drop(self.denominators.insert(row.key.clone(), row)),

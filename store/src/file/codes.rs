@@ -17,6 +17,7 @@ const SPARSE: u8 = 2;
 const RUNS: u8 = 3;
 /// A field that fewer than one record in this many has is sparse.
 const SPARSE_BELOW: usize = 5;
+const LONG_RUN: usize = 64;
 
 /// A byte up to this is the code itself. The commonest values get these codes.
 const LAST_DIRECT: u16 = 252;
@@ -190,9 +191,22 @@ pub(super) fn encode_wide(listed: &[u16], codes: &[u16], records: usize) -> Vec<
     out
 }
 
+/// Whether the code seldom changes, as in a field that the input is sorted by. Runs are then much
+/// quicker to read than a byte for each record is to inflate.
+fn has_long_runs(listed: &[u16], codes: &[u16], records: usize) -> bool {
+    let changes = codes.iter().zip(codes.iter().skip(1));
+    let gaps = listed.iter().zip(listed.iter().skip(1));
+    let runs = changes.filter(|(a, b)| a != b).count()
+        + 2 * gaps.filter(|&(&a, &b)| a + 1 != b).count();
+    LONG_RUN * (runs + 1) < records
+}
+
 /// Like [`encode_wide`] in less space, for values in the order of [`commonest_first`].
 pub(super) fn encode_narrow(listed: &[u16], codes: &[u16], records: usize) -> Vec<u8> {
     let is_sparse = listed.len() * SPARSE_BELOW < records;
+    if !is_sparse && has_long_runs(listed, codes, records) {
+        return encode_wide(listed, codes, records);
+    }
     let mut out = vec![if is_sparse { SPARSE } else { DENSE }];
     if is_sparse {
         varint::write(&mut out, listed.len() as u64);
