@@ -22,7 +22,7 @@ PEER = (sys.executable, Path(__file__).with_name("crawl_peers.py"))
 ENGINES = ("clickhouse", "duckdb")
 RELEASE = "b6db196"
 # Each filter as headcount's options and as SQL.
-FILTERS = (([], "true"), (["--where", ":status=200"], "status = 200"))
+FILTERS = (((), "true"), (("--where", ":status=200"), "status = 200"))
 # Each command with the peers' job, and whether the rows of the two answers count the same thing.
 QUESTIONS = (
     ("top server", "top-server", True),
