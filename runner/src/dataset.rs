@@ -214,7 +214,12 @@ impl Dataset {
                 1 => storage.coverage(),
                 _ => storage.coverage().and(headers),
             };
-            plan.scan(storage, coverage, narrow, &executor.shared_by(storages.len()))
+            plan.scan(
+                storage,
+                coverage,
+                narrow,
+                &executor.shared_by(storages.len()),
+            )
         };
         let leaders = match &storages[..] {
             [only] => digests::report(&mut plan, query, only, &executor)?,

@@ -20,8 +20,8 @@ use crate::data::{Frame, Storage};
 use crate::executor::{Executor, lock};
 use crate::expression::Expression;
 use crate::plan::{Plan, Scanned};
-use crate::rank::Candidate;
 use crate::question::Subject;
+use crate::rank::Candidate;
 use crate::tabulation::Rows;
 use crate::{Error, Query, rank};
 

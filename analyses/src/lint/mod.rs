@@ -103,7 +103,10 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
             _ => fields.optional([input.field]),
         });
     let count = move |response: &Response<'_>, tally: &mut Tally| count_rule(rule, response, tally);
-    Part::new(fields, count).only_with(rule.subject())
+    // A rule about the request's time finds nothing without it, and many sources have none.
+    let mut names = rule.inputs.iter().map(|input| input.field);
+    let needed = names.find(|&name| name == ":time");
+    Part::new(fields, count).only_with(needed.unwrap_or(rule.subject()))
 }
 
 fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {

@@ -104,7 +104,10 @@ impl<const WORDS: usize> Masks<WORDS> {
         // Counting the values of each byte takes an eighth of the steps of counting each bit.
         let start = || vec![[0_u64; 256]; size_of::<Mask<WORDS>>()];
         let by_byte = executor.run(self.shards.into_iter(), start, |counts, shard| {
-            for mask in lock(&shard).iter().filter(|mask| mask.iter().any(|&it| it != 0)) {
+            for mask in lock(&shard)
+                .iter()
+                .filter(|mask| mask.iter().any(|&it| it != 0))
+            {
                 for (counts, word) in counts.as_chunks_mut::<8>().0.iter_mut().zip(mask) {
                     for (counts, byte) in counts.iter_mut().zip(word.to_le_bytes()) {
                         counts[usize::from(byte)] += 1;

@@ -7,6 +7,8 @@
 mod tests;
 mod token;
 
+use headcount_fields::syntax::every;
+
 use self::token::is_token_like;
 
 const HIDDEN: &[u8] = "…".as_bytes();
@@ -40,7 +42,10 @@ pub(crate) fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
 /// Masks the word that `text` begins with, and any value that it introduces. Returns the rest.
 fn mask_next_word<'a>(text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
     let (word, rest) = split_before(text, ends_word);
-    let (label, after_label) = split_before(word, |byte| byte == b':');
+    // Most words have none of the bytes that the next two tests search for.
+    let is_plain = every(word, |byte| (byte != b':') & !is_path_mark(byte));
+    let marked = if is_plain { &[] } else { word };
+    let (label, after_label) = split_before(marked, |byte| byte == b':');
     if !after_label.is_empty() && ends_with_any(label, &["cookie", "cookie2"]) {
         // A cookie's line has run into another field. Its attributes may hide more cookies.
         let (name, value) = split_before(&text[label.len() + 1..], |byte| byte == b'=');
@@ -52,7 +57,7 @@ fn mask_next_word<'a>(text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
             return &[];
         }
     }
-    if is_locator(word) {
+    if is_locator(marked) {
         // A path or a query may hold most of the bytes that end other words.
         let (locator, _) = split_before(text, |byte| byte <= b' ' || b"\"<>".contains(&byte));
         let locator = locator.strip_suffix(b",").unwrap_or(locator);
@@ -161,7 +166,7 @@ fn mask_word(word: &[u8], shown: &mut Vec<u8>) -> bool {
         return true;
     }
     let (mut start, mut end) = (0, word.len());
-    if word.len() <= LONGEST && !word.iter().any(|byte| b"@%+".contains(byte)) {
+    if word.len() <= LONGEST && every(word, |byte| !matches!(byte, b'@' | b'%' | b'+')) {
         let parts = word.split_inclusive(|byte| b"-_./:".contains(byte));
         let parts = parts.take_while(|part| token::is_word(&part[..part.len() - 1]));
         start = parts.map(<[u8]>::len).sum();

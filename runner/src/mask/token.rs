@@ -2,6 +2,8 @@
 
 use std::net::Ipv4Addr;
 
+use headcount_fields::syntax::every;
+
 const LONGEST_WORD: usize = 96;
 /// The longest run of letters and digits that may be words written together.
 const LONGEST_PART: usize = 32;
@@ -83,10 +85,9 @@ pub(super) fn is_token_like(word: &[u8]) -> bool {
             .strip_prefix(b"v20")
             .filter(|rest| rest.len() == 6)
             .unwrap_or(part);
-        let own = odd_pairs(part);
-        if is_random_part(part, own) {
+        let Some(own) = odd_pairs_unless_random(part) else {
             return true;
-        }
+        };
         odd += own;
         pairs += part.len().saturating_sub(1);
     }
@@ -100,19 +101,22 @@ pub(super) fn is_word(text: &[u8]) -> bool {
     is_written && text.len() <= 16 && odd_pairs(text) * 6 <= text.len()
 }
 
-/// `part` is all letters and digits, and has `odd` [odd pairs](odd_pairs).
-fn is_random_part(part: &[u8], odd: usize) -> bool {
+/// The [odd pairs](odd_pairs) of a run of letters and digits, or `None` if it is a token by itself.
+fn odd_pairs_unless_random(part: &[u8]) -> Option<usize> {
     if part.len() < 8 {
-        return false;
+        return Some(odd_pairs(part));
     }
-    if part.iter().all(u8::is_ascii_digit) {
-        return part.len() > LONGEST_NUMBER && !is_round_number(part);
+    if every(part, |byte| byte.is_ascii_digit()) {
+        return (part.len() <= LONGEST_NUMBER || is_round_number(part)).then_some(0);
     }
+    if part.len() > LONGEST_PART || every(part, |byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let odd = odd_pairs(part);
     let is_long_with_digits = part.len() > 12 && part.iter().any(u8::is_ascii_digit);
-    part.len() > LONGEST_PART
-        || part.iter().all(u8::is_ascii_hexdigit)
-        || odd >= 5
-        || odd == 4 && ((10..=12).contains(&part.len()) || is_long_with_digits)
+    let is_random =
+        odd >= 5 || odd == 4 && ((10..=12).contains(&part.len()) || is_long_with_digits);
+    (!is_random).then_some(odd)
 }
 
 /// How many neighbours in a run of letters and digits a person would seldom write.

@@ -15,8 +15,8 @@ use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
 pub(crate) use self::notes::note_on_failures;
-use self::rows::{Choose, Ranking};
 pub(crate) use self::rows::Row as Candidate;
+use self::rows::{Choose, Ranking};
 use crate::count::block::CountedBlock;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
 use crate::count::{Blocks, ChosenRows, details};

@@ -196,8 +196,8 @@ pub(super) fn encode_wide(listed: &[u16], codes: &[u16], records: usize) -> Vec<
 fn has_long_runs(listed: &[u16], codes: &[u16], records: usize) -> bool {
     let changes = codes.iter().zip(codes.iter().skip(1));
     let gaps = listed.iter().zip(listed.iter().skip(1));
-    let runs = changes.filter(|(a, b)| a != b).count()
-        + 2 * gaps.filter(|&(&a, &b)| a + 1 != b).count();
+    let runs =
+        changes.filter(|(a, b)| a != b).count() + 2 * gaps.filter(|&(&a, &b)| a + 1 != b).count();
     LONG_RUN * (runs + 1) < records
 }
 
