@@ -110,20 +110,10 @@ impl<'a> Cells<'a> {
     }
 
     /// A cell's value, unless it is NULL. `buffer` holds it if it has escapes.
-    #[inline]
+    #[inline(always)]
     pub fn value<'b>(&'b self, column: usize, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
         let span = self.span(column)?;
-        let (first, last) = (span.start / LANE, span.end / LANE);
-        let from_start = self.backslashes[first] >> (span.start % LANE);
-        let has_escape = if first == last {
-            (from_start.trailing_zeros() as usize) < span.len()
-        } else {
-            from_start != 0
-                || self.backslashes[first + 1..last]
-                    .iter()
-                    .any(|&bits| bits != 0)
-                || (self.backslashes[last].trailing_zeros() as usize) < span.end % LANE
-        };
+        let has_escape = self.has_backslash(&span);
         let raw = &self.row[span];
         Some(if has_escape {
             unescape(raw, buffer)
@@ -132,7 +122,18 @@ impl<'a> Cells<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has_backslash(&self, span: &std::ops::Range<usize>) -> bool {
+        // Most cells are shorter than a lane, and where they cross into the next is unpredictable.
+        let first = span.start / LANE;
+        let next = self.backslashes.get(first + 1).copied().unwrap_or(0);
+        let bits = u128::from(next) << LANE | u128::from(self.backslashes[first]);
+        let clear = ((bits >> (span.start % LANE)) as u64).trailing_zeros() as usize;
+        clear < span.len()
+            && (clear < LANE || memchr::memchr(b'\\', &self.row[span.clone()]).is_some())
+    }
+
+    #[inline(always)]
     fn span(&self, column: usize) -> Option<std::ops::Range<usize>> {
         let &[start, next] = self.starts.get(column..)?.first_chunk()?;
         let (start, end) = (start as usize, next as usize - 1);
