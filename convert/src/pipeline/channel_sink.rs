@@ -143,6 +143,7 @@ impl Sink for ChannelSink {
         let shared = Arc::clone(&self.shared);
         let job = move || {
             parse(&mut parsed);
+            parsed.batch.trim();
             if observing {
                 observe(&mut parsed);
             }

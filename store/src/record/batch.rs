@@ -47,7 +47,20 @@ impl Batch {
 
     /// Makes room for about this many more bytes of records.
     pub fn reserve(&mut self, bytes: usize) {
+        if self.bytes.is_empty() && self.bytes.capacity() < bytes {
+            // Growing would copy the whole of the old memory, and double it.
+            self.bytes = Vec::new();
+        }
         self.bytes.reserve(bytes);
+    }
+
+    /// Gives back the room that the records do not need, if it is much. Otherwise a batch that is
+    /// used again would stay as large as it ever was.
+    pub fn trim(&mut self) {
+        let enough = self.bytes.len() + self.bytes.len() / 8;
+        if self.bytes.capacity() > enough + self.bytes.len() / 8 {
+            self.bytes.shrink_to(enough);
+        }
     }
 
     /// Begins a record, with `:url`, `:origin` and `:status`. `status` is `None` if the source has
