@@ -1,43 +1,6 @@
 use bincode::{Decode, Encode};
 
-use crate::{Fact, Record};
-
-/// The headers that have a column of their own in the HTTP Archive's dump, in column order.
-pub const DUMP_HEADERS: [&str; 21] = [
-    "accept-ranges",
-    "age",
-    "cache-control",
-    "connection",
-    "content-encoding",
-    "content-language",
-    "content-length",
-    "content-location",
-    "content-type",
-    "date",
-    "etag",
-    "expires",
-    "keep-alive",
-    "last-modified",
-    "location",
-    "pragma",
-    "server",
-    "transfer-encoding",
-    "vary",
-    "via",
-    "x-powered-by",
-];
-
-/// What a capture's own entries say of whether it has cookies. Later variants outweigh earlier ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CookieEvidence {
-    /// Nothing either way.
-    #[default]
-    None,
-    /// A sanitiser has been at it, or its producer leaves cookies out by default.
-    Removed,
-    /// It has a real cookie header.
-    Shown,
-}
+use crate::{CookieEvidence, DUMP_HEADERS, Fact, Record};
 
 /// A set of fields as bits. Each fact has its own, and `set-cookie` has that of `:url`, which is
 /// always captured and so needs none.

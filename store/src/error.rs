@@ -1,4 +1,4 @@
-use crate::{FORMAT_VERSION, MAX_RECORD_BYTES};
+use crate::FORMAT_VERSION;
 
 /// Why a header file cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -58,8 +58,3 @@ impl Damage {
         Error::Damaged { offset, cause }
     }
 }
-
-/// A response's URL and headers together pass [`MAX_RECORD_BYTES`].
-#[derive(Debug, thiserror::Error)]
-#[error("the URL and headers of one response pass the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
-pub struct RecordTooLarge;

@@ -36,9 +36,9 @@ mod spool;
 pub mod varint;
 
 pub use caveat::Caveat;
-pub use coverage::{CookieEvidence, Coverage, DUMP_HEADERS};
+pub use coverage::Coverage;
 pub use dictionary::{Dictionary, is_same};
-pub use error::{Damage, Error, RecordTooLarge};
+pub use error::{Damage, Error};
 pub use file::{
     Block, Cell, Codes, EncodedBlock, Entity, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
     MAX_BLOCK_RECORDS, NameCursor, NameTable, Numbered, Numbering, SCHEME, Shapes, Values, Writer,
@@ -53,7 +53,7 @@ pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use panics::{catch_panic, is_catching_panics};
 pub use progress::{NoProgress, Progress, Unit};
 pub use record::{
-    Batch, CommonName, Fact, Line, MAX_RECORD_BYTES, Origin, Record, RecordBuilder, is_token,
-    kind_of_mime, mime_essence, normal_version,
+    Batch, CommonName, CookieEvidence, DUMP_HEADERS, Fact, Line, MAX_RECORD_BYTES, Origin, Record,
+    RecordBuilder, RecordTooLarge, is_token, kind_of_mime, mime_essence, normal_version,
 };
 pub use spool::{Chunk, Spool};

@@ -7,6 +7,7 @@
 mod comparison;
 mod condition;
 mod decimal;
+mod dimension;
 mod evaluate;
 mod evaluated;
 mod findings;
@@ -23,6 +24,7 @@ use regex::bytes::Regex;
 
 pub(crate) use self::condition::{Condition, keep_passing};
 pub(crate) use self::decimal::Decimal;
+pub(crate) use self::dimension::Dimension;
 pub(crate) use self::evaluated::Evaluated;
 pub(crate) use self::literal::number_or_time;
 pub(crate) use self::numbers::Numbers;
@@ -64,26 +66,6 @@ pub(crate) enum Operator {
     Minus,
     Times,
     Over,
-}
-
-/// What an expression's numbers measure.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Dimension {
-    Seconds,
-    Bytes,
-    /// A Unix time.
-    Time,
-}
-
-impl Dimension {
-    /// The unit that a report shows.
-    pub fn unit(self) -> Option<&'static str> {
-        match self {
-            Self::Seconds => Some("seconds"),
-            Self::Bytes => Some("bytes"),
-            Self::Time => None,
-        }
-    }
 }
 
 impl Expression {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use super::values::{MALFORMED, bounded};
+use super::decode::{MALFORMED, bounded};
 use crate::error::Damage;
 use crate::varint;
 

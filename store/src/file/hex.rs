@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::MAX_BLOCK_BYTES;
-use super::values::{MALFORMED, bounded};
+use super::decode::{MALFORMED, bounded};
 use crate::error::Damage;
 use crate::varint;
 

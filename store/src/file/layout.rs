@@ -3,6 +3,7 @@
 use bincode::config::Config;
 use bincode::{Decode, Encode};
 
+use super::FORMAT_VERSION;
 use crate::error::Damage;
 use crate::gzip::member;
 use crate::metadata::version_1::MetadataV1;
@@ -10,8 +11,6 @@ use crate::{MAX_RECORD_BYTES, Metadata};
 
 /// What a header file begins with, once unzipped.
 pub const MAGIC: &[u8; 12] = b"\x89headcount\r\n";
-/// The version of the format that this release writes.
-pub const FORMAT_VERSION: u32 = 2;
 /// The most records in one block. A code for each, and one for "absent", fit in 16 bits.
 pub const MAX_BLOCK_RECORDS: usize = u16::MAX as usize;
 /// The most that the records of one block may take in a [`Batch`](crate::Batch).

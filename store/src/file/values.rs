@@ -1,11 +1,10 @@
 //! A column's dictionary: its distinct values, and their bytes in a file.
 
+use super::decode::{MALFORMED, bounded};
 use super::hex::{self, Packed};
 use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, date};
 use crate::error::Damage;
 use crate::varint;
-
-pub(super) const MALFORMED: Damage = Damage("a column cannot be decoded");
 
 /// The first byte of a dictionary whose values may be in any order.
 const TYPED: u8 = 0;
@@ -246,13 +245,4 @@ pub(super) fn shared_prefix(a: &[u8], b: &[u8]) -> usize {
     }
     let bytes = a[whole..].iter().zip(&b[whole..]);
     whole + bytes.take_while(|(a, b)| a == b).count()
-}
-
-/// Takes a varint that is no larger than `most`.
-#[inline]
-pub(super) fn bounded(input: &mut &[u8], most: usize) -> Result<usize, Damage> {
-    match varint::read(input) {
-        Some(number) if number <= most as u64 => Ok(number as usize),
-        _ => Err(MALFORMED),
-    }
 }

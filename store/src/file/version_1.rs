@@ -3,9 +3,9 @@
 use bincode::{Decode, Encode};
 
 use super::assemble::{Column, TOO_LARGE, assemble};
+use super::decode::{MALFORMED, bounded};
 use super::layout::{MAX_PAYLOAD, Tagged};
 use super::members::Members;
-use super::values::{MALFORMED, bounded};
 use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, Shapes, Values};
 use crate::error::Damage;
 use crate::{Batch, Error};

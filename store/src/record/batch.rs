@@ -1,6 +1,6 @@
+use super::Fact;
 use super::names::{FIRST_COMMON, NUMBERED};
-use super::{Fact, Origin, RecordBuilder};
-use crate::{Caveat, CookieEvidence};
+use crate::Caveat;
 
 /// An entry is a tag, the value's length in 23 bits, a bit for a value that the source cut short,
 /// and the value. The tag is the number of a name in [`NUMBERED`], or else this, and then the name's
@@ -8,6 +8,18 @@ use crate::{Caveat, CookieEvidence};
 pub(crate) const NAMED: u8 = u8::MAX;
 pub(super) const TRUNCATED: u32 = 1 << 31;
 pub(super) const ENTRY_HEAD: usize = 4;
+
+/// What a capture's own entries say of whether it has cookies. Later variants outweigh earlier ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CookieEvidence {
+    /// Nothing either way.
+    #[default]
+    None,
+    /// A sanitiser has been at it, or its producer leaves cookies out by default.
+    Removed,
+    /// It has a real cookie header.
+    Shown,
+}
 
 /// Records in order, packed into one buffer, and the entries that were skipped among them.
 #[derive(Clone, Debug, Default)]
@@ -61,46 +73,6 @@ impl Batch {
         if self.bytes.capacity() > enough + self.bytes.len() / 8 {
             self.bytes.shrink_to(enough);
         }
-    }
-
-    /// Begins a record, with `:url`, `:origin` and `:status`. `status` is `None` if the source has
-    /// none. An entry with no `http` or `https` URL, or with a status outside 100 to 999, is
-    /// counted as skipped instead.
-    pub fn start(&mut self, url: &[u8], status: Option<i64>) -> Option<RecordBuilder<'_>> {
-        let Some(origin) = Origin::of(url.trim_ascii()) else {
-            self.skip("no http or https URL");
-            return None;
-        };
-        if status.is_some_and(|status| !(100..=999).contains(&status)) {
-            self.skip("status outside 100 to 999");
-            return None;
-        }
-        let mut record = RecordBuilder::new(self);
-        record.url(origin);
-        if let Some(status) = status {
-            record.number(Fact::Status, status);
-        }
-        Some(record)
-    }
-
-    /// Begins a record as a copy of another, to which more can be added.
-    pub fn start_copy(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
-        let mut record = RecordBuilder::new(self);
-        for (fact, value) in original.facts() {
-            record.fact(fact, value);
-        }
-        for line in original.lines() {
-            record.line(line);
-        }
-        record
-    }
-
-    /// Like [`start_copy`](Self::start_copy), and much faster, for a record that needs no more
-    /// redaction than it has had.
-    pub fn resume(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
-        let mut record = RecordBuilder::new(self);
-        record.append(original);
-        record
     }
 
     /// Counts a caveat. If the batch is split, it goes with the record before it.
@@ -195,26 +167,6 @@ impl Batch {
 
     pub(crate) fn keeps_secrets(&self) -> bool {
         self.keep_secrets
-    }
-
-    /// The bytes that these records would have had if secrets had not been kept.
-    pub(crate) fn redacted(&self) -> Self {
-        let mut redacted = Self::default();
-        redacted.reserve(self.bytes.len());
-        for record in self.iter() {
-            let mut copy = RecordBuilder::new(&mut redacted);
-            for (number, line) in record.entries() {
-                match number.checked_sub(Fact::ALL.len()) {
-                    None => copy.fact(Fact::ALL[number], line.value),
-                    Some(header) if number < FIRST_COMMON => {
-                        copy.dump_header(header, line.value, line.truncated);
-                    }
-                    Some(_) => copy.line(line),
-                }
-            }
-            copy.finish().expect("redaction adds no bytes");
-        }
-        redacted
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

@@ -1,10 +1,78 @@
 use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
+use super::names::FIRST_COMMON;
 use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials, embedded};
 use super::{kind_of_mime, mime_essence, normal_version};
-use crate::{CookieEvidence, DUMP_HEADERS, RecordTooLarge, trim_blanks};
+use crate::{CookieEvidence, DUMP_HEADERS, trim_blanks};
 
 /// The most that one record may take: its names and values, and up to 8 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
+
+/// A response's URL and headers together pass [`MAX_RECORD_BYTES`].
+#[derive(Debug, thiserror::Error)]
+#[error("the URL and headers of one response pass the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
+pub struct RecordTooLarge;
+
+impl Batch {
+    /// Begins a record, with `:url`, `:origin` and `:status`. `status` is `None` if the source has
+    /// none. An entry with no `http` or `https` URL, or with a status outside 100 to 999, is
+    /// counted as skipped instead.
+    pub fn start(&mut self, url: &[u8], status: Option<i64>) -> Option<RecordBuilder<'_>> {
+        let Some(origin) = Origin::of(url.trim_ascii()) else {
+            self.skip("no http or https URL");
+            return None;
+        };
+        if status.is_some_and(|status| !(100..=999).contains(&status)) {
+            self.skip("status outside 100 to 999");
+            return None;
+        }
+        let mut record = RecordBuilder::new(self);
+        record.url(origin);
+        if let Some(status) = status {
+            record.number(Fact::Status, status);
+        }
+        Some(record)
+    }
+
+    /// Begins a record as a copy of another, to which more can be added.
+    pub fn start_copy(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
+        let mut record = RecordBuilder::new(self);
+        for (fact, value) in original.facts() {
+            record.fact(fact, value);
+        }
+        for line in original.lines() {
+            record.line(line);
+        }
+        record
+    }
+
+    /// Like [`start_copy`](Self::start_copy), and much faster, for a record that needs no more
+    /// redaction than it has had.
+    pub fn resume(&mut self, original: Record<'_>) -> RecordBuilder<'_> {
+        let mut record = RecordBuilder::new(self);
+        record.append(original);
+        record
+    }
+
+    /// The bytes that these records would have had if secrets had not been kept.
+    pub(crate) fn redacted(&self) -> Self {
+        let mut redacted = Self::default();
+        redacted.reserve(self.bytes.len());
+        for record in self.iter() {
+            let mut copy = RecordBuilder::new(&mut redacted);
+            for (number, line) in record.entries() {
+                match number.checked_sub(Fact::ALL.len()) {
+                    None => copy.fact(Fact::ALL[number], line.value),
+                    Some(header) if number < FIRST_COMMON => {
+                        copy.dump_header(header, line.value, line.truncated);
+                    }
+                    Some(_) => copy.line(line),
+                }
+            }
+            copy.finish().expect("redaction adds no bytes");
+        }
+        redacted
+    }
+}
 
 /// A record being added to a [`Batch`]. Dropping it without [`finish`](Self::finish) discards it.
 #[derive(Debug)]

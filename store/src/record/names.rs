@@ -2,7 +2,31 @@
 //! copying, checking and hashing them saves much.
 
 use super::Fact;
-use crate::DUMP_HEADERS;
+
+/// The headers that have a column of their own in the HTTP Archive's dump, in column order.
+pub const DUMP_HEADERS: [&str; 21] = [
+    "accept-ranges",
+    "age",
+    "cache-control",
+    "connection",
+    "content-encoding",
+    "content-language",
+    "content-length",
+    "content-location",
+    "content-type",
+    "date",
+    "etag",
+    "expires",
+    "keep-alive",
+    "last-modified",
+    "location",
+    "pragma",
+    "server",
+    "transfer-encoding",
+    "vary",
+    "via",
+    "x-powered-by",
+];
 
 /// A batch numbers the facts, then the columns of a dump, and then [`COMMON`] from here.
 pub(super) const FIRST_COMMON: usize = Fact::ALL.len() + DUMP_HEADERS.len();

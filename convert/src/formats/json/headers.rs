@@ -16,10 +16,10 @@ pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
 
 /// One `{"name", "value"}`. Most of the text is these, and a derived reader would check that each
 /// of their keys is UTF-8.
-struct Member<'a, V>(Pair<'a>, PhantomData<V>);
+struct NameAndValue<'a, V>(Pair<'a>, PhantomData<V>);
 
 impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> DeserializeSeed<'de>
-    for &mut Member<'a, V>
+    for &mut NameAndValue<'a, V>
 {
     type Value = ();
 
@@ -29,7 +29,7 @@ impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> DeserializeSeed<'de>
     }
 }
 
-impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for &mut Member<'a, V> {
+impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for &mut NameAndValue<'a, V> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -119,7 +119,7 @@ impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for Headers
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         self.0.reserve(20);
-        let mut member = Member::<V>(Pair::default(), PhantomData);
+        let mut member = NameAndValue::<V>(Pair::default(), PhantomData);
         while list.next_element_seed(&mut member)?.is_some() {
             if self.0.len() == MAX_HEADERS {
                 return Err(A::Error::custom(RecordTooLarge));
