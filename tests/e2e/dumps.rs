@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::support::{Folder, ROOT, SAMPLE, sample_text, stderr};
+use crate::support::{Folder, SAMPLE, sample_text, stderr};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -230,13 +230,4 @@ fn a_damaged_header_file_is_an_error_and_can_be_salvaged() {
         1,
         &["flipped.gz", "damaged at byte"],
     );
-}
-
-/// These files are never made again. A new format version adds one.
-#[test]
-fn files_of_every_format_version_open_whole() {
-    let (folder, file) = (Folder::new(), format!("{ROOT}/tests/formats/version-1"));
-    let expected = std::fs::read_to_string(format!("{file}.jsonl")).unwrap();
-    assert_eq!(folder.ok(&["cat", &format!("{file}.gz")]), expected);
-    assert_eq!(folder.info(&format!("{file}.gz"))["format_version"], 1);
 }

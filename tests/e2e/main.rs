@@ -31,4 +31,5 @@ mod outputs;
 mod questions;
 mod security;
 mod shared_data;
+mod stored_formats;
 mod support;

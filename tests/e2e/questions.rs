@@ -34,6 +34,19 @@ fn a_header_that_nobody_sent_is_said_so_with_near_names() {
     assert!(!filtered["notes"].to_string().contains("No response has"));
 }
 
+#[test]
+fn cat_suggests_a_name_for_a_mistyped_filter() {
+    let folder = Folder::new();
+    folder.ok(&["convert", "-o", SAMPLE, "all.gz"]);
+    for file in [SAMPLE, "all.gz"] {
+        let mut cat = folder.command(&["cat", file, "--where", "servr=nginx"]);
+        let output = cat.output().unwrap();
+        let said = crate::support::stderr(&output);
+        assert!(output.stdout.is_empty());
+        assert!(said.contains("named servr. Did you mean server?"), "{said}");
+    }
+}
+
 fn notes(folder: &Folder, args: &[&str]) -> String {
     folder.report(args)["notes"].to_string()
 }

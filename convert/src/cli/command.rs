@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use headcount_console::{Failure, tell};
 use headcount_report::grouped;
-use headcount_store::HeaderFile;
+use headcount_store::{FORMAT_VERSION, HeaderFile};
 
 use super::args::ReadArgs;
 use super::failure::failure_writing;
@@ -72,6 +72,7 @@ impl ConvertArgs {
                 path.display(),
                 started.elapsed().as_secs_f64(),
             ));
+            note_on_upgrade(&summary).iter().for_each(tell);
         }
         if !self.read.quiet || !summary.metadata.losses.is_empty() {
             notes(&summary.metadata).iter().for_each(tell);
@@ -109,6 +110,23 @@ impl ConvertArgs {
             Vec::from_iter(quoted).join(" ")
         )))
     }
+}
+
+/// Says which inputs had an earlier format version, if any did.
+fn note_on_upgrade(summary: &Summary) -> Option<String> {
+    let files = summary
+        .inputs
+        .iter()
+        .filter_map(|it| it.input.regular_file());
+    let is_old = |path: &&Path| HeaderFile::version_at(path).is_some_and(|it| it < FORMAT_VERSION);
+    let which = match Vec::from_iter(files.filter(is_old))[..] {
+        [] => return None,
+        [only] => only.display().to_string(),
+        ref all => format!("{} header files", grouped(all.len() as u64)),
+    };
+    Some(format!(
+        "Upgraded {which} to format version {FORMAT_VERSION}, which headcount 0.1.0 cannot read."
+    ))
 }
 
 /// The inputs, and the output that follows them. As two arguments, clap would take a lone path for
