@@ -8,7 +8,8 @@ use crate::style::{Out, Style};
 use crate::{csv, html, json, markdown, terminal};
 
 /// What a report is drawn as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Format {
     /// Aligned tables for a terminal
     #[default]
@@ -18,7 +19,7 @@ pub enum Format {
     /// One table for a spreadsheet or pandas
     Csv,
     /// Tables for an issue or an article
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "clap", value(alias = "md"))]
     Markdown,
     /// One page that works offline
     Html,

@@ -22,7 +22,8 @@ pub struct Catalogue {
 }
 
 /// What a [`Catalogue`] is drawn as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum CatalogueFormat {
     /// One line for each
     #[default]
@@ -30,7 +31,7 @@ pub enum CatalogueFormat {
     /// One object
     Json,
     /// The page of the manual
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "clap", value(alias = "md"))]
     Markdown,
 }
 
