@@ -271,7 +271,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     command.add_argument("--limit", type=int)
     command.add_argument("--sort")
     command.add_argument("--wide", action="store_true")
-    command.add_argument("--memory")
+    # The binary's own default is half of what is available, which tasks would each take.
+    command.add_argument("--memory", default="1GB")
     command.add_argument("--threads")
     command.add_argument("-q", "--quiet", action="store_true")
     split = words.index("--") if "--" in words else len(words)
