@@ -1,5 +1,8 @@
 //! The interface that analyses are written against.
 
+mod library;
+mod per_value;
+
 use std::ops::ControlFlow;
 
 use headcount_runner::report::{Percentiles, Report};
