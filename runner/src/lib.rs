@@ -102,3 +102,8 @@ pub use try_out::try_out;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/writing-an-analysis.md")]
 struct Guide;
+
+/// Compiles and runs the code in the library's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;
