@@ -1,8 +1,10 @@
-//! Inflates a gzip file as a stream.
+//! Unzips a stream of gzip members. On a dump this is the step that no other core can help with,
+//! and sirocco takes about two thirds of the time of zlib-rs for it.
 
 use std::io::{self, BufRead, Read};
 
-use flate2::bufread::GzDecoder;
+use sirocco::Format;
+use sirocco::inflate::Reader;
 
 /// Whether these are the first bytes of a gzip file.
 pub fn begins(start: &[u8]) -> bool {
@@ -12,14 +14,14 @@ pub fn begins(start: &[u8]) -> bool {
 /// Inflates any number of members, one after another.
 pub struct Decoder<R> {
     /// `None` after the last member.
-    member: Option<GzDecoder<R>>,
+    member: Option<Reader<R>>,
 }
 
 impl<R: BufRead> Decoder<R> {
     /// A decoder of the members in `compressed`.
     pub fn new(compressed: R) -> Self {
         Self {
-            member: Some(GzDecoder::new(compressed)),
+            member: Some(Reader::new(Format::Gzip, compressed)),
         }
     }
 }
@@ -36,8 +38,8 @@ impl<R: BufRead> Read for Decoder<R> {
                 .member
                 .take()
                 .filter(|_| has_more)
-                .map(GzDecoder::into_inner);
-            self.member = rest.map(GzDecoder::new);
+                .map(Reader::into_inner);
+            self.member = rest.map(|rest| Reader::new(Format::Gzip, rest));
         }
         Ok(0)
     }
