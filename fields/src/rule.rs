@@ -6,7 +6,8 @@ use crate::{Fault, Faults, Finding, LONGEST_JUDGED};
 /// A check that is a function of the fields that it declares, and of nothing else. It therefore
 /// needs to run only once for each distinct combination of their [`Value`]s.
 ///
-/// A caller must not run it where the source did not capture one of those fields, or cut one short.
+/// A caller must not run it where the source cut one of those fields short, or did not capture one
+/// that is not optional.
 #[derive(Debug)]
 pub struct Rule {
     /// What it reads. The first is its subject: the rule is silent on a response without that field.
@@ -67,6 +68,8 @@ pub struct Input {
     /// Whether the rule concludes from what the field's list lacks. It would then be wrong on a
     /// source that keeps only one of a header's lines.
     pub needs_every_line: bool,
+    /// Whether the rule is still right, though it finds less, on a source that lacks the field.
+    pub is_optional: bool,
 }
 
 /// How much of a field a rule sees. The less it is, the fewer combinations there are.
@@ -125,7 +128,13 @@ impl Input {
             field,
             reading,
             needs_every_line: false,
+            is_optional: false,
         }
+    }
+
+    pub(crate) const fn optional(mut self) -> Self {
+        self.is_optional = true;
+        self
     }
 
     pub(crate) const fn with_every_line(mut self) -> Self {

@@ -1,6 +1,6 @@
 //! The reports that read every field, against counts made with regular expressions.
 
-use crate::support::{Folder, counts, row, shared, table};
+use crate::support::{Folder, counts, items, row, shared, table};
 
 #[test]
 #[ignore = "reads ../shared"]
@@ -16,7 +16,6 @@ fn the_real_dump_gives_the_independent_counts() {
         (&names, "summary", "unregistered", [5918, 587, 75]),
         (&names, "summary", "deprecated", [1439, 301, 39]),
         (&names, "summary", "obsoleted", [1568, 351, 38]),
-        (&names, "summary", "invalid", [1, 1, 1]),
         (&names, "misspelt", "exires", [33, 1, 1]),
         (&names, "scrambled", "cneonction", [65, 5, 1]),
         (
@@ -30,6 +29,8 @@ fn the_real_dump_gives_the_independent_counts() {
     ] {
         assert_eq!(counts(row(table(report, id), key)), expected, "{id} {key}");
     }
+    // The one name that is no token is a status line, which the capture took for a name.
+    assert!(items(&table(&names, "invalid")["rows"]).is_empty());
     assert_eq!(counts(&table(&values, "etag")["of"]), [3207, 277, 61]);
     assert_eq!(row(table(&structured, "fields"), "date")["sum"], 280_656);
 }

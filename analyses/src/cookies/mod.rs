@@ -11,6 +11,7 @@ use headcount_fields::Faults;
 use headcount_fields::freshness::first_date;
 use headcount_fields::headers::set_cookie::Cookie;
 use headcount_fields::rules::cookies::check_sender;
+use headcount_fields::rules::dates::EARLIEST_CAPTURE;
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 
 use self::tables::{ALL, LIFETIME_PERCENTILES, OUTCOME, SENDERS, SIZES};
@@ -127,7 +128,8 @@ fn now(response: &Response) -> Option<i64> {
     let date = response
         .field("date")
         .cached(|date| first_date(date.raw()?));
-    date.or_else(|| response.field(":time").number())
+    let time = || response.field(":time").number();
+    date.or_else(|| time().filter(|&time| time >= EARLIEST_CAPTURE))
 }
 
 fn count_sender(party: Field<'_>, cookies: usize, tally: &mut Tally) {

@@ -52,7 +52,8 @@ fn of_header(header: &Header) -> Table {
 }
 
 fn of_rule(rule: &Rule) -> Table {
-    let fields = Vec::from_iter(rule.inputs.iter().map(|input| input.field));
+    let needed = rule.inputs.iter().filter(|input| !input.is_optional);
+    let fields = Vec::from_iter(needed.map(|input| input.field));
     let written =
         |&field: &&'static str| Header::named(field.as_bytes()).map_or(field, Header::written);
     let title = Vec::from_iter(fields.iter().map(written)).join(" with ");

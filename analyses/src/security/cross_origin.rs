@@ -83,7 +83,7 @@ const CORS: &TableDef = &TableDef::new("cors", "CORS")
         ),
         RowDef::keyed("null", allow_origin::NULL),
         RowDef::keyed("empty", allow_origin::EMPTY),
-        RowDef::keyed("several-origins", allow_origin::INVALID),
+        RowDef::keyed("several-origins", allow_origin::SEVERAL_VALUES),
         RowDef::keyed("not-an-origin", allow_origin::INVALID),
         RowDef::keyed("wildcard-with-credentials", CREDENTIALS_WITH_STAR),
         RowDef::keyed("null-with-credentials", NULL_WITH_CREDENTIALS),

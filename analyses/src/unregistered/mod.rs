@@ -45,7 +45,7 @@ impl Analyse for Unregistered {
     }
 
     fn revision(&self) -> u32 {
-        2
+        3
     }
 
     fn tables(&self) -> Vec<Table> {

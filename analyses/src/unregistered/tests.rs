@@ -103,11 +103,15 @@ fn servers() {
 
 #[test]
 fn a_stray_line_taken_for_a_name_is_masked() {
-    let response = [("id=42; expires=Sun, 21-Jan-2018 11", "")];
-    assert_keys(
-        &Unregistered,
-        "invalid",
-        &response,
-        &["id=…; expires=sun, 21-jan-2018 11"],
-    );
+    let response = [("request 0f8fad5bd9cb469f", "")];
+    assert_keys(&Unregistered, "invalid", &response, &["request …"]);
+}
+
+#[test]
+fn a_line_that_the_capture_took_for_a_name_is_in_no_row() {
+    let response = [
+        ("id=42; expires=Sun, 21-Jan-2018 11", ""),
+        ("HTTP/1.1 200 OK", ""),
+    ];
+    assert_keys(&Unregistered, "invalid", &response, &[]);
 }

@@ -83,13 +83,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The kind of a lower-case name, unless it is registered and current.
+    /// The kind of a lower-case name, unless it is registered and current, or a capture's error.
     pub fn of(name: &[u8]) -> Option<Self> {
         let found = registry::FIELDS.binary_search_by_key(&name, |(known, _)| known.as_bytes());
         match found.map(|index| registry::FIELDS[index].1) {
             Ok(Status::Permanent | Status::Provisional) => None,
             Ok(Status::Deprecated) => Some(Self::Deprecated),
             Ok(Status::Obsoleted) => Some(Self::Obsoleted),
+            // Some tools record a status line as a name, or a cookie up to the colon in its date.
+            Err(_) if name.starts_with(b"http/") || name.contains(&b'=') => None,
             Err(_) if !is_token(name) => Some(Self::Invalid),
             Err(_) => (lookalikes::scrambled(name).map(Self::Scrambled))
                 .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt))
@@ -112,10 +114,7 @@ impl Kind {
 /// The findings of a lower-case name. A retired header has one of its own.
 pub fn check(name: &[u8]) -> impl Iterator<Item = &'static Finding> + use<> {
     let retired = Header::named(name).and_then(|header| header.retired);
-    // Some tools record a status line as a name, or a cookie up to the colon in its date.
-    let is_misread = name.starts_with(b"http/") || name.contains(&b'=');
-    let kind = || Kind::of(name).filter(|_| !is_misread);
-    let standing = retired.or_else(|| kind().map(Kind::finding));
+    let standing = retired.or_else(|| Kind::of(name).map(Kind::finding));
     let of_requests = OF_REQUESTS.binary_search_by_key(&name, |known| known.as_bytes());
     standing
         .into_iter()

@@ -1,4 +1,4 @@
-//! Accept-Query (The HTTP QUERY Method §3).
+//! Accept-Query (RFC 10008 §3).
 
 use crate::prelude::*;
 
@@ -7,13 +7,8 @@ pub(super) static HEADER: Header = Header::list("accept-query")
     .with_members(structured_list_parts)
     .checked_by(check, FINDINGS);
 
-const QUERY: Reference = spec(
-    "The HTTP QUERY Method §3",
-    "https://datatracker.ietf.org/doc/draft-ietf-httpbis-safe-method-w-body/",
-);
-
 findings! {
-    Mistake INVALID = "accept-query/invalid", QUERY,
+    Mistake INVALID = "accept-query/invalid", rfc(10008, "3"),
         "Accept-Query that is not a list of media types",
         "A client cannot tell which query formats it may send.";
 }

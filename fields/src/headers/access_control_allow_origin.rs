@@ -2,10 +2,15 @@
 
 use crate::prelude::*;
 
-pub(super) static HEADER: Header =
-    singleton!("access-control-allow-origin", "Access-Control-Allow-Origin")
-        .structured(StructuredType::Item)
-        .checked_by(check, FINDINGS);
+// A browser joins the lines, so a repeat is the same fault as a list on one line.
+const FORM: Form = Form::Singleton {
+    repeated: SEVERAL_VALUES,
+    several_values: SEVERAL_VALUES,
+};
+
+pub(super) static HEADER: Header = Header::new("access-control-allow-origin", FORM)
+    .structured(StructuredType::Item)
+    .checked_by(check, FINDINGS);
 
 pub(crate) const CORS: Reference = spec(
     "Fetch, CORS protocol",
@@ -15,10 +20,10 @@ pub(crate) const CORS: Reference = spec(
 findings! {
     Mistake INVALID = "access-control-allow-origin/invalid", CORS,
         "Access-Control-Allow-Origin that is not one origin or *",
-        "A browser compares the value with the page's origin byte for byte, so no page may read the response.";
-    Mistake PATTERN = "access-control-allow-origin/pattern", CORS,
-        "Access-Control-Allow-Origin with a wildcard in a host",
-        "A browser takes * as a wildcard only when it stands alone, so no page may read the response.";
+        "A browser compares the value with the page's origin byte for byte, and takes * as a wildcard only when it stands alone, so no page may read the response.";
+    Mistake SEVERAL_VALUES = "access-control-allow-origin/several-values", CORS,
+        "Access-Control-Allow-Origin with several values",
+        "Several values or lines match no origin even if they agree, so no page may read the response.";
     Mistake EMPTY = "access-control-allow-origin/empty", CORS,
         "Empty Access-Control-Allow-Origin",
         "It matches no origin, so a browser acts as if the field were absent.";
@@ -33,7 +38,7 @@ fn check(value: &[u8], faults: &mut Faults) {
         b"null" => faults.raise(NULL, value),
         b"" => faults.raise(EMPTY, value),
         _ if is_origin(value) => {}
-        _ if value.windows(2).any(|pair| pair == b"*.") => faults.raise(PATTERN, value),
+        _ if value.iter().any(|byte| b", ".contains(byte)) => faults.raise(SEVERAL_VALUES, value),
         _ => faults.raise(INVALID, value),
     }
 }
@@ -52,14 +57,12 @@ fn cases() {
             ("https://a.example:443", &[INVALID]),
             ("https://A.example", &[INVALID]),
             ("a.example", &[INVALID]),
-            ("https://a.example https://b.example", &[INVALID]),
-            ("https://*.a.example", &[PATTERN]),
+            ("https://a.example https://b.example", &[SEVERAL_VALUES]),
+            ("https://*.a.example", &[INVALID]),
             ("", &[EMPTY]),
             ("null", &[NULL]),
-            (
-                "*, https://a.example",
-                &[named("access-control-allow-origin/several-values")],
-            ),
+            ("*, https://a.example", &[SEVERAL_VALUES]),
+            ("*\n*", &[SEVERAL_VALUES]),
         ],
     );
 }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 pub(super) static HEADER: Header = singleton!("content-md5", "Content-MD5").retired(FINDINGS);
 
 findings! {
-    Warning OBSOLETE = "content-md5/obsolete", rfc(9530, "1"),
+    Warning OBSOLETE = "content-md5/obsolete", spec("RFC 7231 Appendix B", "https://www.rfc-editor.org/rfc/rfc7231.html#appendix-B"),
         "Content-MD5, which is obsolete",
         "Browsers ignore it, and Content-Digest has taken its place.";
 }

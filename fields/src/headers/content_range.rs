@@ -55,7 +55,8 @@ fn check(value: &[u8], faults: &mut Faults) {
     match ContentRange::parse(value).map(|parsed| (parsed.range, parsed.length)) {
         None => faults.raise(INVALID, value),
         Some((Some((first, last)), _)) if last < first => faults.raise(BACKWARDS, value),
-        Some((Some((_, last)), Some(length))) if length <= last => {
+        // Numbers that are too large all read as the largest, and so cannot be compared.
+        Some((Some((_, last)), Some(length))) if length <= last && length < u64::MAX => {
             faults.raise(PAST_THE_END, value)
         }
         Some(_) => {}
@@ -88,6 +89,7 @@ fn cases() {
             ("bytes 42-1233/1234", &[]),
             ("bytes 42-1233/*", &[]),
             ("bytes */1234", &[]),
+            ("bytes 0-99999999999999999999/100000000000000000000", &[]),
             ("bytes */*", &[INVALID]),
             ("bytes=0-1/2", &[INVALID]),
             ("bytes 0-1", &[INVALID]),

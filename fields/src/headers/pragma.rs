@@ -13,20 +13,16 @@ findings! {
         "Pragma, which is deprecated",
         "It has no defined meaning in a response, so caches differ on whether they heed it.";
     Warning UNKNOWN = "pragma/unknown", rfc(9111, "5.4"),
-        "Pragma other than no-cache",
+        "Pragma without no-cache",
         "No other directive was ever defined, so a cache ignores it.";
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    check_members(
-        value,
-        |directive| is_one_of(directive, &["no-cache"]),
-        UNKNOWN,
-        faults,
-    );
+    let says_no_cache = members(value).any(|member| is_one_of(member.text(), &["no-cache"]));
+    faults.raise_if(!says_no_cache, UNKNOWN, value);
 }
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[("No-Cache", &[]), ("public", &[UNKNOWN])]);
+    assert_cases(&HEADER, &[("No-Cache", &[]), ("x=1, no-cache", &[]), ("public", &[UNKNOWN]), ("", &[UNKNOWN])]);
 }

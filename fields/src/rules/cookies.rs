@@ -1,5 +1,6 @@
 //! Cookies against their sender, its clock and each other.
 
+use super::dates::EARLIEST_CAPTURE;
 use crate::headers::set_cookie::Cookie;
 use crate::origin::{is_ip_address, is_trustworthy};
 use crate::prelude::*;
@@ -31,6 +32,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         Input::text(":scheme"),
         Input::text(":host"),
         Input::number("date", crate::freshness::first_date),
+        Input::integer(":time").optional(),
     ],
     findings: FINDINGS,
     check,
@@ -64,12 +66,13 @@ fn check(values: &[Value<'_>], faults: &mut Faults) {
         Value::Text(scheme),
         Value::Text(host),
         date,
+        time,
     ] = values
     else {
         return;
     };
-    let now = match date {
-        Value::Number(now) => Some(now),
+    let now = match (date, time) {
+        (Value::Number(now), _) | (_, Value::Number(now @ EARLIEST_CAPTURE..)) => Some(now),
         _ => None,
     };
     let has_several = lines.contains(&b'\n');
@@ -96,9 +99,16 @@ fn cases() {
     let from = |scheme: &str, cookie: &str| {
         format!(":scheme: {scheme}\n:host: www.example.co.uk\n{DATE}\nset-cookie: {cookie}")
     };
+    let undated = |time: u32| {
+        let cookie = "set-cookie: a=1; Expires=4 Feb 2001 0:0:1";
+        format!(":scheme: https\n:host: a.example\n:time: {time}\n{cookie}")
+    };
     assert_rules(
         RULES,
         &[
+            (&undated(946_684_800), &[LIFETIME_TOO_LONG]),
+            (&undated(980_000_000), &[]),
+            (&undated(0), &[]),
             (
                 &from(
                     "https",

@@ -30,6 +30,9 @@ findings! {
 /// Captures without a time zone are up to 14 hours out, so only a larger difference is the server's.
 const DAY: i64 = 86_400;
 
+/// The least `:time` to believe. Some tools write the start of 1970 for a time that they do not know.
+pub const EARLIEST_CAPTURE: i64 = DAY;
+
 pub(super) const RULES: &[Rule] = &[
     Rule {
         inputs: &[Input::STATUS, Input::presence("date")],
@@ -42,8 +45,7 @@ pub(super) const RULES: &[Rule] = &[
         inputs: &[Input::date("date"), Input::integer(":time")],
         findings: &[DATE_AHEAD],
         check: |values, faults| {
-            // Some tools write the start of 1970 for a time that they do not know.
-            if let [Number(date), Number(time @ DAY..)] = *values {
+            if let [Number(date), Number(time @ EARLIEST_CAPTURE..)] = *values {
                 faults.raise_if(date - DAY > time, DATE_AHEAD, b"");
             }
         },

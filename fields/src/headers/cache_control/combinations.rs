@@ -11,10 +11,10 @@ const NO_CACHE: Reference = rfc(9111, "5.2.2.4");
 const SERVING_STALE: Reference = rfc(9111, "4.2.4");
 
 findings! {
-    Mistake PUBLIC_WITH_PRIVATE = "cache-control/public-with-private", rfc(9111, "3"),
+    Warning PUBLIC_WITH_PRIVATE = "cache-control/public-with-private", rfc(9111, "3"),
         "Cache-Control with both public and private",
         "The more restrictive directive wins, so a shared cache does not store the response.";
-    Mistake PUBLIC_WITH_NO_STORE = "cache-control/public-with-no-store", rfc(9111, "3"),
+    Warning PUBLIC_WITH_NO_STORE = "cache-control/public-with-no-store", rfc(9111, "3"),
         "Cache-Control with both public and no-store",
         "The more restrictive directive wins, so no cache stores the response.";
     Warning LIFETIME_WITH_NO_STORE = "cache-control/lifetime-with-no-store", NO_STORE,

@@ -39,7 +39,7 @@ findings! {
     Mistake MISSING_SEMICOLON = "content-security-policy/missing-semicolon", PARSING,
         "Content-Security-Policy without a semicolon between directives",
         "A directive's name stands among another's sources, where it is taken for a host.";
-    Mistake UNKNOWN_DIRECTIVE = "content-security-policy/unknown-directive", PARSING,
+    Warning UNKNOWN_DIRECTIVE = "content-security-policy/unknown-directive", PARSING,
         "Content-Security-Policy with an unknown directive",
         "A browser ignores a directive that it does not know.";
     Mistake MISSPELT = "content-security-policy/misspelt", PARSING,

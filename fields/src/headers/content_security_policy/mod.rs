@@ -151,6 +151,8 @@ fn cases() {
             ("script-src 'unsafe-inlne'", &[MISSPELT]),
             ("sandbox; reflected-xss block", &[OBSOLETE_DIRECTIVE]),
             ("img-src self", &[UNQUOTED_KEYWORD]),
+            ("require-trusted-types-for 'script'", &[]),
+            ("require-trusted-types-for script", &[UNQUOTED_KEYWORD]),
             ("img-src 'a.example'", &[INVALID_SOURCE]),
             ("img-src 'none' a.example", &[NONE_WITH_OTHER_SOURCES]),
             ("", &[RESTRICTS_NOTHING]),

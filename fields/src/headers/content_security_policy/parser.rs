@@ -127,6 +127,11 @@ impl<'a, 'f> Parser<'a, 'f> {
             ("sandbox", _) => {
                 policy.forbids_scripts = !words.any(|word| is_one_of(word, &["allow-scripts"]))
             }
+            ("require-trusted-types-for", _) => {
+                if let Some(word) = words.find(|word| is_one_of(word, &["script"])) {
+                    self.faults.raise(UNQUOTED_KEYWORD, word);
+                }
+            }
             (_, Class::Obsolete) => self.faults.raise(OBSOLETE_DIRECTIVE, name),
             _ => {}
         }
