@@ -5,15 +5,13 @@
 //! chance of one in 10^14.
 
 use std::cmp::Reverse;
-use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
 use headcount_report::{Measure, Report, Row, Text};
-use headcount_store::Values;
-use xxhash_rust::xxh3::xxh3_128;
 
+use crate::count::digest::{Digests, digest, is_digest};
 use crate::count::key::RowKey;
 use crate::count::sums;
 use crate::data::{Frame, Storage};
@@ -25,46 +23,8 @@ use crate::rank::Candidate;
 use crate::tabulation::Rows;
 use crate::{Error, Query, rank};
 
-/// Ids and dates are no longer than this, and are as quickly counted as they are.
-const LONGEST_KEPT: usize = if cfg!(test) { 4 } else { 48 };
 /// Rows with equal counts are ranked by their text, so all that tie at the limit are read again.
 const MOST_TIED: usize = if cfg!(test) { 300 } else { 5000 };
-
-/// A zero and then the hash.
-type Digest = [u8; 17];
-
-fn is_digest(key: &[u8]) -> bool {
-    key.len() == size_of::<Digest>() && key[0] == 0
-}
-
-/// None for a value that stands for itself.
-#[inline]
-fn digest(value: &[u8]) -> Option<Digest> {
-    (value.len() > LONGEST_KEPT || is_digest(value)).then(|| {
-        let mut digest = Digest::default();
-        digest[1..].copy_from_slice(&xxh3_128(value).to_le_bytes());
-        digest
-    })
-}
-
-/// Whether a scan is to make digests, and whether it has made any.
-#[derive(Clone, Default)]
-pub(crate) struct Digests(Option<Arc<AtomicBool>>);
-
-impl Digests {
-    /// Puts digests in place of long values.
-    pub fn shorten(&self, values: &mut Rc<Values>) {
-        let Some(has_made_any) = &self.0 else { return };
-        if values.iter().find_map(digest).is_some() {
-            has_made_any.store(true, Relaxed);
-            let mut keys = Values::default();
-            for value in values.iter() {
-                keys.push(digest(value).as_ref().map_or(value, |it| &it[..]));
-            }
-            *values = Rc::new(keys);
-        }
-    }
-}
 
 /// The report of a `top` whose result is one list of leaders. None for any other question, and
 /// where thousands of rows tie at the limit.

@@ -11,6 +11,7 @@
 
 pub(crate) mod block;
 pub(crate) mod details;
+pub(crate) mod digest;
 pub(crate) mod distinct;
 pub(crate) mod groups;
 pub(crate) mod judge;

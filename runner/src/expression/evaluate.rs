@@ -1,12 +1,12 @@
 //! The evaluator. Each expression gives either text or numbers, and the other is made from that.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use headcount_fields::headers::set_cookie;
 use headcount_fields::syntax::lower;
 use headcount_store::Cell;
 
+use super::evaluated::whole_value;
 use super::literal::{number_or_time, time};
 use super::pseudo::{self, Pseudo};
 use super::{Decimal, Dimension, Evaluated, Expression, Function, Numbers, Operator};
@@ -121,13 +121,5 @@ impl Evaluated {
             }
             Form::Header | Form::Fact => stored,
         })
-    }
-}
-
-/// A header's combined value. One that the source lost must not pass for an empty one.
-pub(super) fn whole_value(cell: &[u8]) -> Cow<'_, [u8]> {
-    match Cell(cell).is_lost() {
-        true => Cow::Borrowed(b"(unknown)"),
-        false => Cell(cell).combined(),
     }
 }

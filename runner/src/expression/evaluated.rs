@@ -1,8 +1,9 @@
 //! An expression's text for each record of a block.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use headcount_store::{Dictionary, Values};
+use headcount_store::{Cell, Dictionary, Values};
 
 use crate::combinations::{Column, Combinations};
 use crate::lists::Lists;
@@ -129,5 +130,13 @@ impl Evaluated {
             let chosen = if has_own { self } else { other };
             chosen.texts(chosen.codes[record]).for_each(add);
         })
+    }
+}
+
+/// A header's combined value. One that the source lost must not pass for an empty one.
+pub(super) fn whole_value(cell: &[u8]) -> Cow<'_, [u8]> {
+    match Cell(cell).is_lost() {
+        true => Cow::Borrowed(b"(unknown)"),
+        false => Cell(cell).combined(),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use headcount_fields::{Form, Header, Part, Role};
 use headcount_store::Cell;
 
-use super::evaluate::whole_value;
+use super::evaluated::whole_value;
 use super::{Dimension, Evaluated};
 use crate::Error;
 use crate::data::{Frame, Projection};

@@ -1,0 +1,47 @@
+//! Short keys that stand for long values while they are counted.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use headcount_store::Values;
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Ids and dates are no longer than this, and are as quickly counted as they are.
+const LONGEST_KEPT: usize = if cfg!(test) { 4 } else { 48 };
+
+/// A zero and then the hash.
+pub(crate) type Digest = [u8; 17];
+
+pub(crate) fn is_digest(key: &[u8]) -> bool {
+    key.len() == size_of::<Digest>() && key[0] == 0
+}
+
+/// The digest of a value, or `None` if the value is short enough to be its own key.
+#[inline]
+pub(crate) fn digest(value: &[u8]) -> Option<Digest> {
+    (value.len() > LONGEST_KEPT || is_digest(value)).then(|| {
+        let mut digest = Digest::default();
+        digest[1..].copy_from_slice(&xxh3_128(value).to_le_bytes());
+        digest
+    })
+}
+
+/// Whether a scan is to make digests, and whether it has made any.
+#[derive(Clone, Default)]
+pub(crate) struct Digests(pub Option<Arc<AtomicBool>>);
+
+impl Digests {
+    /// Puts digests in place of long values.
+    pub fn shorten(&self, values: &mut Rc<Values>) {
+        let Some(has_made_any) = &self.0 else { return };
+        if values.iter().find_map(digest).is_some() {
+            has_made_any.store(true, Relaxed);
+            let mut keys = Values::default();
+            for value in values.iter() {
+                keys.push(digest(value).as_ref().map_or(value, |it| &it[..]));
+            }
+            *values = Rc::new(keys);
+        }
+    }
+}
