@@ -140,8 +140,26 @@ pub(crate) fn nothing_passes<'a>(filters: impl Iterator<Item = &'a String>) -> S
     format!("No response passes --where. `top FIELD` shows a field's values{slips}.")
 }
 
-/// Says so if the filters left nothing of the inputs, or of one side of a comparison.
+/// Advises on each condition of `count` that no response meets and that is written as in SQL.
+fn advise_on_unmet_conditions(report: &mut Report) {
+    let mut is_met = BTreeMap::<_, bool>::new();
+    let tables = report.tables.iter().filter(|_| report.analysis == "count");
+    for row in tables.flat_map(|table| &table.rows) {
+        let earlier = row.earlier.iter().map(|side| side.counts);
+        *is_met.entry(&row.key.0).or_default() |=
+            earlier.chain([row.counts]).any(|it| it.responses > 0);
+    }
+    for (condition, _) in is_met.into_iter().filter(|(_, is_met)| !is_met) {
+        let condition = String::from_utf8_lossy(condition);
+        let advice = slip(&condition).map(|slip| format!("No response meets {condition}; {slip}."));
+        report.advice.extend(advice);
+    }
+}
+
+/// Says so if the filters left nothing of the inputs, or of one side of a comparison, or if a slip
+/// left a condition of `count` with nothing.
 pub(crate) fn note_if_nothing_passes(report: &mut Report) {
+    advise_on_unmet_conditions(report);
     let before = report.earlier.iter().map(|old| old.totals.responses).min();
     let side = match (before, report.totals.responses) {
         _ if report.filters.is_empty() => return,

@@ -188,8 +188,8 @@ impl Expression {
         }
     }
 
-    /// The same as what `stats` or `--weight` adds up. A known header that is never a number tests
-    /// whether it is there, as it does in `--where`.
+    /// The same as what `stats --per` or `--weight` adds up. A known header that is never a number
+    /// tests whether it is there, as it does in `--where`.
     pub fn into_amount(self) -> Self {
         let is_text =
             |name: &str| Header::named(name.as_bytes()).is_some_and(|it| it.quantity.is_none());

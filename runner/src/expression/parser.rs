@@ -72,10 +72,11 @@ impl Parsed {
         let mut parser = Parser::new(place, text)?;
         let mut aggregates = AGGREGATES.into_iter();
         let aggregate = aggregates.find(|(name, _)| parser.eat(&format!("{name}(")));
-        let expression = parser.any()?.into_amount();
-        if aggregate.is_some() {
-            parser.close()?;
-        }
+        let expression = parser.any()?;
+        let expression = match aggregate {
+            Some(_) => parser.close().map(|()| expression.into_amount())?,
+            None => expression.into_number(),
+        };
         Ok((parser.finish(expression)?, aggregate.map(|it| it.1)))
     }
 

@@ -10,8 +10,8 @@ use crate::{ColumnValues, Dataset, Query};
 
 const DATE: &str = "date: Sat, 01 Jan 2000 00:00:00 GMT";
 
-/// For each expression, its values in each response, which is given as lines of `name: value`.
-fn values(expressions: &[&str], responses: &[&str]) -> Vec<Vec<Vec<String>>> {
+/// A header file of responses, each of which is given as lines of `name: value`.
+fn file_of(responses: &[&str]) -> tempfile::NamedTempFile {
     let batch = |response: &&str| {
         let lines = response.lines().map(|line| line.split_once(": ").unwrap());
         batch_of(&Vec::from_iter(lines)).unwrap()
@@ -22,9 +22,14 @@ fn values(expressions: &[&str], responses: &[&str]) -> Vec<Vec<Vec<String>>> {
             responses.iter().map(batch),
         )))
         .unwrap();
-    let file = writer
+    writer
         .finish(Metadata::new(Coverage::everything()))
-        .unwrap();
+        .unwrap()
+}
+
+/// For each expression, its values in each response.
+fn values(expressions: &[&str], responses: &[&str]) -> Vec<Vec<Vec<String>>> {
+    let file = file_of(responses);
     let dataset = Dataset::open([file.path()]).unwrap();
     let of_expression = |expression: &&str| {
         let mut rows = Vec::new();
@@ -257,6 +262,35 @@ fn a_page_is_judged_by_any_of_its_responses() {
     let found = values(&["page(etag)", "page(age and not page(etag))"], &responses);
     assert_eq!(found[0].concat(), ["true", "false", "true"]);
     assert_eq!(found[1].concat(), ["false", "true", "false"]);
+}
+
+#[test]
+fn stats_of_a_header_describes_its_numbers_and_not_its_presence() {
+    let file = file_of(&[
+        "x-xss-protection: 0",
+        "x-xss-protection: 0",
+        "x-xss-protection: 1",
+        "x-xss-protection: 1; mode=block",
+        "server: nginx",
+    ]);
+    let dataset = Dataset::open([file.path()]).unwrap();
+    let report = dataset.stats("x-xss-protection", None, &Query::new());
+    let row = &report.unwrap().tables[0].rows[0];
+    assert_eq!(row.counts.responses, 3);
+    assert_eq!(row.sum, Some(headcount_report::Number::Integer(1)));
+}
+
+#[test]
+fn count_advises_on_a_slip_that_matches_nothing() {
+    let file = file_of(&["server: nginx", "etag: \"a\""]);
+    let conditions = ["server=nginx OR server=Apache", "etag=\"a\"", "server=IIS"];
+    let dataset = Dataset::open([file.path()]).unwrap();
+    assert_eq!(
+        dataset.count(conditions, &Query::new()).unwrap().advice,
+        [
+            "No response meets server=nginx OR server=Apache; write `and`, `or` and `not` in lower case."
+        ]
+    );
 }
 
 #[test]
