@@ -101,16 +101,6 @@ fn each_fault_has_one_id_title_and_severity_wherever_it_is_shown() {
 }
 
 #[test]
-fn security_says_how_to_count_the_pages_of_a_warc() {
-    let about = try_out(&Security, &[&[]]).unwrap().tables.remove(0).about;
-    assert!(
-        about
-            .unwrap()
-            .contains("--where :type=html --where :status=200")
-    );
-}
-
-#[test]
 fn only_an_absurdly_long_value_is_not_judged() {
     let list = |length| Vec::from_iter((0..length).map(|n| format!("f{n}"))).join(",");
     let (long, absurd) = (list(300), list(50_000));

@@ -104,9 +104,8 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
         });
     let count = move |response: &Response<'_>, tally: &mut Tally| count_rule(rule, response, tally);
     // A rule about the request's time finds nothing without it, and many sources have none.
-    let mut names = rule.inputs.iter().map(|input| input.field);
-    let needed = names.find(|&name| name == ":time");
-    Part::new(fields, count).only_with(needed.unwrap_or(rule.subject()))
+    let needs_time = (rule.inputs.iter()).any(|it| it.field == ":time" && !it.is_optional);
+    Part::new(fields, count).only_with(if needs_time { ":time" } else { rule.subject() })
 }
 
 fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {

@@ -31,6 +31,12 @@ fn each_fault_is_one_mistake() {
 }
 
 #[test]
+fn a_cookie_is_judged_without_the_time_of_its_request() {
+    let cookie = ("set-cookie", "a=1; Secure; Domain=b.example");
+    assert_eq!(mistakes(&[DATE, cookie]), ["set-cookie/domain-mismatch"]);
+}
+
+#[test]
 fn a_share_is_of_the_responses_with_the_whole_header() {
     let responses: [&[_]; 4] = [&[("age", "-1")], &[("age", "1")], &[("age", "x…")], &[]];
     let tables = try_out(&Lint, &responses).unwrap().tables;
