@@ -24,5 +24,13 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    assert_cases(&HEADER, &[("No-Cache", &[]), ("x=1, no-cache", &[]), ("public", &[UNKNOWN]), ("", &[UNKNOWN])]);
+    assert_cases(
+        &HEADER,
+        &[
+            ("No-Cache", &[]),
+            ("x=1, no-cache", &[]),
+            ("public", &[UNKNOWN]),
+            ("", &[UNKNOWN]),
+        ],
+    );
 }

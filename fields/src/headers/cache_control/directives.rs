@@ -67,7 +67,10 @@ impl Directive {
     /// The directive that a member names, in any case.
     pub fn of(member: Member<'_>) -> Option<Self> {
         // The commonest directives come first.
-        Self::ALL.iter().copied().find(|known| member.is(known.name()))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|known| member.is(known.name()))
     }
 
     /// The name in lower case.
@@ -169,7 +172,10 @@ impl Directives {
     pub fn of_class(&self, class: Class) -> Self {
         let own = self.iter().filter(|directive| directive.class() == class);
         let plain = own.fold(0, |all, directive| all | directive.bit());
-        Self { plain, ..Self::default() }
+        Self {
+            plain,
+            ..Self::default()
+        }
     }
 
     /// `no-cache` and `private`, where they name fields.
