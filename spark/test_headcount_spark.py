@@ -4,7 +4,6 @@ import gzip
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,8 +29,9 @@ assert "CoarseGrainedExecutorBackend" in open(f"/proc/{{executor}}/cmdline").rea
 with open("{notes}/runs", "a") as runs:
     print(executor, sys.argv[1], file=runs)
 status = subprocess.call(["{binary}", *sys.argv[1:]])
+copied = [name for _, _, names in os.walk(".") for name in names]
 for shard, victim in [("1.csv.gz", worker), ("3.csv.gz", executor)]:
-    if shard in " ".join(sys.argv) and not os.path.exists(f"{notes}/{{shard}}"):
+    if shard in copied and not os.path.exists(f"{notes}/{{shard}}"):
         open(f"{notes}/{{shard}}", "x").close()
         os.truncate(sys.argv[sys.argv.index("--partial") + 1], 100)
         os.kill(victim, signal.SIGKILL)
@@ -140,7 +140,7 @@ def test_an_own_binary_reads_header_files_and_empty_shards(tmp_path, shards):
     )
     succeeds(submit(tmp_path, "--output=out", "@list", "--", *AS_JSON, binary=own))
     report = json.loads((tmp_path / "out").read_text())
-    assert report == renamed(alone("report", "cache-control", shards), "file:")
+    assert report == renamed(alone("report", "cache-control", *sorted(shards.iterdir())), "file:")
 
 
 def test_converted_shards_hold_the_same_records(tmp_path, shards):
@@ -153,13 +153,13 @@ def test_converted_shards_hold_the_same_records(tmp_path, shards):
     assert names(tmp_path) == ["one.gz", "out", "shards"]
 
 
-@pytest.mark.parametrize("fault", ["cut short", "counted in"])
-def test_a_damaged_or_repeated_shard_fails_the_job_by_name(tmp_path, shards, fault):
+@pytest.mark.parametrize("fault", ["cut short", "counted twice"])
+def test_a_damaged_or_overlapping_shard_fails_the_job_by_name(tmp_path, shards, fault):
     bad = shards / "2.csv.gz"
     if fault == "cut short":
         bad.write_bytes(bad.read_bytes()[:-100])
     else:
-        shutil.copy(shards / "3.csv.gz", bad)
+        bad.write_bytes((shards / "3.csv.gz").read_bytes() + bad.read_bytes())
     [error] = errors(submit(tmp_path, "--output=out", "shards/[23]*", "--", "top", "server"))
     assert "2.csv.gz" in error and fault in error
     assert names(tmp_path) == ["shards"]
