@@ -110,12 +110,22 @@ fn without_duplicates(
 ) -> Result<Vec<Scanned>, Error> {
     let sources = Vec::from_iter(parts.iter().map(|part| &part.metadata.sources[..]));
     let (verdicts, mut kept) = (find_duplicates(&sources), Vec::new());
-    for ((part, file), verdict) in parts.into_iter().zip(files).zip(verdicts) {
+    // A job names its partials by number, so it is their shards that tell a user what overlaps.
+    let with_shards = |(part, file): (&Scanned, &Input)| match &part.inputs[..] {
+        [] => file.to_string(),
+        [only] => format!("{file} (of {})", only.path),
+        [first, .., last] => format!("{file} (of {} to {})", first.path, last.path),
+    };
+    let names = Vec::from_iter(parts.iter().zip(files).map(with_shards));
+    for (at, (part, verdict)) in parts.into_iter().zip(verdicts).enumerate() {
         match verdict {
             Verdict::New => kept.push(part),
-            Verdict::HeldBy(holder) => notes.add_duplicate(&file.name(), &files[holder].name()),
+            Verdict::HeldBy(holder) => {
+                notes.add_duplicate(&files[at].name(), &files[holder].name())
+            }
             Verdict::Overlaps(other) => {
-                return Err(file.error(Overlap(files[other].to_string())).into());
+                let (path, cause) = (names[at].clone(), Overlap(names[other].clone()).to_string());
+                return Err(Error::Partial { path, cause });
             }
         }
     }
