@@ -13,12 +13,7 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    check_members(
-        value,
-        |text| Member::new(text).is_spaced_parameter(),
-        INVALID,
-        faults,
-    );
+    check_parameter_list(value, INVALID, faults);
 }
 
 #[test]

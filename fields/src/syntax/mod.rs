@@ -26,7 +26,8 @@ pub use list::{
     member_parts, members, parameterised, unquoted,
 };
 pub use parameter::{
-    first_repeat, is_extended_value, is_language_tag, is_media_type, is_parameterised_media_type,
+    check_parameter_list, first_repeat, is_extended_value, is_language_tag, is_media_type,
+    is_parameterised_media_type,
 };
 pub use spelling::{MOST_WORDS_CHECKED, meant};
 pub use structured::StructuredType;

@@ -1,7 +1,8 @@
 //! Parameters (RFC 9110 §5.6.6), media types (§8.3.1) and extended values (RFC 8187).
 
 use super::url::is_percent_encoded;
-use super::{Member, is_one_of, is_token, split_once};
+use super::{Member, check_members, is_one_of, is_token, split_once};
+use crate::{Faults, Finding};
 
 impl<'a> Member<'a> {
     /// Whether this is `token "=" ( token / quoted-string )`.
@@ -76,4 +77,10 @@ pub fn first_repeat<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'a [u8
         seen[at] = name;
     }
     None
+}
+
+/// Raises `invalid` at the first member of a list that is not `name=value`, with or without spaces.
+pub fn check_parameter_list(value: &[u8], invalid: &'static Finding, faults: &mut Faults) {
+    let is_parameter = |text: &[u8]| Member::new(text).is_spaced_parameter();
+    check_members(value, is_parameter, invalid, faults);
 }
