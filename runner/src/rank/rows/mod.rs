@@ -3,23 +3,22 @@
 //! Only responses are known for every row. A row has no more origins or pages than responses, so
 //! to rank by those, rows are measured in the order of their responses until no other can lead.
 
+mod score;
+mod search;
+mod wide;
+
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 use headcount_report::{Counts, Measure, Sample};
 
-use super::top_k::TopK;
+use self::score::score;
 use crate::count::distinct::{self, Wanted};
 use crate::count::key::{Place, RowKey, UNGROUPED};
 use crate::count::{Blocks, sums};
 use crate::description::Section;
 use crate::executor::Executor;
 use crate::{Error, Query, Table};
-
-/// About what a row takes while it is measured.
-const BYTES_PER_ROW: usize = 400;
-/// Past this many rows in all groups of a table, only the keys within the limit are filled in.
-const MAX_WIDE_CELLS: usize = 20_000;
 
 pub(crate) struct Row {
     /// The whole [`RowKey`].
@@ -68,15 +67,6 @@ pub(super) struct Ranking<'a> {
     denominators: HashMap<Vec<u8>, Row>,
     /// By [`RowKey::prefix`].
     pub tables: HashMap<Vec<u8>, Rows>,
-}
-
-/// One thread's search through the rows of one table.
-struct Search<'a> {
-    of: &'a [Counts],
-    after: Option<&'a (u128, Vec<u8>)>,
-    /// For each measure, the score that a row must be able to pass.
-    floors: Vec<(Measure, u128)>,
-    top: TopK<Vec<u64>>,
 }
 
 impl<'a> Ranking<'a> {
@@ -158,70 +148,6 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// Where the limit has cut a group's table, adds the rows that lead in other groups, so that a
-    /// wide table has no gap.
-    pub fn give_each_group_every_key(&mut self) -> Result<(), Error> {
-        // By the prefix of a table without its group: the responses of each key so far.
-        let mut leaders = HashMap::<Vec<u8>, HashMap<&[u8], u64>>::default();
-        for row in self.tables.values().flat_map(|table| &table.rows) {
-            if let Some(RowKey { place, key, .. }) = RowKey::parse(&row.key) {
-                let table = leaders.entry(RowKey::prefix(UNGROUPED, place)).or_default();
-                *table.entry(key).or_default() +=
-                    row.counts.iter().map(|it| it.responses).sum::<u64>();
-            }
-        }
-        let most = self.query.limit.max(MAX_WIDE_CELLS / self.groups.len());
-        let leaders = HashMap::from_iter(leaders.into_iter().map(|(table, keys)| {
-            let mut keys = Vec::from_iter(keys.into_iter().map(|(key, it)| (Reverse(it), key)));
-            keys.sort_unstable();
-            keys.truncate(most);
-            (table, keys)
-        }));
-        let mut missing = HashMap::<Vec<u8>, Vec<u64>>::default();
-        for (prefix, table) in self
-            .tables
-            .iter()
-            .filter(|it| it.1.keys > it.1.rows.len() as u64)
-        {
-            let place = RowKey::parse(prefix).map(|row| RowKey::prefix(UNGROUPED, row.place));
-            for (_, key) in place
-                .and_then(|place| leaders.get(&place))
-                .into_iter()
-                .flatten()
-            {
-                missing.insert([prefix, *key].concat(), vec![0; self.sides.len()]);
-            }
-            table
-                .rows
-                .iter()
-                .for_each(|row| drop(missing.remove(&row.key)));
-        }
-        let keep = |found: &mut Vec<_>, key: &[u8], responses: &[u64]| {
-            found.extend(
-                missing
-                    .contains_key(key)
-                    .then(|| (key.to_vec(), responses.to_vec())),
-            );
-        };
-        let found = sums::add_up(
-            self.executor,
-            &Blocks::sums(self.sides, |block| &block.keys),
-            Vec::new,
-            keep,
-        )?;
-        missing.extend(found.into_iter().flatten());
-        let mut rows = Vec::from_iter(
-            missing
-                .into_iter()
-                .map(|(key, it)| self.unmeasured(key, it.into_iter())),
-        );
-        self.measure(&mut rows)?;
-        let size = |row: &Row| Reverse(row.counts.last().and_then(|&it| self.query.sort.of(it)));
-        rows.sort_by(|a, b| (size(a), &a.key).cmp(&(size(b), &b.key)));
-        rows.into_iter().for_each(|row| self.add(row));
-        Ok(())
-    }
-
     /// Adds a measured row to its table, or to the denominators.
     fn add(&mut self, row: Row) {
         let own = row.own_key().len();
@@ -270,102 +196,6 @@ impl<'a> Ranking<'a> {
         let sums = Blocks::sums(self.sides, |block| &block.denominators);
         let found = sums::add_up(self.executor, &sums, Vec::new, keep)?;
         Ok(found.into_iter().flatten().collect())
-    }
-
-    /// For each table, the rows with the most responses among those that may still be shown.
-    fn next_rows(&mut self, is_first: bool) -> Result<Vec<Row>, Error> {
-        let open = self
-            .tables
-            .values()
-            .filter(|it| it.more_after.is_some())
-            .count();
-        if !is_first && open == 0 {
-            return Ok(Vec::new());
-        }
-        let batch = (self.executor.memory_for_a_stage() / BYTES_PER_ROW / open.max(1)).max(16);
-        let start_search = |row: RowKey<'_>, prefix: &[u8]| {
-            if matches!(row.place, Place::Declared(it) if self.is_shown.get(it) != Some(&true)) {
-                return None;
-            }
-            let of = self.denominator(row.group, self.declared(row.place));
-            let (after, floors, limit) = match self.tables.get(prefix) {
-                None if is_first => (None, Vec::new(), self.limit(row.place)),
-                table => {
-                    let (after, rows) = (table?.more_after.as_ref()?, &table?.rows);
-                    (Some(after), self.floors(rows, of), batch)
-                }
-            };
-            let top = TopK::new(limit);
-            Some(Search {
-                of,
-                after,
-                floors,
-                top,
-            })
-        };
-        let offer = |searches: &mut hashbrown::HashMap<Vec<u8>, _, Hasher>,
-                     key: &[u8],
-                     responses: &[u64]| {
-            let Some(row) = RowKey::parse(key) else {
-                return;
-            };
-            if row.group == UNGROUPED || self.groups.contains(row.group) {
-                let prefix = &key[..key.len() - row.key.len()];
-                let search = searches
-                    .entry_ref(prefix)
-                    .or_insert_with(|| start_search(row, prefix));
-                if let Some(search) = search {
-                    Search::offer(search, row.key, responses);
-                }
-            }
-        };
-        let sums = Blocks::sums(self.sides, |block| &block.keys);
-        let mut found = HashMap::<Vec<u8>, TopK<Vec<u64>>>::default();
-        for (prefix, search) in sums::add_up(self.executor, &sums, Default::default, offer)?
-            .into_iter()
-            .flatten()
-        {
-            match (search, found.get_mut(&prefix)) {
-                (Some(search), Some(top)) => top.append(search.top),
-                (Some(search), None) => drop(found.insert(prefix, search.top)),
-                (None, _) => {}
-            }
-        }
-
-        let mut rows = Vec::new();
-        self.tables
-            .values_mut()
-            .for_each(|table| table.more_after = None);
-        for (prefix, top) in found {
-            let offered = top.offered;
-            let taken = top.into_sorted();
-            let has_more = offered > taken.len() as u64 && self.measures != [Measure::Responses];
-            let mut last = None;
-            for (score, key, responses) in taken {
-                rows.push(self.unmeasured([&prefix[..], &key].concat(), responses.into_iter()));
-                last = Some((score, key));
-            }
-            let table = self.tables.entry(prefix).or_default();
-            table.keys = table.keys.max(offered);
-            table.more_after = last.filter(|_| has_more);
-        }
-        Ok(rows)
-    }
-
-    /// For origins and for pages, the score of the last row that leads in them so far.
-    fn floors(&self, rows: &[Row], of: &[Counts]) -> Vec<(Measure, u128)> {
-        let floor = |&measure: &Measure| {
-            let mut scores = Vec::from_iter(
-                rows.iter()
-                    .map(|row| Reverse(score(measure, &row.counts, of))),
-            );
-            (
-                measure,
-                scores.select_nth_unstable(self.query.limit - 1).1.0,
-            )
-        };
-        let measures = self.measures.iter().filter(|&&it| it != Measure::Responses);
-        measures.map(floor).collect()
     }
 
     fn measure(&self, rows: &mut [Row]) -> Result<(), Error> {
@@ -435,48 +265,4 @@ pub(super) fn denominator_key(group: &[u8], table: Option<&Table>) -> Vec<u8> {
         group,
         population.map_or(Place::Totals, |it| Place::Population(it.as_bytes())),
     )
-}
-
-type Hasher = foldhash::fast::RandomState;
-
-impl Search<'_> {
-    #[inline]
-    fn offer(&mut self, key: &[u8], responses: &[u64]) {
-        let scaled = |measure| {
-            scaled(
-                measure,
-                responses[0],
-                responses[responses.len() - 1],
-                self.of,
-            )
-        };
-        let [old, new] = scaled(Measure::Responses);
-        let score = new.abs_diff(old);
-        if let Some((last_score, last_key)) = self.after {
-            let may_lead = |&(measure, floor): &_| scaled(measure).into_iter().any(|it| it > floor);
-            let is_new = (Reverse(score), key) > (Reverse(*last_score), last_key);
-            if !is_new || !self.floors.iter().any(may_lead) {
-                return;
-            }
-        }
-        self.top.offer(score, key, || responses.to_vec());
-    }
-}
-
-/// What rows are ranked by: a count, or in a comparison the size of the change in share.
-fn score(measure: Measure, counts: &[Counts], of: &[Counts]) -> u128 {
-    let [old, new] = [counts[0], counts[counts.len() - 1]].map(|it| measure.of(it).unwrap_or(0));
-    let [old, new] = scaled(measure, old, new, of);
-    new.abs_diff(old)
-}
-
-/// The oldest and newest shares, multiplied by both denominators to stay exact. Where there is only
-/// one side, they are 0 and its count.
-#[inline]
-fn scaled(measure: Measure, old: u64, new: u64, of: &[Counts]) -> [u128; 2] {
-    let [of_old, .., of_new] = *of else {
-        return [0, new.into()];
-    };
-    let times = |count: u64, of| u128::from(count) * u128::from(measure.of(of).unwrap_or(0).max(1));
-    [times(old, of_new), times(new, of_old)]
 }
