@@ -9,7 +9,8 @@ use std::process::Command;
 use headcount_report::{Format, Report, Row, Style, Table, TextRef};
 use serde_json::{Value, json};
 
-use crate::fixtures::{self, AWKWARD, counts, figures, render_with, row, table};
+use crate::fixtures::{self, AWKWARD, counts, figures, row, table};
+use crate::output::render_with;
 
 const DESKTOP: &str = r#"src="report.html" width="1200""#;
 const WITHOUT_SCRIPTS: &str = r#"src="report.html" width="1200" sandbox="allow-same-origin""#;

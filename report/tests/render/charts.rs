@@ -4,7 +4,8 @@ use headcount_report::{Format, Report, Side, Style};
 use proptest::prelude::*;
 
 use crate::escaping::{seeded, tangled};
-use crate::fixtures::{self, AWKWARD, FORMATS, WIDE, filled_with, render, render_with, report};
+use crate::fixtures::{self, AWKWARD, filled_with, report};
+use crate::output::{FORMATS, WIDE, render, render_with};
 
 /// An attribute of each such element in the first chart.
 fn attributes<'a>(page: &'a str, element: &str, name: &str) -> Vec<&'a str> {

@@ -4,7 +4,8 @@ use headcount_report::{Format, Report, Row};
 use proptest::prelude::*;
 
 use crate::escaping::{seeded, tangled};
-use crate::fixtures::{self, AWKWARD, filled_with, render, report, row, table};
+use crate::fixtures::{self, AWKWARD, filled_with, report, row, table};
+use crate::output::render;
 
 fn lines(report: &Report) -> Vec<HashMap<String, String>> {
     let output = render(report, Format::Csv);

@@ -2,7 +2,8 @@ use headcount_report::{Text, TextRef};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::fixtures::{AWKWARD, FORMATS, filled_with, render};
+use crate::fixtures::{AWKWARD, filled_with};
+use crate::output::{FORMATS, render};
 
 #[test]
 fn values_display_safely() {

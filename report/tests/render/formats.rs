@@ -5,7 +5,8 @@ use std::path::Path;
 
 use headcount_report::{Counts, Format, Input, Report, Style, Table, grouped};
 
-use crate::fixtures::{self, FOR_PEOPLE, FORMATS, render, render_with, report, row, table};
+use crate::fixtures::{self, report, row, table};
+use crate::output::{FOR_PEOPLE, FORMATS, render, render_with};
 
 #[test]
 fn extensions_pick_the_format() {

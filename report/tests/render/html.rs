@@ -1,6 +1,7 @@
 use headcount_report::Format;
 
-use crate::fixtures::{self, AWKWARD, filled_with, render, report, row, table};
+use crate::fixtures::{self, AWKWARD, filled_with, report, row, table};
+use crate::output::render;
 
 #[test]
 fn no_value_adds_a_tag_or_an_attribute() {

@@ -1,7 +1,8 @@
 use headcount_report::{Counts, Finding, Format, Report, Row, Table};
 use serde_json::{Value, json};
 
-use crate::fixtures::{self, AWKWARD, render, report, row, table};
+use crate::fixtures::{self, AWKWARD, report, row, table};
+use crate::output::render;
 
 fn parsed(report: &Report) -> Value {
     serde_json::from_str(&render(report, Format::Json)).unwrap()

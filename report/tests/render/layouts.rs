@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use headcount_report::{Format, Measure, Number, Report, Style};
 use serde_json::{Value, json};
 
-use crate::fixtures::{self, FOR_PEOPLE, WIDE, line_of, render, render_with, report, words};
+use crate::fixtures::{self, report};
+use crate::output::{FOR_PEOPLE, WIDE, line_of, render, render_with, words};
 
 /// Asserts that text has each line, and that Markdown has a row with the same cells.
 fn assert_lines(report: &Report, style: Style, lines: &[&str]) {
@@ -235,7 +236,7 @@ fn a_sum_stays_exact_at_any_size() {
 
 #[test]
 fn only_a_page_holds_rows_past_the_limit() {
-    for format in fixtures::FORMATS {
+    for format in crate::output::FORMATS {
         let output = render(&fixtures::limited(), format);
         assert_eq!(output.contains("by-origins"), format == Format::Html);
     }

@@ -10,6 +10,7 @@ mod html;
 mod json;
 mod layouts;
 mod markdown;
+mod output;
 mod summary;
 mod text;
 mod wording;

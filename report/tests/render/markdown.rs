@@ -3,7 +3,8 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::escaping::{seeded, tangled};
-use crate::fixtures::{self, AWKWARD, filled_with, render};
+use crate::fixtures::{self, AWKWARD, filled_with};
+use crate::output::render;
 
 fn events(report: &Report) -> Vec<Event<'static>> {
     let options = Options::ENABLE_TABLES

@@ -2,7 +2,8 @@
 
 use headcount_report::{Finding, Format, Measure, Report, Row, Severity, Table};
 
-use crate::fixtures::{self, FOR_PEOPLE, counts, figures, render, report, row, table, words};
+use crate::fixtures::{self, counts, figures, report, row, table};
+use crate::output::{FOR_PEOPLE, render, words};
 
 fn found(id: &str, title: &str, severity: Severity, row: Row) -> Row {
     let model = fixtures::full()

@@ -1,10 +1,11 @@
 use headcount_report::{Counts, Format, Report, Row, Style, Table};
 use unicode_width::UnicodeWidthStr;
 
-use crate::fixtures::{self, counts, render, render_with, report, row, table};
+use crate::fixtures::{self, counts, report, row, table};
+use crate::output::{render, render_with};
 
 fn line(report: &Report, start: &str) -> String {
-    fixtures::line_of(&render(report, Format::Text), start)
+    crate::output::line_of(&render(report, Format::Text), start)
 }
 
 #[test]

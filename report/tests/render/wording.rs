@@ -2,7 +2,8 @@
 
 use headcount_report::{Format, Sample, Style};
 
-use crate::fixtures::{self, FOR_PEOPLE, counts, render, report, row, table, words};
+use crate::fixtures::{self, counts, report, row, table};
+use crate::output::{FOR_PEOPLE, render, words};
 
 #[test]
 fn a_comparison_says_so_and_names_the_side_of_each_share() {
@@ -76,7 +77,7 @@ fn what_a_side_skipped_is_one_sentence() {
     let mut report = fixtures::comparison();
     report.earlier[0].skipped = [("no URL".into(), 2), ("no status".into(), 4_000)].into();
     report.skipped = [("no URL".into(), 1)].into();
-    for format in fixtures::FORMATS {
+    for format in crate::output::FORMATS {
         let text = words(&report, format);
         assert!(
             text.contains("Before: Skipped 4,002: no status (4,000); no URL (2)."),
@@ -90,7 +91,7 @@ fn what_a_side_skipped_is_one_sentence() {
 fn advice_for_the_operator_is_not_published() {
     let mut report = fixtures::limited();
     report.advice = vec!["Try --salvage.".into()];
-    for format in fixtures::FORMATS {
+    for format in crate::output::FORMATS {
         let text = render(&report, format);
         assert!(
             !text.contains("--salvage") && !text.contains("--limit"),
@@ -101,7 +102,7 @@ fn advice_for_the_operator_is_not_published() {
         width: Some(80),
         ..Style::default()
     };
-    let text = fixtures::render_with(&report, Format::Text, terminal);
+    let text = crate::output::render_with(&report, Format::Text, terminal);
     assert!(text.contains("Showing 2 of 9 rows. --limit 0 shows all."));
 }
 
@@ -113,7 +114,7 @@ fn a_terse_key_has_its_meaning_or_its_findings_title_beside_it() {
     let text = render(&report, Format::Markdown);
     assert!(text.contains("| `public` (anyone may store it) |"));
     assert!(text.contains("| `public with private` (Both public and private) |"));
-    for format in fixtures::FORMATS {
+    for format in crate::output::FORMATS {
         let text = words(&report, format);
         assert!(text.contains("anyone may store it") && text.contains("Both public and private"));
     }
@@ -121,7 +122,7 @@ fn a_terse_key_has_its_meaning_or_its_findings_title_beside_it() {
 
 #[test]
 fn bins_are_ranges_for_people_and_keep_their_keys_for_programs() {
-    for format in fixtures::FORMATS {
+    for format in crate::output::FORMATS {
         let text = words(&fixtures::stats(), format);
         assert_eq!(
             text.contains("> 1 minute, ≤ 1 hour"),
