@@ -180,5 +180,4 @@ impl<'a> Parser<'a> {
         }
         Ok(pieces.join("`"))
     }
-
 }
