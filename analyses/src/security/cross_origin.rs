@@ -4,9 +4,11 @@ use headcount_fields::headers::{
     access_control_allow_credentials as allow_credentials,
     access_control_allow_origin as allow_origin, cross_origin_resource_policy as corp,
 };
-use headcount_fields::rules::cors::CREDENTIALS_WITH_STAR;
+use headcount_fields::rules::cors::{
+    CORS_CHECK, CREDENTIALS_WITH_STAR, CREDENTIALS_WITHOUT_ORIGIN, NULL_WITH_CREDENTIALS,
+};
 use headcount_fields::syntax::is_origin;
-use headcount_runner::{Field, Reference, Response, RowDef, TableDef, Tally, findings, spec};
+use headcount_runner::{Field, Response, RowDef, TableDef, Tally};
 
 use super::shared::count_reading;
 use crate::text::whole;
@@ -18,20 +20,6 @@ pub(super) const FIELDS: [&str; 3] = [ALLOW_ORIGIN, ALLOW_CREDENTIALS, RESOURCE_
 
 const WITH_CORS: &str = "responses with Access-Control-Allow-Origin or -Credentials";
 const WITH_CORP: &str = "responses with Cross-Origin-Resource-Policy";
-
-const CORS_CHECK: Reference = spec(
-    "Fetch, CORS check",
-    "https://fetch.spec.whatwg.org/#cors-check",
-);
-
-findings! {
-    Warning NULL_WITH_CREDENTIALS = "access-control-allow-origin/null-with-credentials", CORS_CHECK,
-        "Access-Control-Allow-Origin: null with credentials",
-        "Any site can read the response to a request with credentials, from a sandboxed frame.";
-    Warning CREDENTIALS_WITHOUT_ORIGIN = "access-control-allow-credentials/without-origin", CORS_CHECK,
-        "Access-Control-Allow-Credentials without an allowed origin",
-        "No origin is allowed, so allowing credentials does nothing.";
-}
 
 pub(super) const TABLES: &[&TableDef] = &[CROSS_ORIGIN, CORP, CORS];
 

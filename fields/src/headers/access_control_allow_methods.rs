@@ -1,7 +1,7 @@
 //! Access-Control-Allow-Methods (Fetch §3.3).
 
 use super::access_control_allow_origin::CORS;
-use super::allow::is_miscased;
+use super::allow::check_methods;
 use crate::prelude::*;
 
 pub(super) static HEADER: Header = Header::list("access-control-allow-methods")
@@ -19,8 +19,7 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    check_members(value, is_token, INVALID, faults);
-    check_members(value, |method| !is_miscased(method), WRONG_CASE, faults);
+    check_methods(value, INVALID, WRONG_CASE, faults);
 }
 
 #[test]

@@ -16,18 +16,22 @@ findings! {
         "Methods are case-sensitive, so this one is not the standard method.";
 }
 
-/// Whether this would be a standard method if it were in capitals.
-pub(super) fn is_miscased(method: &[u8]) -> bool {
-    method.iter().any(u8::is_ascii_lowercase)
-        && is_one_of(
-            method,
-            &["GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH"],
-        )
+/// Raises `wrong_case` at a method that would be a standard one if it were in capitals.
+pub(super) fn check_methods(
+    value: &[u8],
+    invalid: &'static Finding,
+    wrong_case: &'static Finding,
+    faults: &mut Faults,
+) {
+    const STANDARD: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH"];
+    let is_miscased =
+        |method: &[u8]| method.iter().any(u8::is_ascii_lowercase) && is_one_of(method, &STANDARD);
+    check_members(value, is_token, invalid, faults);
+    check_members(value, |method| !is_miscased(method), wrong_case, faults);
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    check_members(value, is_token, INVALID, faults);
-    check_members(value, |method| !is_miscased(method), WRONG_CASE, faults);
+    check_methods(value, INVALID, WRONG_CASE, faults);
 }
 
 #[test]

@@ -15,16 +15,9 @@ findings! {
 
 /// Raises `invalid` unless the value is a Dictionary of Byte Sequences.
 pub(super) fn check_byte_sequences(value: &[u8], invalid: &'static Finding, faults: &mut Faults) {
-    let members = parse_or_raise::<sfv::Dictionary>(value, invalid, faults);
-    for (_, member) in members.iter().flatten() {
-        faults.raise_if(
-            bare(member)
-                .and_then(|item| item.as_byte_sequence())
-                .is_none(),
-            invalid,
-            value,
-        );
-    }
+    let is_bytes =
+        |_: &str, member: &_| matches!(bare(member), Some(sfv::BareItem::ByteSequence(_)));
+    check_dictionary(value, is_bytes, invalid, faults);
 }
 
 fn check(value: &[u8], faults: &mut Faults) {

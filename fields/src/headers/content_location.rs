@@ -15,10 +15,9 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    if !is_url(value) || value.contains(&b'#') {
-        faults.raise(INVALID, value);
-    } else if let Some(character) = unescaped(value) {
-        faults.raise(UNESCAPED, character);
+    match value.contains(&b'#') {
+        true => faults.raise(INVALID, value),
+        false => check_url(value, INVALID, UNESCAPED, faults),
     }
 }
 

@@ -9,7 +9,7 @@ pub(super) const fn named(name: &'static str) -> Header {
     Header::list(name)
         .structured(StructuredType::Item)
         .with_members(list_parts)
-        .checked_by(check, FINDINGS)
+        .checked_by(|value, faults| GRAMMAR.check(value, faults), FINDINGS)
 }
 
 /// The header's definition.
@@ -33,22 +33,18 @@ findings! {
         "This is the default, so the field changes nothing.";
 }
 
+const GRAMMAR: IsolationPolicy = IsolationPolicy {
+    policies: &["require-corp", "credentialless"],
+    unsafe_none: UNSAFE_NONE,
+    unknown: UNKNOWN,
+    repeated: REPEATED,
+    invalid: INVALID,
+    unquoted_endpoint: UNQUOTED_ENDPOINT,
+};
+
 /// The policy that the combined value sets, or why it sets none.
 pub fn parse(value: &[u8]) -> Result<&'static str, &'static Finding> {
-    match token_item(value, &["require-corp", "credentialless", "unsafe-none"]) {
-        Ok("unsafe-none") => Err(UNSAFE_NONE),
-        Ok(policy) => Ok(policy),
-        Err(NotToken::Unknown) => Err(UNKNOWN),
-        Err(NotToken::Several) => Err(REPEATED),
-        Err(NotToken::Invalid) => Err(INVALID),
-    }
-}
-
-fn check(value: &[u8], faults: &mut Faults) {
-    match parse(value) {
-        Ok(_) => super::reporting_endpoints::check_name(value, UNQUOTED_ENDPOINT, faults),
-        Err(finding) => faults.raise(finding, value),
-    }
+    GRAMMAR.parse(value)
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn check(value: &[u8], faults: &mut Faults) {
 }
 
 fn check_link<'a>(url: &[u8], parameters: impl Iterator<Item = Member<'a>>, faults: &mut Faults) {
-    check_url(url, faults);
+    check_url(url, BAD_URL, UNESCAPED, faults);
     const ONCE: [&str; 5] = ["rel", "media", "title", "title*", "type"];
     let (mut once, mut destination, mut has_cors) = ([None; ONCE.len()], None, false);
     for parameter in parameters {
@@ -134,14 +134,6 @@ fn check_link<'a>(url: &[u8], parameters: impl Iterator<Item = Member<'a>>, faul
     faults.raise_if(is_other_scheme && has(&HINTS), HINT_NOT_HTTP, url);
 }
 
-fn check_url(url: &[u8], faults: &mut Faults) {
-    if !is_url(url) {
-        faults.raise(BAD_URL, url);
-    } else if let Some(character) = unescaped(url) {
-        faults.raise(UNESCAPED, character);
-    }
-}
-
 fn check_parameter(parameter: Member<'_>, faults: &mut Faults) {
     let (name, value) = parameter.spaced();
     faults.raise_if(!is_token(name), BAD_PARAMETER, parameter.text());
@@ -163,7 +155,7 @@ fn check_parameter(parameter: Member<'_>, faults: &mut Faults) {
             value,
         );
     } else if is_one_of(name, &["anchor"]) {
-        check_url(&unquoted(value), faults);
+        check_url(&unquoted(value), BAD_URL, UNESCAPED, faults);
     }
     faults.raise_if(is_one_of(name, &["rev"]), REV, name);
 }

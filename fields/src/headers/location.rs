@@ -17,13 +17,8 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    if value.is_empty() {
-        faults.raise(EMPTY, value);
-    } else if !is_url(value) {
-        faults.raise(INVALID, value);
-    } else if let Some(character) = unescaped(value) {
-        faults.raise(UNESCAPED, character);
-    }
+    faults.raise_if(value.is_empty(), EMPTY, value);
+    check_url(value, INVALID, UNESCAPED, faults);
 }
 
 #[test]

@@ -19,16 +19,16 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    let members = parse_or_raise::<sfv::Dictionary>(value, INVALID, faults);
-    for (name, member) in members.iter().flatten() {
-        let is_boolean = bare(member).is_some_and(|item| item.as_boolean().is_some());
-        let is_valid = match name.as_str() {
-            "key-order" => is_boolean,
-            "params" => is_boolean || is_strings(member),
-            "except" => is_strings(member),
-            _ => true,
-        };
-        faults.raise_if(!is_valid, INVALID, value);
+    check_dictionary(value, is_valid, INVALID, faults);
+}
+
+fn is_valid(key: &str, member: &sfv::ListEntry) -> bool {
+    let is_boolean = bare(member).is_some_and(|item| item.as_boolean().is_some());
+    match key {
+        "key-order" => is_boolean,
+        "params" => is_boolean || is_strings(member),
+        "except" => is_strings(member),
+        _ => true,
     }
 }
 

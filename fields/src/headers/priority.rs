@@ -14,14 +14,14 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    let members = parse_or_raise::<sfv::Dictionary>(value, INVALID, faults);
-    for (name, member) in members.iter().flatten() {
-        let is_valid = match (name.as_str(), bare(member)) {
-            ("u", Some(sfv::BareItem::Integer(urgency))) => (0..=7).contains(&i64::from(*urgency)),
-            ("i", Some(sfv::BareItem::Boolean(_))) => true,
-            (name, _) => !matches!(name, "u" | "i"),
-        };
-        faults.raise_if(!is_valid, INVALID, value);
+    check_dictionary(value, is_valid, INVALID, faults);
+}
+
+fn is_valid(key: &str, member: &sfv::ListEntry) -> bool {
+    match (key, bare(member)) {
+        ("u", Some(sfv::BareItem::Integer(urgency))) => (0..=7).contains(&i64::from(*urgency)),
+        ("i", Some(sfv::BareItem::Boolean(_))) => true,
+        _ => !matches!(key, "u" | "i"),
     }
 }
 

@@ -27,16 +27,6 @@ pub fn defines(value: &[u8], name: &[u8]) -> Option<bool> {
     Some(endpoints.keys().any(|key| key.as_str().as_bytes() == name))
 }
 
-/// Raises `unquoted` if an Item's `report-to` parameter, which names an endpoint, is not a String.
-pub(super) fn check_name(item: &[u8], unquoted: &'static Finding, faults: &mut Faults) {
-    for parameter in parameterised(item)
-        .1
-        .filter(|parameter| parameter.is("report-to"))
-    {
-        faults.raise_if(!parameter.is_quoted(), unquoted, parameter.text());
-    }
-}
-
 fn check(value: &[u8], faults: &mut Faults) {
     let endpoints = parse_or_raise::<sfv::Dictionary>(value, INVALID, faults);
     for (_, endpoint) in endpoints.iter().flatten() {

@@ -14,9 +14,7 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    if let Some(signatures) = parse_or_raise::<sfv::Dictionary>(value, INVALID, faults) {
-        faults.raise_if(!signatures.values().all(is_strings), INVALID, value);
-    }
+    check_dictionary(value, |_, member| is_strings(member), INVALID, faults);
 }
 
 #[test]

@@ -17,18 +17,17 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    let Some(members) = parse_or_raise::<sfv::Dictionary>(value, INVALID, faults) else {
-        return;
-    };
-    faults.raise_if(!members.contains_key("match"), NO_MATCH, value);
-    for (name, member) in &members {
-        let is_valid = match name.as_str() {
-            "match" | "id" => bare(member).is_some_and(|item| item.as_string().is_some()),
-            "match-dest" => is_strings(member),
-            "type" => bare(member).is_some_and(|item| item.as_token().is_some()),
-            _ => true,
-        };
-        faults.raise_if(!is_valid, INVALID, value);
+    if let Some(members) = check_dictionary(value, is_valid, INVALID, faults) {
+        faults.raise_if(!members.contains_key("match"), NO_MATCH, value);
+    }
+}
+
+fn is_valid(key: &str, member: &sfv::ListEntry) -> bool {
+    match key {
+        "match" | "id" => bare(member).is_some_and(|item| item.as_string().is_some()),
+        "match-dest" => is_strings(member),
+        "type" => bare(member).is_some_and(|item| item.as_token().is_some()),
+        _ => true,
     }
 }
 

@@ -3,10 +3,22 @@
 use crate::headers::access_control_allow_origin::CORS;
 use crate::prelude::*;
 
+/// How a browser decides whether a page may read a response.
+pub const CORS_CHECK: Reference = spec(
+    "Fetch, CORS check",
+    "https://fetch.spec.whatwg.org/#cors-check",
+);
+
 findings! {
     Warning CREDENTIALS_WITH_STAR = "access-control-allow-credentials/with-wildcard", CORS,
         "Access-Control-Allow-Credentials beside Access-Control-Allow-Origin: *",
         "A browser does not accept * for a request with credentials, so that request fails all the same.";
+    Warning NULL_WITH_CREDENTIALS = "access-control-allow-origin/null-with-credentials", CORS_CHECK,
+        "Access-Control-Allow-Origin: null with credentials",
+        "Any site can read the response to a request with credentials, from a sandboxed frame.";
+    Warning CREDENTIALS_WITHOUT_ORIGIN = "access-control-allow-credentials/without-origin", CORS_CHECK,
+        "Access-Control-Allow-Credentials without an allowed origin",
+        "No origin is allowed, so allowing credentials does nothing.";
     Warning METHODS_OUTSIDE_PREFLIGHT = "access-control-allow-methods/outside-preflight", CORS,
         "Access-Control-Allow-Methods outside a preflight",
         "A browser reads the field only in the answer to OPTIONS.";
@@ -18,22 +30,13 @@ findings! {
         "A browser reads the field only in the answer to OPTIONS.";
 }
 
-const IS_OPTIONS: Input = Input::number(
-    ":method",
-    |method| // A capture may write `?` for a method that it does not know.
-is_token(method).then_some((method == b"OPTIONS").into()),
-);
+/// A capture may write `?` for a method that it does not know.
+const IS_OPTIONS: Input = Input::number(":method", |method| {
+    is_token(method).then_some((method == b"OPTIONS").into())
+});
 
-/// A rule that `$header` is only for the answer to a preflight.
-macro_rules! preflight_only {
-    ($header:literal, $finding:ident) => {
-        Rule {
-            inputs: &[Input::presence($header), IS_OPTIONS],
-            findings: &[$finding],
-            check: |values, faults| faults.raise_if(values[1] == Number(0), $finding, b""),
-        }
-    };
-}
+const ANY_ORIGIN: i64 = 1;
+const NULL_ORIGIN: i64 = 2;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -41,22 +44,30 @@ pub(super) const RULES: &[Rule] = &[
             Input::number("access-control-allow-credentials", |value| {
                 Some((value == b"true").into())
             }),
-            Input::number("access-control-allow-origin", |value| {
-                Some((value == b"*").into())
+            Input::number("access-control-allow-origin", |value| match value {
+                b"*" => Some(ANY_ORIGIN),
+                b"null" => Some(NULL_ORIGIN),
+                _ => None,
             }),
         ],
-        findings: &[CREDENTIALS_WITH_STAR],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [Number(1), Number(1)]),
-                CREDENTIALS_WITH_STAR,
-                b"",
-            )
+        findings: &[
+            CREDENTIALS_WITH_STAR,
+            NULL_WITH_CREDENTIALS,
+            CREDENTIALS_WITHOUT_ORIGIN,
+        ],
+        check: |values, faults| match values {
+            [Number(1), Number(ANY_ORIGIN)] => faults.raise(CREDENTIALS_WITH_STAR, b""),
+            [Number(1), Number(NULL_ORIGIN)] => faults.raise(NULL_WITH_CREDENTIALS, b""),
+            [Number(1), Absent] => faults.raise(CREDENTIALS_WITHOUT_ORIGIN, b""),
+            _ => {}
         },
     },
-    preflight_only!("access-control-allow-methods", METHODS_OUTSIDE_PREFLIGHT),
-    preflight_only!("access-control-allow-headers", HEADERS_OUTSIDE_PREFLIGHT),
-    preflight_only!("access-control-max-age", MAX_AGE_OUTSIDE_PREFLIGHT),
+    rule!(METHODS_OUTSIDE_PREFLIGHT:
+        [Input::presence("access-control-allow-methods"), IS_OPTIONS], [_, Number(0)]),
+    rule!(HEADERS_OUTSIDE_PREFLIGHT:
+        [Input::presence("access-control-allow-headers"), IS_OPTIONS], [_, Number(0)]),
+    rule!(MAX_AGE_OUTSIDE_PREFLIGHT:
+        [Input::presence("access-control-max-age"), IS_OPTIONS], [_, Number(0)]),
 ];
 
 #[test]
@@ -83,6 +94,14 @@ fn cases() {
             (
                 ":method: GET\naccess-control-max-age: 5",
                 &[MAX_AGE_OUTSIDE_PREFLIGHT],
+            ),
+            (
+                "access-control-allow-credentials: true\naccess-control-allow-origin: null",
+                &[NULL_WITH_CREDENTIALS],
+            ),
+            (
+                "access-control-allow-credentials: true",
+                &[CREDENTIALS_WITHOUT_ORIGIN],
             ),
             (":method: OPTIONS\naccess-control-max-age: 5", &[]),
             ("access-control-max-age: 5", &[]),

@@ -34,13 +34,7 @@ const DAY: i64 = 86_400;
 pub const EARLIEST_CAPTURE: i64 = DAY;
 
 pub(super) const RULES: &[Rule] = &[
-    Rule {
-        inputs: &[Input::STATUS, Input::presence("date")],
-        findings: &[NO_DATE],
-        check: |values, faults| {
-            faults.raise_if(matches!(values, [Number(200..500), Absent]), NO_DATE, b"")
-        },
-    },
+    rule!(NO_DATE: [Input::STATUS, Input::presence("date")], [Number(200..500), Absent]),
     Rule {
         inputs: &[Input::date("date"), Input::integer(":time")],
         findings: &[DATE_AHEAD],

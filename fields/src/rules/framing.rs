@@ -39,70 +39,20 @@ const IS_MULTIPLEXED: Input = Input::number(":version", |version| {
 const HAS_CONTENT: Input =
     Input::number("content-length", |value| Some((digits(value)? > 0).into()));
 
-/// A rule that `$header` is only for HTTP/1.
-macro_rules! connection_specific {
-    ($header:literal, $finding:ident) => {
-        Rule {
-            inputs: &[Input::presence($header), IS_MULTIPLEXED],
-            findings: &[$finding],
-            check: |values, faults| faults.raise_if(values[1] == Number(1), $finding, b""),
-        }
-    };
-}
-
 pub(super) const RULES: &[Rule] = &[
-    Rule {
-        inputs: &[Input::presence("content-length"), CODING],
-        findings: &[LENGTH_AND_CODING],
-        check: |values, faults| faults.raise_if(values[1] == Number(1), LENGTH_AND_CODING, b""),
-    },
-    Rule {
-        inputs: &[Input::presence("content-length"), Input::STATUS],
-        findings: &[LENGTH_WITHOUT_CONTENT],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [_, Number(..200 | 204)]),
-                LENGTH_WITHOUT_CONTENT,
-                b"",
-            )
-        },
-    },
-    Rule {
-        inputs: &[CODING, Input::STATUS],
-        findings: &[CODING_WITHOUT_CONTENT],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [Number(1), Number(..200 | 204)]),
-                CODING_WITHOUT_CONTENT,
-                b"",
-            )
-        },
-    },
-    Rule {
-        inputs: &[CODING, IS_MULTIPLEXED],
-        findings: &[CODING_IN_OTHER_VERSION],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [Number(1), Number(1)]),
-                CODING_IN_OTHER_VERSION,
-                b"",
-            )
-        },
-    },
-    connection_specific!("connection", CONNECTION_IN_OTHER_VERSION),
-    connection_specific!("keep-alive", KEEP_ALIVE_IN_OTHER_VERSION),
-    connection_specific!("upgrade", UPGRADE_IN_OTHER_VERSION),
-    Rule {
-        inputs: &[Input::STATUS, Input::presence("content-type"), HAS_CONTENT],
-        findings: &[NO_TYPE],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [Number(200), Absent, Number(1)]),
-                NO_TYPE,
-                b"",
-            )
-        },
-    },
+    rule!(LENGTH_AND_CODING: [Input::presence("content-length"), CODING], [_, Number(1)]),
+    rule!(LENGTH_WITHOUT_CONTENT:
+        [Input::presence("content-length"), Input::STATUS], [_, Number(..200 | 204)]),
+    rule!(CODING_WITHOUT_CONTENT: [CODING, Input::STATUS], [Number(1), Number(..200 | 204)]),
+    rule!(CODING_IN_OTHER_VERSION: [CODING, IS_MULTIPLEXED], [Number(1), Number(1)]),
+    rule!(CONNECTION_IN_OTHER_VERSION:
+        [Input::presence("connection"), IS_MULTIPLEXED], [_, Number(1)]),
+    rule!(KEEP_ALIVE_IN_OTHER_VERSION:
+        [Input::presence("keep-alive"), IS_MULTIPLEXED], [_, Number(1)]),
+    rule!(UPGRADE_IN_OTHER_VERSION: [Input::presence("upgrade"), IS_MULTIPLEXED], [_, Number(1)]),
+    rule!(NO_TYPE:
+        [Input::STATUS, Input::presence("content-type"), HAS_CONTENT],
+        [Number(200), Absent, Number(1)]),
 ];
 
 #[test]

@@ -2,6 +2,17 @@
 
 use crate::{Finding, Rule};
 
+/// A rule that raises one finding where the values of its inputs match a pattern.
+macro_rules! rule {
+    ($finding:ident: $inputs:expr, $values:pat) => {
+        Rule {
+            inputs: &$inputs,
+            findings: &[$finding],
+            check: |values, faults| faults.raise_if(matches!(values, $values), $finding, b""),
+        }
+    };
+}
+
 macro_rules! rules {
     ($($module:ident)*) => {
         $(pub mod $module;)*

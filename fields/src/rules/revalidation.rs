@@ -17,19 +17,13 @@ fn needs_validator(value: &[u8]) -> Option<i64> {
     (is_stored && (directives.has(NoCache) || directives.has(MustRevalidate))).then_some(1)
 }
 
-pub(super) const RULES: &[Rule] = &[Rule {
-    inputs: &[
+pub(super) const RULES: &[Rule] = &[rule!(NO_VALIDATOR:
+    [
         Input::number("cache-control", needs_validator),
         Input::presence("etag"),
         Input::presence("last-modified"),
     ],
-    findings: FINDINGS,
-    check: |values, faults| {
-        if let [Value::Number(_), Value::Absent, Value::Absent] = values {
-            faults.raise(NO_VALIDATOR, b"");
-        }
-    },
-}];
+    [Number(_), Absent, Absent])];
 
 #[test]
 fn cases() {

@@ -26,23 +26,13 @@ findings! {
 
 const IS_INSECURE: Input = Input::number(":origin", |origin| Some(is_insecure(origin).into()));
 
-macro_rules! secure_only {
-    ($header:literal, $finding:ident) => {
-        Rule {
-            inputs: &[Input::presence($header), IS_INSECURE],
-            findings: &[$finding],
-            check: |values, faults| faults.raise_if(values[1] == Number(1), $finding, b""),
-        }
-    };
-}
-
 pub(super) const RULES: &[Rule] = &[
-    secure_only!("accept-ch", ACCEPT_CH),
-    secure_only!("clear-site-data", CLEAR_SITE_DATA),
-    secure_only!("nel", NEL),
-    secure_only!("origin-agent-cluster", ORIGIN_AGENT_CLUSTER),
-    secure_only!("report-to", REPORT_TO),
-    secure_only!("reporting-endpoints", REPORTING_ENDPOINTS),
+    rule!(ACCEPT_CH: [Input::presence("accept-ch"), IS_INSECURE], [_, Number(1)]),
+    rule!(CLEAR_SITE_DATA: [Input::presence("clear-site-data"), IS_INSECURE], [_, Number(1)]),
+    rule!(NEL: [Input::presence("nel"), IS_INSECURE], [_, Number(1)]),
+    rule!(ORIGIN_AGENT_CLUSTER: [Input::presence("origin-agent-cluster"), IS_INSECURE], [_, Number(1)]),
+    rule!(REPORT_TO: [Input::presence("report-to"), IS_INSECURE], [_, Number(1)]),
+    rule!(REPORTING_ENDPOINTS: [Input::presence("reporting-endpoints"), IS_INSECURE], [_, Number(1)]),
 ];
 
 #[test]

@@ -6,7 +6,7 @@ use crate::origin::{is_ip_address, is_local};
 use crate::prelude::*;
 
 findings! {
-    Mistake HSTS_OVER_HTTP = "strict-transport-security/over-http", rfc(6797, "8.1"),
+    Mistake HSTS_OVER_HTTP = "strict-transport-security/over-http", rfc(6797, "7.2"),
         "Strict-Transport-Security over HTTP",
         "A browser ignores the field unless it comes over HTTPS.";
     Mistake HSTS_FROM_ADDRESS = "strict-transport-security/ip-address", rfc(6797, "8.1.1"),
@@ -40,20 +40,10 @@ pub(super) const RULES: &[Rule] = &[
             _ => {}
         },
     },
-    Rule {
-        inputs: &[Input::presence("cross-origin-opener-policy"), HTTP, REMOTE],
-        findings: &[OPENER_OVER_HTTP],
-        check: |values, faults| faults.raise_if(is_insecure(values), OPENER_OVER_HTTP, b""),
-    },
-    Rule {
-        inputs: &[
-            Input::presence("cross-origin-embedder-policy"),
-            HTTP,
-            REMOTE,
-        ],
-        findings: &[EMBEDDER_OVER_HTTP],
-        check: |values, faults| faults.raise_if(is_insecure(values), EMBEDDER_OVER_HTTP, b""),
-    },
+    rule!(OPENER_OVER_HTTP:
+        [Input::presence("cross-origin-opener-policy"), HTTP, REMOTE], [_, Number(_), Number(_)]),
+    rule!(EMBEDDER_OVER_HTTP:
+        [Input::presence("cross-origin-embedder-policy"), HTTP, REMOTE], [_, Number(_), Number(_)]),
     Rule {
         inputs: &[
             Input::number("x-frame-options", |value| {
@@ -72,10 +62,6 @@ pub(super) const RULES: &[Rule] = &[
         },
     },
 ];
-
-fn is_insecure(values: &[Value<'_>]) -> bool {
-    matches!(values, [_, Value::Number(_), Value::Number(_)])
-}
 
 #[test]
 fn cases() {

@@ -21,9 +21,15 @@ findings! {
     Mistake NO_CHALLENGE = "www-authenticate/missing", rfc(9110, "15.5.2"),
         "Status 401 without WWW-Authenticate",
         "A client is not told how to authenticate.";
+    Mistake EMPTY_CHALLENGE = "www-authenticate/empty", rfc(9110, "15.5.2"),
+        "Status 401 with an empty WWW-Authenticate",
+        "There is no challenge, so a client is not told how to authenticate.";
     Mistake NO_PROXY_CHALLENGE = "proxy-authenticate/missing", rfc(9110, "15.5.8"),
         "Status 407 without Proxy-Authenticate",
         "A client is not told how to authenticate to the proxy.";
+    Mistake EMPTY_PROXY_CHALLENGE = "proxy-authenticate/empty", rfc(9110, "15.5.8"),
+        "Status 407 with an empty Proxy-Authenticate",
+        "There is no challenge, so a client is not told how to authenticate to the proxy.";
     Mistake NO_ALLOW = "allow/missing", rfc(9110, "15.5.6"),
         "Status 405 without Allow",
         "A client is not told which methods it may use.";
@@ -41,17 +47,9 @@ findings! {
         "A cache overwrites the stored type with it, though some browsers' captures add this line themselves.";
 }
 
-/// A rule that `$header` must come with these status codes.
-macro_rules! required {
-    ($header:literal, $statuses:pat, $finding:ident) => {
-        Rule {
-            inputs: &[Input::STATUS, Input::presence($header)],
-            findings: &[$finding],
-            check: |values, faults| {
-                faults.raise_if(matches!(values, [Number($statuses), Absent]), $finding, b"");
-            },
-        }
-    };
+/// 1 for a list that has a member, and else 0.
+fn has_members(value: &[u8]) -> Option<i64> {
+    Some(members(value).next().is_some().into())
 }
 
 const IS_SAFE: Input = Input::number(":method", |method| {
@@ -68,33 +66,23 @@ pub(super) const RULES: &[Rule] = &[
             _ => {}
         },
     },
-    Rule {
-        inputs: &[Input::STATUS, IS_SAFE],
-        findings: &[CREATED_BY_SAFE_METHOD],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [Number(201), Number(1)]),
-                CREATED_BY_SAFE_METHOD,
-                b"",
-            )
-        },
-    },
-    required!("location", 301..=303 | 307 | 308, NO_LOCATION),
-    required!("www-authenticate", 401, NO_CHALLENGE),
-    required!("proxy-authenticate", 407, NO_PROXY_CHALLENGE),
-    required!("allow", 405, NO_ALLOW),
-    required!("upgrade", 101 | 426, NO_UPGRADE),
-    Rule {
-        inputs: &[Input::presence("location"), Input::STATUS],
-        findings: &[LOCATION_IGNORED],
-        check: |values, faults| {
-            faults.raise_if(
-                matches!(values, [_, Number(200 | 203..=206 | 400..)]),
-                LOCATION_IGNORED,
-                b"",
-            )
-        },
-    },
+    rule!(CREATED_BY_SAFE_METHOD: [Input::STATUS, IS_SAFE], [Number(201), Number(1)]),
+    rule!(NO_LOCATION:
+        [Input::STATUS, Input::presence("location")], [Number(301..=303 | 307 | 308), Absent]),
+    rule!(NO_CHALLENGE:
+        [Input::STATUS, Input::presence("www-authenticate")], [Number(401), Absent]),
+    rule!(EMPTY_CHALLENGE:
+        [Input::number("www-authenticate", has_members).with_every_line(), Input::STATUS],
+        [Number(0), Number(401)]),
+    rule!(NO_PROXY_CHALLENGE:
+        [Input::STATUS, Input::presence("proxy-authenticate")], [Number(407), Absent]),
+    rule!(EMPTY_PROXY_CHALLENGE:
+        [Input::number("proxy-authenticate", has_members).with_every_line(), Input::STATUS],
+        [Number(0), Number(407)]),
+    rule!(NO_ALLOW: [Input::STATUS, Input::presence("allow")], [Number(405), Absent]),
+    rule!(NO_UPGRADE: [Input::STATUS, Input::presence("upgrade")], [Number(101 | 426), Absent]),
+    rule!(LOCATION_IGNORED:
+        [Input::presence("location"), Input::STATUS], [_, Number(200 | 203..=206 | 400..)]),
     Rule {
         inputs: &[Input::text("allow"), Input::STATUS, Input::text(":method")],
         findings: &[ALLOWS_REFUSED_METHOD],
@@ -109,20 +97,9 @@ pub(super) const RULES: &[Rule] = &[
             }
         },
     },
-    Rule {
-        inputs: &[Input::presence("cache-group-invalidation"), IS_SAFE],
-        findings: &[INVALIDATION_IGNORED],
-        check: |values, faults| {
-            faults.raise_if(matches!(values, [_, Number(1)]), INVALIDATION_IGNORED, b"")
-        },
-    },
-    Rule {
-        inputs: &[Input::presence("content-type"), Input::STATUS],
-        findings: &[TYPE_IN_304],
-        check: |values, faults| {
-            faults.raise_if(matches!(values, [_, Number(304)]), TYPE_IN_304, b"")
-        },
-    },
+    rule!(INVALIDATION_IGNORED:
+        [Input::presence("cache-group-invalidation"), IS_SAFE], [_, Number(1)]),
+    rule!(TYPE_IN_304: [Input::presence("content-type"), Input::STATUS], [_, Number(304)]),
 ];
 
 /// By IANA's registry, less 305, 306 and 418, which it keeps from use.
@@ -146,6 +123,14 @@ fn cases() {
             (":status: 200\nlocation: /", &[LOCATION_IGNORED]),
             (":status: 401", &[NO_CHALLENGE]),
             (":status: 407", &[NO_PROXY_CHALLENGE]),
+            (":status: 401\nwww-authenticate:", &[EMPTY_CHALLENGE]),
+            (":status: 401\nwww-authenticate: , Basic", &[]),
+            (":status: 200\nwww-authenticate:", &[]),
+            (
+                ":status: 407\nproxy-authenticate: ,",
+                &[EMPTY_PROXY_CHALLENGE],
+            ),
+            (":status: 405\nallow:", &[]),
             (":status: 405", &[NO_ALLOW]),
             (":status: 405\n:method: GET\nallow: POST", &[]),
             (

@@ -5,6 +5,7 @@ mod comment;
 mod date;
 #[macro_use]
 mod date_findings;
+mod isolation_policy;
 mod json;
 mod list;
 mod parameter;
@@ -12,7 +13,6 @@ mod spelling;
 mod structured;
 mod structured_value;
 mod text;
-mod token_item;
 mod url;
 
 pub use authentication::{challenge_parts, fault_in_challenges};
@@ -20,6 +20,7 @@ pub use comment::{after_comment, is_protocol};
 pub use date::{DateFormat, HttpDate, MONTHS, days_since_1970};
 pub(crate) use date_findings::{DATE_LENGTH, DateFault, date_fault};
 pub use headcount_store::is_token;
+pub(crate) use isolation_policy::IsolationPolicy;
 pub use json::{Json, json_parts};
 pub use list::{
     Member, Members, check_members, directive_parts, has_member, is_quoted, list_parts,
@@ -32,11 +33,10 @@ pub use parameter::{
 pub use spelling::{MOST_WORDS_CHECKED, meant};
 pub use structured::StructuredType;
 pub use structured_value::{
-    bare, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,
+    bare, check_dictionary, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,
     structured_list_parts,
 };
 pub use text::{
     after_prefix, digits, every, is_negative, is_one_of, look_up, lower, split, split_once,
 };
-pub use token_item::{NotToken, token_item};
-pub use url::{is_insecure, is_origin, is_percent_encoded, is_url, scheme, unescaped};
+pub use url::{check_url, is_insecure, is_origin, is_percent_encoded, is_url, scheme, unescaped};

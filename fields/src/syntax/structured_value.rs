@@ -46,6 +46,20 @@ pub fn check_items(
     }
 }
 
+/// Raises `invalid` unless the value is a Dictionary whose members all pass. It gives the Dictionary
+/// if that parses.
+pub fn check_dictionary(
+    value: &[u8],
+    passes: fn(&str, &ListEntry) -> bool,
+    invalid: &'static Finding,
+    faults: &mut Faults,
+) -> Option<sfv::Dictionary> {
+    let members = parse_or_raise::<sfv::Dictionary>(value, invalid, faults)?;
+    let all_pass = (members.iter()).all(|(key, member)| passes(key.as_str(), member));
+    faults.raise_if(!all_pass, invalid, value);
+    Some(members)
+}
+
 /// The parts of an Item: its parameters.
 pub fn item_parts(value: &[u8], parts: &mut Parts<'_>) {
     if let Ok(item) = Parser::new(value).parse::<Item>() {

@@ -6,6 +6,7 @@ use url::Url;
 
 use super::{digits, every, is_one_of, split_once};
 use crate::origin::is_local;
+use crate::{Faults, Finding};
 
 /// The first character that a URI reference may hold only when it is percent-encoded.
 pub fn unescaped(url: &[u8]) -> Option<&[u8]> {
@@ -31,6 +32,21 @@ pub fn unescaped(url: &[u8]) -> Option<&[u8]> {
         None => url.len() - at,
     };
     Some(&url[at..at + length])
+}
+
+/// Raises `invalid` if a browser cannot resolve the URL, or else `needs_encoding` at its first
+/// [`unescaped`] character.
+pub fn check_url(
+    url: &[u8],
+    invalid: &'static Finding,
+    needs_encoding: &'static Finding,
+    faults: &mut Faults,
+) {
+    if !is_url(url) {
+        faults.raise(invalid, url);
+    } else if let Some(character) = unescaped(url) {
+        faults.raise(needs_encoding, character);
+    }
 }
 
 /// Whether the text starts with `%` and two hexadecimal digits.
