@@ -42,8 +42,6 @@ const OTHERS: &[(&str, StructuredType)] = &[
     ("sec-fetch-site", Item),
     ("sec-fetch-storage-access", Item),
     ("sec-fetch-user", Item),
-    ("sec-websocket-extensions", List),
-    ("sec-websocket-protocol", List),
     ("sec-websocket-version", Item),
     ("te", List),
     ("unencoded-digest", Dictionary),

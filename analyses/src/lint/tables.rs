@@ -54,9 +54,19 @@ fn of_header(header: &Header) -> Table {
 fn of_rule(rule: &Rule) -> Table {
     let needed = rule.inputs.iter().filter(|input| !input.is_optional);
     let fields = Vec::from_iter(needed.map(|input| input.field));
-    let written =
-        |&field: &&'static str| Header::named(field.as_bytes()).map_or(field, Header::written);
-    let title = Vec::from_iter(fields.iter().map(written)).join(" with ");
+    let mut names = Vec::from_iter(fields.iter().map(|field| {
+        match field.strip_prefix(':') {
+            Some(fact) => format!("the {fact}"),
+            None => Header::named(field.as_bytes())
+                .map_or(*field, Header::written)
+                .to_owned(),
+        }
+    }));
+    let mut title = names.pop().unwrap_or_default();
+    if !names.is_empty() {
+        title = format!("{} and {title}", names.join(", "));
+    }
+    title[..1].make_ascii_uppercase();
     let table = table(id_of(rule), &title, &fields, rule.findings.iter().copied());
     match rule.inputs.iter().any(|input| input.needs_every_line) {
         true => table.needs_repeats(),

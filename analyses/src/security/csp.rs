@@ -123,6 +123,8 @@ const MISTAKES: &TableDef = &table(
     RowDef::finding(UNQUOTED_KEYWORD),
     RowDef::finding(INVALID_SOURCE),
     RowDef::finding(NONE_WITH_OTHER_SOURCES),
+    RowDef::finding(NOT_AN_ANCESTOR),
+    RowDef::finding(UNKNOWN_SANDBOX_TOKEN),
 ]);
 
 const MISSPELLINGS: &TableDef = &table(

@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-use crate::syntax::meant;
+use crate::syntax::{is_within_one_slip, meant};
 
 use super::{Status, registry};
 
 /// Shorter names are anagrams of each other by chance.
 const SHORTEST_SCRAMBLED: usize = 6;
+/// Shorter names are two slips from names in use, as Content-Range is from Content-Age.
+const SHORTEST_WITH_TWO_SLIPS: usize = 16;
 
 /// The names that a sender could have in mind, each with its [`letter_set`].
 static CURRENT: LazyLock<Vec<(&str, u32)>> = LazyLock::new(|| {
@@ -30,12 +32,27 @@ pub(super) fn scrambled(name: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// The name that this one is a slip for.
+/// The name that this one is a slip for. Any token is a legal name, so a doubtful one is no slip.
 pub(super) fn misspelt(name: &[u8]) -> Option<&'static str> {
-    meant(
-        name,
-        near(name).filter(|known| !is_variant(name, known.as_bytes())),
-    )
+    let is_candidate = |known: &&str| {
+        !is_variant(name, known.as_bytes())
+            && !is_another_word(name, known.as_bytes())
+            && (known.len() >= SHORTEST_WITH_TWO_SLIPS || is_within_one_slip(name, known))
+    };
+    meant(name, near(name).filter(is_candidate))
+}
+
+/// Whether a name of one word may well be a word of its own: `served`, `servers` or `subset`. A
+/// typist drops, doubles or swaps a letter, and words more often differ in their ending or in one
+/// letter for another.
+fn is_another_word(name: &[u8], known: &[u8]) -> bool {
+    let changed = || name.iter().zip(known).filter(|(a, b)| a != b).count();
+    name.iter().chain(known).all(u8::is_ascii_alphabetic)
+        && (name.starts_with(known)
+            || known
+                .strip_prefix(name)
+                .is_some_and(|ending| ending != b"s")
+            || name.len() == known.len() && changed() == 1)
 }
 
 /// The few names worth comparing: two slips change the set of letters in at most four places.
@@ -71,11 +88,11 @@ fn is_variant(name: &[u8], known: &[u8]) -> bool {
         return true;
     }
     let (sent, known) = (words(name), words(known));
-    let is_another_word = |(sent, known): (&&[u8], &&[u8])| {
+    let is_short_word = |(sent, known): (&&[u8], &&[u8])| {
         sent != known && sent.len().max(known.len()) <= 3 && !is_swap(sent, known)
     };
     if sent.len() == known.len() {
-        sent.iter().zip(&known).any(is_another_word)
+        sent.iter().zip(&known).any(is_short_word)
     } else {
         sent.len() > 1 && sent.concat() != known.concat()
     }

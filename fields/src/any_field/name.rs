@@ -141,3 +141,29 @@ fn cases() {
         assert_eq!(Vec::from_iter(check(name.as_bytes())), expected, "{name}");
     }
 }
+
+#[test]
+fn a_name_that_may_be_meant_as_it_is_is_not_misspelt() {
+    let is_misspelt = |name: &str| matches!(Kind::of(name.as_bytes()), Some(Kind::Misspelt(_)));
+    for name in [
+        "served",
+        "serve",
+        "servers",
+        "subset",
+        "trainer",
+        "locations",
+        "content-age",
+    ] {
+        assert!(!is_misspelt(name), "{name}");
+    }
+    for name in [
+        "expire",
+        "expries",
+        "loction",
+        "serrver",
+        "content-typ",
+        "strict-transport-secuirt",
+    ] {
+        assert!(is_misspelt(name), "{name}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Content-Security-Policy-Report-Only (CSP 3 §3.2).
 
-use super::content_security_policy::{IN_TEXT, Policies, directives_of, parts};
+use super::content_security_policy::{IN_TEXT, Policies, SANDBOX, directives_of, parts};
 use crate::prelude::*;
 
 pub(super) static HEADER: Header = Header::list("content-security-policy-report-only")
@@ -17,7 +17,7 @@ findings! {
     Warning NO_REPORTING = "content-security-policy-report-only/no-reporting", DEFINITION,
         "Content-Security-Policy-Report-Only that reports nowhere",
         "A policy has neither report-to nor report-uri, so the server hears of no violation.";
-    Mistake IGNORED_DIRECTIVE = "content-security-policy-report-only/ignored-directive", spec("CSP 3 §6.3.2", "https://www.w3.org/TR/CSP3/#directive-sandbox"),
+    Warning IGNORED_DIRECTIVE = "content-security-policy-report-only/ignored-directive", SANDBOX,
         "Content-Security-Policy-Report-Only with a directive that cannot be tried out",
         "A browser ignores sandbox and upgrade-insecure-requests in a report-only policy.";
 }
@@ -43,15 +43,15 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    let text =
-        "report-to a; x; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; img-src";
+    let text = "report-to a; x; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; \
+        img-src; frame-ancestors 'unsafe-eval'; sandbox a";
     assert_cases(
         &HEADER,
         &[
             ("script-src 'unsafe-inline'; report-to a", &[]),
             ("img-src *", &[NO_REPORTING]),
             ("sandbox; report-uri /a", &[IGNORED_DIRECTIVE]),
-            (text, IN_TEXT),
+            (text, &[IN_TEXT, &[IGNORED_DIRECTIVE]].concat()),
         ],
     );
 }

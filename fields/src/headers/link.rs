@@ -98,16 +98,21 @@ fn check_link<'a>(url: &[u8], parameters: impl Iterator<Item = Member<'a>>, faul
     check_url(url, BAD_URL, UNESCAPED, faults);
     const ONCE: [&str; 5] = ["rel", "media", "title", "title*", "type"];
     let (mut once, mut destination, mut has_cors) = ([None; ONCE.len()], None, false);
+    let mut is_garbled = false;
     for parameter in parameters {
         let (name, value) = parameter.spaced();
         let value = value.unwrap_or_default();
-        check_parameter(parameter, faults);
+        is_garbled |= !check_parameter(parameter, faults);
         if let Some(at) = ONCE.iter().position(|once| is_one_of(name, &[once])) {
             faults.raise_if(once[at].is_some(), REPEATED_PARAMETER, name);
             once[at].get_or_insert(value);
         }
         destination = destination.or(is_one_of(name, &["as"]).then_some(value));
         has_cors |= is_one_of(name, &["crossorigin"]);
+    }
+    // What seems to be missing may be in the parameter that cannot be read.
+    if is_garbled {
+        return;
     }
     let Some(relations) = once[0]
         .map(unquoted)
@@ -134,30 +139,32 @@ fn check_link<'a>(url: &[u8], parameters: impl Iterator<Item = Member<'a>>, faul
     faults.raise_if(is_other_scheme && has(&HINTS), HINT_NOT_HTTP, url);
 }
 
-fn check_parameter(parameter: Member<'_>, faults: &mut Faults) {
+/// Returns whether the parameter can be read as one name and value.
+fn check_parameter(parameter: Member<'_>, faults: &mut Faults) -> bool {
     let (name, value) = parameter.spaced();
-    faults.raise_if(!is_token(name), BAD_PARAMETER, parameter.text());
-    let Some(value) = value else { return };
-    if name.ends_with(b"*") {
-        faults.raise_if(!is_extended_value(&unquoted(value)), BAD_ENCODING, value);
-    } else if let [b'\'', .., b'\''] = value {
-        faults.raise(SINGLE_QUOTES, value);
-    } else if !is_token(value) && !is_quoted(value) {
-        let is_one_word = !value.is_empty() && every(value, |byte| byte > b' ' && byte != b'"');
-        faults.raise(
-            if is_one_word { UNQUOTED } else { BAD_PARAMETER },
-            parameter.text(),
-        );
-    } else if is_one_of(name, &["type"]) {
-        faults.raise_if(
-            !is_parameterised_media_type(&unquoted(value)),
-            BAD_TYPE,
-            value,
-        );
-    } else if is_one_of(name, &["anchor"]) {
-        check_url(&unquoted(value), BAD_URL, UNESCAPED, faults);
+    let mut is_readable = is_token(name);
+    match value {
+        None => {}
+        Some(value) if name.ends_with(b"*") => {
+            faults.raise_if(!is_extended_value(&unquoted(value)), BAD_ENCODING, value);
+        }
+        Some(value @ [b'\'', .., b'\'']) => faults.raise(SINGLE_QUOTES, value),
+        Some(value) if !is_token(value) && !is_quoted(value) => {
+            is_readable &= !value.is_empty() && every(value, |byte| byte > b' ' && byte != b'"');
+            faults.raise_if(is_readable, UNQUOTED, parameter.text());
+        }
+        Some(value) if is_one_of(name, &["type"]) => {
+            let is_type = is_parameterised_media_type(&unquoted(value));
+            faults.raise_if(!is_type, BAD_TYPE, value);
+        }
+        Some(value) if is_one_of(name, &["anchor"]) => {
+            check_url(&unquoted(value), BAD_URL, UNESCAPED, faults);
+        }
+        Some(_) => {}
     }
+    faults.raise_if(!is_readable, BAD_PARAMETER, parameter.text());
     faults.raise_if(is_one_of(name, &["rev"]), REV, name);
+    is_readable
 }
 
 /// The members are the URLs. `rel` has a value for each of its relation types.
@@ -202,10 +209,8 @@ fn cases() {
             ("<https://>; rel=next", &[BAD_URL]),
             ("</a|b>; rel=next", &[UNESCAPED]),
             ("</a> rel=next", &[BAD_PARAMETER]),
-            (
-                "</a>; rel=preload as=style",
-                &[BAD_PARAMETER, PRELOAD_WITHOUT_AS],
-            ),
+            ("</a>; rel=preload as=style", &[BAD_PARAMETER]),
+            ("</a>; rel=preload", &[PRELOAD_WITHOUT_AS]),
             ("</a>; rel=icon; type=image/png", &[UNQUOTED]),
             ("</a>", &[NO_RELATION]),
             ("</a>; rel=next; rel=last", &[REPEATED_PARAMETER]),

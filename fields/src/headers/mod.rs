@@ -62,6 +62,8 @@ headers! {
     expect_ct
     expires
     feature_policy
+    integrity_policy
+    integrity_policy_report_only
     keep_alive
     last_modified
     link
@@ -89,6 +91,8 @@ headers! {
     repr_digest
     retry_after
     sec_websocket_accept
+    sec_websocket_extensions
+    sec_websocket_protocol
     server
     server_timing
     set_cookie

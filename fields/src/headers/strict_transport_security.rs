@@ -96,6 +96,7 @@ fn read<'a>(line: &'a [u8], faults: &mut Faults) -> Result<Policy, (&'static Fin
         return Err((COMMA, after_comma.text()));
     }
     let (mut policy, mut lifetime) = (Policy::default(), None);
+    let mut misspelt_max_age = None;
     let mut other_names = foldhash::HashSet::default();
     for directive in Members::new(line, b';').filter(|member| !member.text().is_empty()) {
         // The grammar is RFC 2616's, which allows whitespace around `=`.
@@ -118,18 +119,23 @@ fn read<'a>(line: &'a [u8], faults: &mut Faults) -> Result<Policy, (&'static Fin
             std::mem::replace(&mut policy.has_preload, true)
         } else {
             let name = name.to_ascii_lowercase();
-            let meant = meant(&name, ["max-age", "includesubdomains", "preload"]);
-            faults.raise(
-                meant.map_or(UNKNOWN_DIRECTIVE, |_| MISSPELT_DIRECTIVE),
-                text,
-            );
+            match meant(&name, ["max-age", "includesubdomains", "preload"]) {
+                Some("max-age") => misspelt_max_age = Some(text),
+                Some(_) => faults.raise(MISSPELT_DIRECTIVE, text),
+                None => faults.raise(UNKNOWN_DIRECTIVE, text),
+            }
             !other_names.insert(name)
         };
         if is_repeated {
             return Err((REPEATED_DIRECTIVE, text));
         }
     }
-    match lifetime.ok_or((NO_MAX_AGE, line))? {
+    // A misspelt max-age that leaves the field without one is a single fault.
+    let lifetime = lifetime.ok_or((NO_MAX_AGE, misspelt_max_age.unwrap_or(line)))?;
+    if let Some(text) = misspelt_max_age {
+        faults.raise(MISSPELT_DIRECTIVE, text);
+    }
+    match lifetime {
         0 => Err((MAX_AGE_ZERO, line)),
         lifetime => Ok(Policy { lifetime, ..policy }),
     }
@@ -154,6 +160,8 @@ fn cases() {
                 &[],
             ),
             ("includeSubDomains", &[NO_MAX_AGE]),
+            ("maxage=1", &[NO_MAX_AGE]),
+            (&good_and("; maxage=1"), &[MISSPELT_DIRECTIVE]),
             ("max-age=-1", &[INVALID_MAX_AGE]),
             ("max-age=1; MAX-AGE=1", &[REPEATED_DIRECTIVE]),
             ("max-age=1, max-age=1", &[COMMA]),

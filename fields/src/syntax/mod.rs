@@ -30,7 +30,7 @@ pub use parameter::{
     check_parameter_list, first_repeat, is_extended_value, is_language_tag, is_media_type,
     is_parameterised_media_type,
 };
-pub use spelling::{MOST_WORDS_CHECKED, meant};
+pub use spelling::{MOST_WORDS_CHECKED, is_within_one_slip, meant};
 pub use structured::StructuredType;
 pub use structured_value::{
     bare, check_dictionary, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,

@@ -119,6 +119,7 @@ fn check(value: &[u8], faults: &mut Faults) {
             check_directive(directive, member, faults);
             if seen & directive.bit() != 0 {
                 match directive {
+                    _ if member.is_malformed() => {}
                     Directive::MaxAge | Directive::SMaxage
                         if directives.has_differing_lifetimes() =>
                     {
@@ -148,13 +149,14 @@ fn check_directive(directive: Directive, member: Member<'_>, faults: &mut Faults
     match (directive.class(), directive) {
         (Class::Request, _) => faults.raise(REQUEST_DIRECTIVE, text),
         (Class::Informal, _) => faults.raise(INFORMAL_DIRECTIVE, text),
+        // Its syntax is its finding, and what its argument would be is unknown.
+        _ if member.is_malformed() => {}
         (_, MaxAge | SMaxage) => {
             if let Some(finding) = lifetime_fault(member) {
                 faults.raise(finding, text);
             }
         }
         (_, NoCache | Private) => {}
-        _ if member.is_malformed() => {}
         (_, StaleWhileRevalidate | StaleIfError) => {
             faults.raise_if(member.number().is_none(), INVALID_STALE_PERIOD, text);
         }
@@ -219,7 +221,12 @@ fn cases() {
             ("max-age = 60", &[SPACE_AROUND_EQUALS]),
             ("max-age: 60", &[COLON]),
             (r#""no-cache""#, &[STRAY_QUOTE]),
-            ("max-age=", &[EMPTY_ARGUMENT, INVALID_LIFETIME]),
+            ("max-age=", &[EMPTY_ARGUMENT]),
+            ("max-age=1; public", &[SEMICOLON_SEPARATOR]),
+            ("max-age=1, max-age=1; public", &[SEMICOLON_SEPARATOR]),
+            ("max-age=1 public", &[SPACE_SEPARATOR]),
+            ("s-maxage= 1", &[SPACE_AROUND_EQUALS]),
+            ("max-age=1\"", &[STRAY_QUOTE]),
             ("{max-age}", &[MALFORMED]),
             ("public,", &[EMPTY_MEMBER]),
             (r#"max-age="60""#, &[QUOTED_LIFETIME]),

@@ -23,6 +23,12 @@ pub const FRAME_ANCESTORS: Reference = spec(
     "https://www.w3.org/TR/CSP3/#directive-frame-ancestors",
 );
 
+/// The `sandbox` directive.
+pub const SANDBOX: Reference = spec(
+    "CSP 3 §6.3.2",
+    "https://www.w3.org/TR/CSP3/#directive-sandbox",
+);
+
 /// The faults in a policy's text, which a report-only policy can have too.
 pub(crate) const IN_TEXT: &[&Finding] = FINDINGS;
 
@@ -38,7 +44,7 @@ findings! {
         "A stray comma or semicolon cuts a source off from its directive, so it is ignored.";
     Mistake MISSING_SEMICOLON = "content-security-policy/missing-semicolon", PARSING,
         "Content-Security-Policy without a semicolon between directives",
-        "A directive's name stands among another's sources, where it is taken for a host.";
+        "A directive's name stands in another's value, so the directive has no effect.";
     Warning UNKNOWN_DIRECTIVE = "content-security-policy/unknown-directive", PARSING,
         "Content-Security-Policy with an unknown directive",
         "A browser ignores a directive that it does not know.";
@@ -54,6 +60,12 @@ findings! {
     Mistake INVALID_SOURCE = "content-security-policy/invalid-source", SOURCE_LISTS,
         "Content-Security-Policy with an invalid source",
         "A quoted source is no keyword, nonce or hash, so a browser ignores it.";
+    Mistake NOT_AN_ANCESTOR = "content-security-policy/not-an-ancestor", FRAME_ANCESTORS,
+        "Content-Security-Policy with a keyword, nonce or hash in frame-ancestors",
+        "The directive takes only hosts, schemes, 'self' and 'none', so a browser ignores this source.";
+    Warning UNKNOWN_SANDBOX_TOKEN = "content-security-policy/unknown-sandbox-token", SANDBOX,
+        "Content-Security-Policy with an unknown token in sandbox",
+        "A browser ignores the token, so it lifts no restriction.";
     Mistake NONE_WITH_OTHER_SOURCES = "content-security-policy/none-with-other-sources", SOURCE_LISTS,
         "Content-Security-Policy with 'none' beside other sources",
         "'none' means nothing beside other sources, which stay allowed.";

@@ -21,11 +21,29 @@ const KEYWORDS: [&str; 15] = [
     "'report-sha512'",
     "'unsafe-webtransport-hashes'",
 ];
+/// Those of HTML's `sandbox` attribute, of the Storage Access API, and one of Chromium's.
+const SANDBOX_TOKENS: [&str; 15] = [
+    "allow-scripts",
+    "allow-same-origin",
+    "allow-forms",
+    "allow-popups",
+    "allow-popups-to-escape-sandbox",
+    "allow-downloads",
+    "allow-modals",
+    "allow-orientation-lock",
+    "allow-pointer-lock",
+    "allow-presentation",
+    "allow-top-navigation",
+    "allow-top-navigation-by-user-activation",
+    "allow-top-navigation-to-custom-protocols",
+    "allow-storage-access-by-user-activation",
+    "allow-same-site-none-cookies",
+];
 const NONCE: [&str; 1] = ["nonce-"];
 const HASHES: [&str; 3] = ["sha256-", "sha384-", "sha512-"];
 
-/// No misspelling of a directive or keyword is longer.
-const LONGEST_WORD: usize = 32;
+/// No misspelling of a directive, keyword or sandbox token is longer.
+const LONGEST_WORD: usize = 44;
 
 /// What one source list has.
 #[derive(Clone, Copy, Debug, Default)]
@@ -119,36 +137,57 @@ impl<'a, 'f> Parser<'a, 'f> {
         policy.directives.0 |= 1 << at;
         match DIRECTIVES[at] {
             (_, Class::SourceList) => {
-                let sources = self.sources(words);
+                let sources = self.sources(words, at == ANCESTORS);
                 if let Some(list) = policy.lists.get_mut(at) {
                     *list = Some(sources);
                 }
             }
-            ("sandbox", _) => {
-                policy.forbids_scripts = !words.any(|word| is_one_of(word, &["allow-scripts"]))
-            }
-            ("require-trusted-types-for", _) => {
-                if let Some(word) = words.find(|word| is_one_of(word, &["script"])) {
-                    self.faults.raise(UNQUOTED_KEYWORD, word);
-                }
-            }
             (_, Class::Obsolete) => self.faults.raise(OBSOLETE_DIRECTIVE, name),
-            _ => {}
+            (directive, _) => {
+                if directive == "sandbox" {
+                    let allows_scripts = |word| is_one_of(word, &["allow-scripts"]);
+                    policy.forbids_scripts = !self::words(text).any(allows_scripts);
+                }
+                self.arguments(directive, words);
+            }
         }
     }
 
-    fn sources(&mut self, words: impl Iterator<Item = &'a [u8]>) -> Sources {
+    /// Checks the words of a directive that is no source list.
+    fn arguments(&mut self, directive: &str, words: impl Iterator<Item = &'a [u8]>) {
+        for word in words {
+            // An endpoint or a Trusted Types policy may be called `sandbox`.
+            if word.contains(&b'-') && directive_named(word).is_some() {
+                return self.faults.raise(MISSING_SEMICOLON, word);
+            }
+            match directive {
+                "sandbox" if !is_one_of(word, &SANDBOX_TOKENS) => {
+                    self.unknown(word, SANDBOX_TOKENS.into_iter(), UNKNOWN_SANDBOX_TOKEN);
+                }
+                "require-trusted-types-for" if is_one_of(word, &["script"]) => {
+                    self.faults.raise(UNQUOTED_KEYWORD, word);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn sources(&mut self, words: impl Iterator<Item = &'a [u8]>, are_ancestors: bool) -> Sources {
         let (mut sources, mut none, mut has_others) = (Sources::default(), None, false);
         for word in words {
             match word {
-                [b'\'', ..] if is_one_of(word, &["'none'"]) => {
-                    none = Some(word);
-                    continue;
+                [b'\'', ..] if is_one_of(word, &["'none'"]) => none = Some(word),
+                [b'\'', ..] | [.., b'\''] => {
+                    let is_source = self.quoted(word, &mut sources);
+                    let is_misplaced = is_source && are_ancestors && !is_one_of(word, &["'self'"]);
+                    self.faults.raise_if(is_misplaced, NOT_AN_ANCESTOR, word);
+                    has_others |= is_source && !is_misplaced;
                 }
-                [b'\'', ..] | [.., b'\''] => self.quoted(word, &mut sources),
-                _ => self.location(word, &mut sources),
+                _ => {
+                    self.location(word, &mut sources);
+                    has_others = true;
+                }
             }
-            has_others = true;
         }
         if let Some(none) = none.filter(|_| has_others) {
             self.faults.raise(NONE_WITH_OTHER_SOURCES, none);
@@ -156,7 +195,8 @@ impl<'a, 'f> Parser<'a, 'f> {
         sources
     }
 
-    fn quoted(&mut self, word: &'a [u8], sources: &mut Sources) {
+    /// Returns whether the word is a keyword, a nonce or a hash.
+    fn quoted(&mut self, word: &'a [u8], sources: &mut Sources) -> bool {
         let inner = word
             .strip_prefix(b"'")
             .and_then(|rest| rest.strip_suffix(b"'"));
@@ -176,8 +216,12 @@ impl<'a, 'f> Parser<'a, 'f> {
             Some(_) => {}
             None if has_base64_after(&NONCE) => sources.has_nonce = true,
             None if has_base64_after(&HASHES) => sources.has_hash = true,
-            None => self.unknown(word, KEYWORDS.into_iter(), INVALID_SOURCE),
+            None => {
+                self.unknown(word, KEYWORDS.into_iter(), INVALID_SOURCE);
+                return false;
+            }
         }
+        true
     }
 
     #[inline]
@@ -195,7 +239,10 @@ impl<'a, 'f> Parser<'a, 'f> {
         let bare = word.strip_prefix(b"\"").unwrap_or(word);
         let bare = bare.strip_suffix(b"\"").unwrap_or(bare);
         let is_bare = |keyword: &&str| is_one_of(bare, &[&keyword[1..keyword.len() - 1]]);
-        if KEYWORDS.iter().any(is_bare) || after(&NONCE, bare).or(after(&HASHES, bare)).is_some() {
+        // With a port, it is a host whose name starts so.
+        let rest = after(&NONCE, bare).or(after(&HASHES, bare));
+        let is_nonce_or_hash = rest.is_some_and(|rest| !rest.contains(&b':'));
+        if KEYWORDS.iter().any(is_bare) || is_nonce_or_hash {
             self.faults.raise(UNQUOTED_KEYWORD, word);
         } else if directive_named(word).is_some() {
             self.faults.raise(MISSING_SEMICOLON, word);

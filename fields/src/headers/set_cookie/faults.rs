@@ -73,7 +73,7 @@ findings! {
     Mistake INVALID_MAX_AGE = "set-cookie/invalid-max-age", rfc6265bis!("5.6.2"),
         "Set-Cookie with a Max-Age that is no number",
         "The lifetime is not a whole number, so a browser ignores the attribute.";
-    Mistake INVALID_PATH = "set-cookie/invalid-path", rfc6265bis!("5.6.4"),
+    Warning INVALID_PATH = "set-cookie/invalid-path", rfc6265bis!("5.6.4"),
         "Set-Cookie with a Path that does not begin with /",
         "Path does not begin with /, so a browser uses the request's directory.";
     Mistake INVALID_SAMESITE = "set-cookie/invalid-samesite", rfc6265bis!("5.6.7"),
