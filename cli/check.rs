@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use headcount_analyses::Check;
 use headcount_console::{Failure, tell};
+use headcount_hammer::fetch::{self, Summary};
 use headcount_runner::cli::{Destination, SelectArgs};
 use headcount_runner::report::{Format, Severity};
 
-use crate::live::HttpArgs;
-use crate::urls::{fetch_all, is_url};
+use crate::live::{self, HttpArgs};
+use crate::site::{Site, SiteError};
 
 const EXAMPLES: &str = "\
 Exits with 3 if there is a finding as severe as --fail-on.
@@ -76,26 +77,21 @@ impl Args {
             .map(String::as_str)
             .try_fold(check, Check::require)?;
         let (select, query) = (&self.select, self.select.query()?);
-        let (urls, files): (Vec<_>, Vec<_>) = self.inputs.into_iter().partition(|it| is_url(it));
-        let is_missing =
-            |it: &&PathBuf| it.as_os_str() != "-" && matches!(it.try_exists(), Ok(false));
-        if let Some(missing) = files.iter().find(is_missing) {
-            return Err(Failure::Failed(format!(
-                "{}: no such file, and a URL must start with https:// or http://",
-                missing.display()
-            )));
-        }
-        let read = Vec::from_iter(files.iter().chain(&self.baseline).cloned());
+        let site = Site::new(self.inputs)?;
+        let read = Vec::from_iter(site.files.iter().chain(&self.baseline).cloned());
         let destination = Destination::new(self.output.as_deref(), self.format, &read, self.force)?;
 
         let baseline = self.baseline.map(|old| select.open(&[old])).transpose()?;
-        let stored = (!files.is_empty())
-            .then(|| select.open(&files))
-            .transpose()?;
-        let fetched = (!urls.is_empty()).then(|| fetch_all(&urls, self.http, &select.read));
-        let fetched = fetched.transpose()?;
-        let datasets = Vec::from_iter(fetched.iter().map(|it| &it.dataset).chain(&stored));
-        let diagnostics = check.run(&datasets, baseline.as_ref(), &query)?;
+        let site = site.open(&select.read.options(), |mut config, list| {
+            let mut summary = Summary::default();
+            live::run(select.read.quiet, async |control| {
+                self.http.apply(&mut config.http)?;
+                summary = fetch::run(config, list, control).await?;
+                Ok(())
+            })
+            .map(|()| summary)
+        })?;
+        let diagnostics = check.run(&site.datasets(), baseline.as_ref(), &query)?;
 
         let mut draws_notes = true;
         let written = destination.draw(|format, style, out| {
@@ -115,6 +111,16 @@ impl Args {
                 Err(Failure::Findings)
             }
             other => other,
+        }
+    }
+}
+
+impl From<SiteError> for Failure {
+    fn from(error: SiteError) -> Self {
+        match error {
+            SiteError::Read(error) => error.into(),
+            SiteError::Url(error) => live::failure(error),
+            SiteError::NoResponse(_) => Self::Failed(error.to_string()),
         }
     }
 }

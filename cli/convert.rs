@@ -15,9 +15,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        if self.filters.is_empty() {
-            return self.convert.run();
-        }
         let query =
             (self.filters.iter().map(String::as_str)).try_fold(Query::new(), Query::filter)?;
         self.convert.run_with(|inputs, options, out, name| {

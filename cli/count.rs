@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use headcount_console::Failure;
@@ -33,7 +34,8 @@ struct AfterDashes {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<(), Failure> {
+    /// `line` is the whole command line.
+    pub fn run(&self, line: &[OsString]) -> Result<(), Failure> {
         let is_option = |word: &PathBuf| {
             word.to_str()
                 .is_some_and(|it| it.starts_with('-') && it != "-")
@@ -43,7 +45,7 @@ impl Args {
             .iter()
             .any(|word| is_option(word) && !word.exists())
         {
-            let words = std::env::args_os().skip(2).filter(|word| word != "--");
+            let words = line.iter().skip(2).filter(|&word| word != "--");
             let all = <AfterDashes as clap::Parser>::parse_from(words).args;
             return all.answer(all.words.split_at(self.words.len().min(all.words.len())));
         }

@@ -30,11 +30,7 @@ pub struct QuestionArgs {
 
 impl QuestionArgs {
     pub fn parse(&self) -> Result<(Question<'static>, Query), Error> {
-        let question = match (self.per, self.analysis.split_once(':')) {
-            (None, _) => Question::named(&self.analysis, headcount_analyses::ALL),
-            (per, Some(("stats", expression))) => Question::stats(expression, per),
-            _ => Err(Error::Usage("--per is for `stats:EXPRESSION`".into())),
-        };
+        let question = Question::named_per(&self.analysis, self.per, headcount_analyses::ALL);
         Ok((question?.members(self.members)?, self.weight.query()?))
     }
 }

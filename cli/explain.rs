@@ -18,11 +18,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let question = match &self.analysis[..] {
-            "top" => Question::top(&self.explain.table),
-            "count" => Question::count([self.explain.key.to_string_lossy()]),
-            name => Question::named(name, headcount_analyses::ALL),
-        };
+        let (table, key) = (&self.explain.table, self.explain.key.as_encoded_bytes());
+        let question = Question::of_row(&self.analysis, table, key, headcount_analyses::ALL);
         self.explain.run(question?.members(self.members)?)
     }
 }

@@ -1,11 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use headcount_console::{Failure, release_stdin, tell};
 use headcount_convert::{OutputKind, check_output};
-use headcount_hammer::fetch::{self, Config, Existing, List, Sample, Summary};
-use headcount_hammer::{Cause, Control, Error};
+use headcount_hammer::fetch::{self, Config, Existing, List, Sample};
+use headcount_hammer::{Control, Error};
 
-use crate::live::{self, HttpArgs, counted};
+use crate::live::{self, HttpArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -95,75 +95,13 @@ impl Args {
         self.http.apply(&mut config.http)?;
         let summary = fetch::run(config, list, control).await?;
         if !self.quiet || summary.responses == 0 {
-            tell(contents(&self.output, &summary));
+            tell(format_args!("{}: {summary}", self.output.display()));
         }
-        if let Some(first) = &summary.skipped.first {
-            tell(format_args!(
-                "skipped {} with no URL; the first was {first}",
-                counted(summary.skipped.lines, "line")
-            ));
-        }
-        if summary.unreachable > 0 {
-            tell(format_args!(
-                "left out {} that this machine has no route to, or that its proxy forbids",
-                counted(summary.unreachable, "URL")
-            ));
-        }
+        summary.notes().iter().for_each(tell);
         if control.is_stopped() {
             tell("stopped; the same command with --resume carries on");
-        } else if let Some(ambiguity) = &summary.ambiguity {
-            return Err(Error::File {
-                path: self.output,
-                problem: format!("each line was fetched whole, which may be wrong: {ambiguity}"),
-            });
-        } else if summary.responses == 0 {
-            return Err(Error::File {
-                path: self.output,
-                problem: format!("no URL gave a response{}", advice(&summary)),
-            });
+            return Ok(());
         }
-        Ok(())
+        summary.check(&self.output)
     }
-}
-
-fn contents(output: &Path, summary: &Summary) -> String {
-    let (responses, urls) = (
-        counted(summary.responses, "response"),
-        counted(summary.urls, "URL"),
-    );
-    let errors: Vec<_> = summary
-        .errors
-        .iter()
-        .map(|(word, count)| format!("{count} {word}"))
-        .collect();
-    let failures = if errors.is_empty() {
-        String::new()
-    } else {
-        format!("; failures: {}", errors.join(", "))
-    };
-    format!("{}: {responses} from {urls}{failures}", output.display())
-}
-
-/// What to do about the commonest cause of failure.
-pub fn advice(summary: &Summary) -> String {
-    let Some((name, _)) = summary.causes.iter().max_by_key(|&(_, count)| count) else {
-        return "; check the URLs and the network".into();
-    };
-    let advice = [
-        (Cause::PRIVATE_ADDRESS, "--allow-private permits it"),
-        (
-            Cause::UNKNOWN_ISSUER,
-            "--ca-file trusts a certificate of your own",
-        ),
-        (Cause::EXPIRED, "--insecure accepts any certificate"),
-        (Cause::WRONG_NAME, "--insecure accepts any certificate"),
-        (Cause::NOT_TLS, "plain HTTP needs http:// in the URL"),
-        (
-            Cause::NO_COMMON_CIPHER,
-            "servers with only CBC or RSA key-exchange ciphers cannot be fetched",
-        ),
-    ];
-    let known = advice.iter().find(|(cause, _)| cause.name == name);
-    let advice = known.map_or("check the URLs and the network", |(_, advice)| advice);
-    format!(": {name}; {advice}")
 }

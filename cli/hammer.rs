@@ -5,8 +5,9 @@ use headcount_console::{Failure, tell};
 use headcount_convert::{OutputKind, check_output};
 use headcount_hammer::hammer::{self, Config};
 use headcount_hammer::{Control, Error, HttpConfig};
+use headcount_runner::report::counted;
 
-use crate::live::{self, BodyArgs, HttpArgs, counted};
+use crate::live::{self, BodyArgs, HttpArgs};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -40,11 +40,6 @@ pub fn failure(error: Error) -> Failure {
     }
 }
 
-/// A count and its noun, as in "1 URL" and "2 URLs".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Each command sets the defaults of `timeout` and `retries`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Requests")]

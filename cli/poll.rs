@@ -6,8 +6,9 @@ use std::time::Duration;
 use headcount_console::{Failure, tell};
 use headcount_hammer::poll::{self, Config, Stopped};
 use headcount_hammer::{Control, Error, Header};
+use headcount_runner::report::counted;
 
-use crate::live::{self, BodyArgs, HttpArgs, counted, duration};
+use crate::live::{self, BodyArgs, HttpArgs, duration};
 
 const EXAMPLES: &str = "\
 The bearer token comes from HEADCOUNT_TOKEN or --token-file.

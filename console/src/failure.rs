@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use headcount_store::OutputError;
 
@@ -45,7 +44,7 @@ impl From<OutputError> for Failure {
 }
 
 /// Prints the failure, if any, and gives the status to exit with.
-pub fn exit_status(outcome: Result<(), Failure>) -> ExitCode {
+pub fn exit_status(outcome: Result<(), Failure>) -> u8 {
     clear_progress();
     let (message, status) = match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => (None, 0),
@@ -57,7 +56,7 @@ pub fn exit_status(outcome: Result<(), Failure>) -> ExitCode {
     if let Some(message) = message {
         tell(format_args!("error: {message}"));
     }
-    ExitCode::from(status)
+    status
 }
 
 /// Writes to standard output, after wiping the progress bar.

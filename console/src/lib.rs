@@ -6,7 +6,7 @@
 //!
 //! fn main() -> std::process::ExitCode {
 //!     set_up_process();
-//!     exit_status(print(|out| writeln!(out, "42")))
+//!     exit_status(print(|out| writeln!(out, "42"))).into()
 //! }
 //! ```
 

@@ -84,6 +84,45 @@ pub(crate) fn prose(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
+impl<'a> TextRef<'a> {
+    /// The text as it displays, which [`Text::unescape`] turns back.
+    pub fn escaped(self) -> Cow<'a, str> {
+        value(self.0)
+    }
+}
+
+impl Text {
+    /// The bytes that display as `shown`. A backslash that starts no escape stands for itself.
+    pub fn unescape(shown: &str) -> Self {
+        let (mut bytes, mut rest) = (Vec::with_capacity(shown.len()), shown);
+        let number = |digits: &str| {
+            u32::from_str_radix(digits, 16)
+                .ok()
+                .filter(|_| !digits.starts_with('+'))
+        };
+        while let Some((before, after)) = rest.split_once('\\') {
+            bytes.extend_from_slice(before.as_bytes());
+            let byte = after
+                .strip_prefix('x')
+                .and_then(|it| it.split_at_checked(2));
+            let character = after.strip_prefix("u{").and_then(|it| {
+                let digits = it.bytes().take(7).position(|byte| byte == b'}')?;
+                Some((char::from_u32(number(&it[..digits])?)?, &it[digits + 1..]))
+            });
+            if let Some((Some(byte), tail)) = byte.map(|(digits, tail)| (number(digits), tail)) {
+                bytes.push(byte as u8);
+                rest = tail;
+            } else {
+                let (character, tail) = character.unwrap_or(('\\', after));
+                bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                rest = tail;
+            }
+        }
+        bytes.extend_from_slice(rest.as_bytes());
+        Self(bytes)
+    }
+}
+
 impl fmt::Display for TextRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&value(self.0))

@@ -23,6 +23,7 @@
 mod csv;
 mod diagnostics;
 mod escape;
+mod excerpt;
 mod findings;
 mod format;
 mod grid;
@@ -40,7 +41,8 @@ mod summary;
 mod terminal;
 mod wording;
 
-pub use csv::cell::defuse;
+pub use csv::cell::{Cell, CellType, defuse};
+pub use csv::sheet::Sheet;
 pub use diagnostics::{Catalogue, CatalogueFormat, Diagnostic, Diagnostics, Example, FieldLine};
 pub use escape::TextRef;
 pub use format::Format;
@@ -48,5 +50,5 @@ pub use model::{
     Counts, Figures, Finding, Input, Measure, Number, Percentiles, Reference, Report, Row, Sample,
     Severity, Side, Table, Text,
 };
-pub use number::grouped;
+pub use number::{counted, grouped};
 pub use style::Style;

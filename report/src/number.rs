@@ -29,7 +29,7 @@ impl<T: itoa::Integer> Display for Grouped<T> {
 }
 
 /// `1 origin`, `1,200 origins`.
-pub(crate) fn counted(n: u64, noun: &str) -> String {
+pub fn counted(n: u64, noun: &str) -> String {
     format!("{} {noun}{}", Grouped(n), if n == 1 { "" } else { "s" })
 }
 

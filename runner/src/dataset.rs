@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use headcount_convert::{self as convert, Group, Inputs, Options, Secrets, Summary};
 use headcount_report::{Report, grouped};
-use headcount_store::{Coverage, Entity, FORMAT_VERSION, Fact, HeaderFile};
+use headcount_store::{Coverage, Entity, FORMAT_VERSION, Fact, HeaderFile, Progress};
 
 use crate::data::{Frame, Projection, Storage, require};
 use crate::executor::{Executor, lock};
@@ -37,7 +37,7 @@ pub struct Dataset {
     pub(crate) options: Options,
     /// Whether [`convert`](Self::convert) keeps a dump's other headers. Questions always read them.
     pub(crate) keeps_other_headers: bool,
-    storage: Mutex<Option<Arc<Storage>>>,
+    storage: Arc<Mutex<Option<Arc<Storage>>>>,
 }
 
 impl Dataset {
@@ -57,7 +57,22 @@ impl Dataset {
             keeps_other_headers: std::mem::replace(&mut options.other_headers, true),
             inputs,
             options,
-            storage: Mutex::default(),
+            storage: Arc::default(),
+        }
+    }
+
+    /// The same dataset for a call that has its own progress, and can be cancelled alone. What either
+    /// converts serves both.
+    #[must_use]
+    pub fn with_progress(&self, progress: Arc<dyn Progress>) -> Self {
+        Self {
+            inputs: self.inputs.clone(),
+            options: Options {
+                progress,
+                ..self.options.clone()
+            },
+            keeps_other_headers: self.keeps_other_headers,
+            storage: Arc::clone(&self.storage),
         }
     }
 

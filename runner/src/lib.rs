@@ -61,6 +61,7 @@ mod response;
 mod scan;
 mod search;
 mod selection;
+mod short_names;
 mod stats;
 mod table;
 mod table_def;
@@ -75,7 +76,9 @@ pub use cli::main;
 pub use dataset::Dataset;
 pub use error::Error;
 pub use fields::Fields;
-pub use headcount_convert::{Column, ColumnValues, Inputs, Options, Resources, Secrets, Summary};
+pub use headcount_convert::{
+    Column, ColumnValues, Inputs, Options, Resources, Secrets, Summary, Texts,
+};
 pub use headcount_fields::{Finding, Reference, findings, rfc, spec};
 pub use headcount_report as report;
 pub use headcount_report::{Measure, Report};
@@ -88,10 +91,13 @@ pub use partial::Partial;
 pub use query::Query;
 pub use question::Question;
 pub use records::Streamed;
-pub use response::{Field, Member, Parsed, Response, StructuredType, Syntax};
+pub use response::{
+    Field, Member, OwnedField, OwnedResponse, Parsed, Response, StructuredType, Syntax,
+};
 pub use scan::Scan;
 pub use search::{Baseline, Matches, Search, SearchResult};
 pub use sfv;
+pub use short_names::short_names;
 pub use stats::Per;
 pub use table::{Spec, Table, TableFinding};
 pub use table_def::{RowDef, TableDef};

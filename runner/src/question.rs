@@ -151,6 +151,35 @@ impl<'a> Question<'a> {
             None => Err(Error::Usage(unknown(typed, &known))),
         }
     }
+
+    /// Like [`named`](Self::named), where `stats:EXPRESSION` may be of each page or origin.
+    pub fn named_per(
+        typed: &str,
+        per: Option<Per>,
+        analyses: &[&'a dyn Analyse],
+    ) -> Result<Self, Error> {
+        match (per, typed.split_once(':')) {
+            (None, _) => Self::named(typed, analyses),
+            (per, Some(("stats", expression))) => Self::stats(expression, per),
+            _ => Err(Error::Usage("--per is for `stats:EXPRESSION`".into())),
+        }
+    }
+
+    /// The question whose row a user wants [explained](crate::Dataset::explain): one that is
+    /// [named](Self::named), `top` with its expression as the table, or `count` with a condition as
+    /// the key.
+    pub fn of_row(
+        typed: &str,
+        table: &str,
+        key: &[u8],
+        analyses: &[&'a dyn Analyse],
+    ) -> Result<Self, Error> {
+        match typed {
+            "top" => Self::top(table),
+            "count" => Self::count([String::from_utf8_lossy(key)]),
+            name => Self::named(name, analyses),
+        }
+    }
 }
 
 /// What to say of a word that stands where an analysis should.

@@ -16,5 +16,5 @@ struct Program {
 fn main() -> ExitCode {
     let program = Program::parse();
     set_up_process();
-    exit_status(program.args.run())
+    exit_status(program.args.run()).into()
 }

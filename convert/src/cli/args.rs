@@ -42,6 +42,18 @@ impl ReadArgs {
             check: None,
         }
     }
+
+    /// The options for writing a header file, which has cookie values only if they are asked for again.
+    pub fn options_to_store(&self, other_headers: bool) -> Options {
+        let mut options = Options {
+            other_headers,
+            ..self.options()
+        };
+        if !self.keep_secrets {
+            options.secrets = Secrets::Redact;
+        }
+        options
+    }
 }
 
 /// The options that bound threads and memory.
@@ -62,14 +74,16 @@ impl From<ResourceArgs> for Resources {
     }
 }
 
-fn thread_count(text: &str) -> Result<NonZeroUsize, &'static str> {
+/// Reads the value of `--threads`.
+pub fn thread_count(text: &str) -> Result<NonZeroUsize, &'static str> {
     let count = text.parse::<NonZeroUsize>().ok();
     count
         .filter(|count| count.get() <= 1024)
         .ok_or("give a number from 1 to 1024")
 }
 
-fn memory_size(text: &str) -> Result<usize, &'static str> {
+/// Reads the value of `--memory`.
+pub fn memory_size(text: &str) -> Result<usize, &'static str> {
     match parse_size::parse_size(text).map(usize::try_from) {
         Ok(Ok(bytes)) if bytes >= 1000 => Ok(bytes),
         _ => Err("give a size with its unit, such as 200MB or 4GB"),

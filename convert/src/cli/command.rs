@@ -8,7 +8,7 @@ use headcount_store::{FORMAT_VERSION, HeaderFile};
 
 use super::args::ReadArgs;
 use super::failure::failure_writing;
-use crate::{Inputs, Options, OutputKind, Secrets, Summary, convert, create_output, notes};
+use crate::{Inputs, Options, OutputKind, Summary, convert, create_output, notes};
 
 /// Convert crawls and captures into one compact header file
 #[derive(Debug, clap::Args)]
@@ -48,11 +48,7 @@ impl ConvertArgs {
         let started = Instant::now();
         let (inputs, path) = split_output(&self.paths)?;
         self.refuse_output_first()?;
-        let mut options = self.read.options();
-        options.other_headers = self.other_headers;
-        if !self.read.keep_secrets {
-            options.secrets = Secrets::Redact;
-        }
+        let options = self.read.options_to_store(self.other_headers);
         let listed = Inputs::list_for(inputs, Some(path))?;
         let summary = if path != Path::new("-") {
             let mut output = create_output(path, OutputKind::HeaderFile, inputs, self.force)?;

@@ -4,6 +4,6 @@ mod args;
 mod command;
 mod failure;
 
-pub use self::args::{ReadArgs, ResourceArgs};
+pub use self::args::{ReadArgs, ResourceArgs, memory_size, thread_count};
 pub use self::command::{ConvertArgs, split_output};
 pub use self::failure::failure_writing;

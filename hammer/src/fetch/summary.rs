@@ -1,11 +1,16 @@
 //! What a run did.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use headcount_report::counted;
+
 use crate::control::Control;
 use crate::error::Error;
+use crate::failure::Cause;
 use crate::task::lock;
 
 /// What the header file holds, and what it lacks.
@@ -28,6 +33,73 @@ pub struct Summary {
     pub left: u64,
     /// Set if a pipe's lines were each fetched as one URL, though all could be rows of a table.
     pub ambiguity: Option<Error>,
+}
+
+impl Summary {
+    /// What the list held that the file lacks, one sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        let skipped = self.skipped.first.as_ref().map(|first| {
+            let lines = counted(self.skipped.lines, "line");
+            format!("skipped {lines} with no URL; the first was {first}")
+        });
+        let unreachable = self.unreachable_urls().map(|it| format!("left out {it}"));
+        skipped.into_iter().chain(unreachable).collect()
+    }
+
+    /// The [`unreachable`](Self::unreachable) URLs in words, if there are any.
+    pub fn unreachable_urls(&self) -> Option<String> {
+        let urls = (self.unreachable > 0).then(|| counted(self.unreachable, "URL"))?;
+        Some(format!(
+            "{urls} that this machine has no route to, or that its proxy forbids"
+        ))
+    }
+
+    /// Fails if the run that wrote `output` got no response, or may have misread its list.
+    pub fn check(&self, output: &Path) -> Result<(), Error> {
+        let problem = match &self.ambiguity {
+            Some(why) => format!("each line was fetched whole, which may be wrong: {why}"),
+            None if self.responses == 0 => format!("no URL gave a response{}", self.advice()),
+            None => return Ok(()),
+        };
+        Err(Error::file(output, problem))
+    }
+
+    /// The commonest cause of failure and what to do about it, as the end of a sentence.
+    pub fn advice(&self) -> String {
+        let Some((name, _)) = self.causes.iter().max_by_key(|&(_, count)| count) else {
+            return "; check the URLs and the network".into();
+        };
+        let advice = [
+            (Cause::PRIVATE_ADDRESS, "--allow-private permits it"),
+            (
+                Cause::UNKNOWN_ISSUER,
+                "--ca-file trusts a certificate of your own",
+            ),
+            (Cause::EXPIRED, "--insecure accepts any certificate"),
+            (Cause::WRONG_NAME, "--insecure accepts any certificate"),
+            (Cause::NOT_TLS, "plain HTTP needs http:// in the URL"),
+            (
+                Cause::NO_COMMON_CIPHER,
+                "servers with only CBC or RSA key-exchange ciphers cannot be fetched",
+            ),
+        ];
+        let known = advice.iter().find(|(cause, _)| cause.name == name);
+        let advice = known.map_or("check the URLs and the network", |(_, advice)| advice);
+        format!(": {name}; {advice}")
+    }
+}
+
+/// Such as `3 responses from 4 URLs; failures: 1 timeout`.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let responses = counted(self.responses, "response");
+        write!(f, "{responses} from {}", counted(self.urls, "URL"))?;
+        for (at, (word, count)) in self.errors.iter().enumerate() {
+            let before = if at == 0 { "; failures:" } else { "," };
+            write!(f, "{before} {count} {word}")?;
+        }
+        Ok(())
+    }
 }
 
 /// The lines that held no URL.

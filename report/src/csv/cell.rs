@@ -1,4 +1,4 @@
-//! One cell, which no spreadsheet takes for a formula.
+//! One cell, and how it is written so that no spreadsheet takes it for a formula.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -6,34 +6,49 @@ use std::fmt::Write;
 use crate::escape::prose;
 use crate::model::Number;
 
-#[derive(Clone)]
-pub(super) enum Cell<'a> {
+/// One value of a [`Sheet`](crate::Sheet).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'a> {
+    /// There is no value.
     Missing,
+    /// A count.
     Count(u64),
+    /// A sum or a percentile.
     Number(Number),
+    /// A share, or a change in one.
     Real(f64),
-    /// Already free of control characters.
+    /// Text without control characters. A stranger's bytes are [escaped](crate::TextRef::escaped).
     Text(Cow<'a, str>),
 }
 
+/// Which [`Cell`] a column has wherever it has a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum CellType {
+    Count,
+    Number,
+    Real,
+    Text,
+}
+
 impl<'a> Cell<'a> {
-    pub fn count(count: Option<u64>) -> Self {
+    pub(crate) fn count(count: Option<u64>) -> Self {
         count.map_or(Self::Missing, Self::Count)
     }
 
-    pub fn real(real: Option<f64>) -> Self {
+    pub(crate) fn real(real: Option<f64>) -> Self {
         real.map_or(Self::Missing, Self::Real)
     }
 
-    pub fn number(number: Option<Number>) -> Self {
+    pub(crate) fn number(number: Option<Number>) -> Self {
         number.map_or(Self::Missing, Self::Number)
     }
 
-    pub fn prose(text: Option<&'a str>) -> Self {
+    pub(crate) fn prose(text: Option<&'a str>) -> Self {
         text.map_or(Self::Missing, |text| Self::Text(prose(text)))
     }
 
-    pub fn joined<T: AsRef<str>>(items: impl Iterator<Item = T>, separator: &str) -> Self {
+    pub(crate) fn joined<T: AsRef<str>>(items: impl Iterator<Item = T>, separator: &str) -> Self {
         let mut text = String::new();
         for (index, item) in items.enumerate() {
             text.extend([if index > 0 { separator } else { "" }, item.as_ref()]);
@@ -42,7 +57,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Replaces what `out` holds.
-    pub fn write(&self, out: &mut String) {
+    pub(crate) fn write(&self, out: &mut String) {
         out.clear();
         match self {
             Self::Missing => {}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use super::cell::{Cell, defuse};
+use super::cell::{Cell, CellType, defuse};
 use crate::escape::{self, prose};
 use crate::model::{Finding, Measure, Percentiles, Report, Row, Sample, Table, Text};
 use crate::number::Share;
@@ -26,14 +26,16 @@ pub(super) enum Source<'a> {
 
 pub(super) struct Column<'a> {
     pub name: String,
+    pub cell_type: CellType,
     pub source: Rc<Source<'a>>,
     /// Under `--wide`, the group that the column is about.
     pub group: Option<&'a GroupValues>,
 }
 
-pub(super) fn of(report: &Report, is_wide: bool) -> Vec<Column<'_>> {
+pub(super) fn of<'a>(report: &'a Report, tables: &'a [Table], is_wide: bool) -> Vec<Column<'a>> {
     let mut list = List {
         report,
+        tables,
         is_wide,
         columns: Vec::new(),
     };
@@ -57,10 +59,12 @@ pub(super) fn of(report: &Report, is_wide: bool) -> Vec<Column<'_>> {
     list.findings();
     list.for_each_group(List::evidence);
     let labels_at = list.columns.len();
-    list.table("population", |table, _| {
+    list.table(CellType::Text, "population", |table, _| {
         Cell::prose(Some(&table.population))
     });
-    list.for_each_group(|list| list.table("keys", |table, _| Cell::Count(table.keys)));
+    list.for_each_group(|list| {
+        list.table(CellType::Count, "keys", |table, _| Cell::Count(table.keys))
+    });
     list.provenance(is_diff);
     // Labels are named last, when all that they could clash with is known.
     let fixed = list.columns.len();
@@ -71,49 +75,58 @@ pub(super) fn of(report: &Report, is_wide: bool) -> Vec<Column<'_>> {
 
 struct List<'a> {
     report: &'a Report,
+    tables: &'a [Table],
     is_wide: bool,
     columns: Vec<Column<'a>>,
 }
 
 impl<'a> List<'a> {
-    fn push(&mut self, name: impl Into<String>, source: Source<'a>) {
+    fn push(&mut self, cell_type: CellType, name: impl Into<String>, source: Source<'a>) {
         self.columns.push(Column {
             name: name.into(),
+            cell_type,
             source: Rc::new(source),
             group: None,
         });
     }
 
-    fn table(&mut self, name: impl Into<String>, cell: impl Fn(&Table, usize) -> Cell<'_> + 'a) {
-        self.push(name, Source::Table(Box::new(cell)));
+    fn table(
+        &mut self,
+        cell_type: CellType,
+        name: impl Into<String>,
+        cell: impl Fn(&Table, usize) -> Cell<'_> + 'a,
+    ) {
+        self.push(cell_type, name, Source::Table(Box::new(cell)));
     }
 
     fn row(
         &mut self,
+        cell_type: CellType,
         name: impl Into<String>,
         cell: impl for<'r> Fn(&'r Table, &'r Row, usize) -> Cell<'r> + 'a,
     ) {
-        self.push(name, Source::Row(Box::new(cell)));
+        self.push(cell_type, name, Source::Row(Box::new(cell)));
     }
 
     /// A column about the line's own side, or about `fixed`.
     fn point(
         &mut self,
+        cell_type: CellType,
         name: String,
         fixed: Option<usize>,
         cell: impl Fn(Point) -> Cell<'static> + 'a,
     ) {
-        self.row(name, move |table, row, side| {
+        self.row(cell_type, name, move |table, row, side| {
             cell(Point::new(table, row, fixed.unwrap_or(side)))
         });
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a Row> + use<'a> {
-        self.report.tables.iter().flat_map(|table| &table.rows)
+        self.tables.iter().flat_map(|table| &table.rows)
     }
 
     fn any_table(&self, test: impl Fn(&Table) -> bool) -> bool {
-        self.report.tables.iter().any(test)
+        self.tables.iter().any(test)
     }
 
     /// Under `--wide`, repeats the columns that `add` adds for each group, as `name:group`.
@@ -124,7 +137,7 @@ impl<'a> List<'a> {
             return;
         }
         let mut seen = HashSet::new();
-        let groups = self.report.tables.iter().map(|table| &table.group[..]);
+        let groups = self.tables.iter().map(|table| &table.group[..]);
         let groups = Vec::from_iter(groups.filter(|&group| seen.insert(group)));
         for column in self.columns.split_off(first) {
             for &group in &groups {
@@ -133,6 +146,7 @@ impl<'a> List<'a> {
                 defuse(&format!("{}:{values}", column.name), &mut name);
                 self.columns.push(Column {
                     name,
+                    cell_type: column.cell_type,
                     source: Rc::clone(&column.source),
                     group: Some(group),
                 });
@@ -143,40 +157,52 @@ impl<'a> List<'a> {
     fn identity(&mut self) {
         let report = self.report;
         self.push(
+            CellType::Text,
             "analysis",
             Source::Report(Cell::prose(Some(&report.analysis))),
         );
         if self.any_table(|table| table.section.is_some()) {
-            self.table("section", |table, _| Cell::prose(table.section.as_deref()));
+            self.table(CellType::Text, "section", |table, _| {
+                Cell::prose(table.section.as_deref())
+            });
         }
-        self.table("table", |table, _| Cell::prose(Some(&table.id)));
+        self.table(CellType::Text, "table", |table, _| {
+            Cell::prose(Some(&table.id))
+        });
         if !report.trend.is_empty() {
-            self.table("side", |_, side| {
+            self.table(CellType::Text, "side", |_, side| {
                 Cell::Text(prose(&report.trend[side]).into_owned().into())
             });
         }
         if !self.is_wide {
-            self.table("group", |table, _| {
+            self.table(CellType::Text, "group", |table, _| {
                 Cell::joined(table.group.iter().map(group_value), " | ")
             });
             for at in (0..report.by.len()).filter(|_| report.by.len() > 1) {
-                self.table(format!("group_{}", at + 1), move |table, _| {
-                    Cell::joined(table.group.get(at).into_iter().map(group_value), "")
-                });
+                self.table(
+                    CellType::Text,
+                    format!("group_{}", at + 1),
+                    move |table, _| {
+                        Cell::joined(table.group.get(at).into_iter().map(group_value), "")
+                    },
+                );
             }
         }
-        self.row("key", |_, row, _| Cell::Text(escape::value(&row.key.0)));
+        self.row(CellType::Text, "key", |_, row, _| {
+            Cell::Text(escape::value(&row.key.0))
+        });
     }
 
     fn counts(&mut self, prefix: &str, fixed: Option<usize>) {
         for measure in Measure::ALL {
             let name = format!("{prefix}{}", measure.plural());
-            self.point(name, fixed, move |point| {
+            self.point(CellType::Count, name, fixed, move |point| {
                 Cell::count(measure.of(point.counts))
             });
         }
         for measure in Measure::ALL {
             self.table(
+                CellType::Count,
                 format!("{prefix}of_{}", measure.plural()),
                 move |table, side| {
                     Cell::count(measure.of(Point::zero(table, fixed.unwrap_or(side)).of))
@@ -185,7 +211,7 @@ impl<'a> List<'a> {
         }
         for measure in Measure::ALL {
             let name = format!("{prefix}share_{}", measure.plural());
-            self.point(name, fixed, move |point| {
+            self.point(CellType::Real, name, fixed, move |point| {
                 Cell::real(point.share(measure).map(Share::fraction))
             });
         }
@@ -194,6 +220,7 @@ impl<'a> List<'a> {
     fn changes(&mut self) {
         for measure in Measure::ALL {
             self.row(
+                CellType::Real,
                 format!("change_{}", measure.plural()),
                 move |table, row, _| Cell::real(change(table, row, measure).map(|change| change.0)),
             );
@@ -202,7 +229,7 @@ impl<'a> List<'a> {
 
     fn scale(&mut self) {
         if self.any_table(|table| !table.bins.is_empty()) {
-            self.row("bin", |table, row, _| {
+            self.row(CellType::Count, "bin", |table, row, _| {
                 let position = table
                     .bins
                     .iter()
@@ -211,10 +238,12 @@ impl<'a> List<'a> {
             });
         }
         if self.any_table(|table| table.unit.is_some()) {
-            self.table("unit", |table, _| Cell::prose(table.unit.as_deref()));
+            self.table(CellType::Text, "unit", |table, _| {
+                Cell::prose(table.unit.as_deref())
+            });
         }
         if self.any_table(|table| table.per.is_some()) {
-            self.table("per", |table, _| {
+            self.table(CellType::Text, "per", |table, _| {
                 Cell::prose(table.per.map(Measure::singular))
             });
         }
@@ -227,32 +256,43 @@ impl<'a> List<'a> {
         let has_percentiles = self.rows().any(|row| row.percentiles.is_some())
             || earlier().any(|old| old.percentiles.is_some());
         if has_sums {
-            self.point(format!("{prefix}sum"), fixed, |point| {
+            self.point(CellType::Number, format!("{prefix}sum"), fixed, |point| {
                 Cell::number(point.sum)
             });
         }
         if self.any_table(|table| table.of_sum.is_some()) {
-            self.point(format!("{prefix}of_sum"), fixed, |point| {
-                Cell::number(point.of_sum)
-            });
-            self.point(format!("{prefix}share_sum"), fixed, |point| {
-                Cell::real(point.sum_share())
-            });
+            self.point(
+                CellType::Number,
+                format!("{prefix}of_sum"),
+                fixed,
+                |point| Cell::number(point.of_sum),
+            );
+            self.point(
+                CellType::Real,
+                format!("{prefix}share_sum"),
+                fixed,
+                |point| Cell::real(point.sum_share()),
+            );
         }
         for (at, name) in Percentiles::NAMES
             .iter()
             .enumerate()
             .filter(|_| has_percentiles)
         {
-            self.point(format!("{prefix}{name}"), fixed, move |point| {
-                Cell::number(point.percentiles.map(|all| all.values()[at]))
-            });
+            self.point(
+                CellType::Number,
+                format!("{prefix}{name}"),
+                fixed,
+                move |point| Cell::number(point.percentiles.map(|all| all.values()[at])),
+            );
         }
     }
 
     fn findings(&mut self) {
         if self.rows().any(|row| row.meaning.is_some()) {
-            self.row("meaning", |_, row, _| Cell::prose(row.meaning.as_deref()));
+            self.row(CellType::Text, "meaning", |_, row, _| {
+                Cell::prose(row.meaning.as_deref())
+            });
         }
         let findings = Vec::from_iter(self.rows().filter_map(|row| row.finding.as_ref()));
         let mut add = |name, is_optional: bool, part: fn(&Finding) -> &str| {
@@ -260,7 +300,7 @@ impl<'a> List<'a> {
                 .iter()
                 .any(|finding| !is_optional || !part(finding).is_empty())
             {
-                self.row(name, move |_, row, _| {
+                self.row(CellType::Text, name, move |_, row, _| {
                     Cell::prose(row.finding.as_ref().map(part))
                 });
             }
@@ -277,17 +317,17 @@ impl<'a> List<'a> {
     fn evidence(&mut self) {
         let is_older = |row: &Row, side| side < row.earlier.len();
         if self.rows().any(|row| !row.top_origins.is_empty()) {
-            self.row("top_origins", move |_, row, side| {
+            self.row(CellType::Text, "top_origins", move |_, row, side| {
                 samples(&row.top_origins, is_older(row, side))
             });
-            self.row("top_origins_share", move |_, row, side| {
+            self.row(CellType::Real, "top_origins_share", move |_, row, side| {
                 let share = Share::new(row.top_origin_responses(), row.counts.responses);
                 let share = share.filter(|_| !row.top_origins.is_empty() && !is_older(row, side));
                 Cell::real(share.map(Share::fraction))
             });
         }
         if self.rows().any(|row| !row.samples.is_empty()) {
-            self.row("samples", move |_, row, side| {
+            self.row(CellType::Text, "samples", move |_, row, side| {
                 samples(&row.samples, is_older(row, side))
             });
         }
@@ -301,7 +341,7 @@ impl<'a> List<'a> {
             while name.is_empty() || self.columns.iter().any(|column| column.name == name) {
                 name.insert_str(0, "label_");
             }
-            self.row(name, move |_, row, _| {
+            self.row(CellType::Text, name, move |_, row, _| {
                 let named = row.labels.iter().filter(|(name, _)| name == label);
                 Cell::joined(named.map(|(_, value)| escape::value(&value.0)), " | ")
             });
@@ -319,13 +359,18 @@ impl<'a> List<'a> {
             Source::Report(Cell::joined(items.iter().map(|item| prose(item)), " | "))
         };
         let filters = wording::filters(report).plain();
-        self.push("where", Source::Report(Cell::Text(filters.into())));
-        self.push("by", list(&report.by));
-        if !report.cumulative.is_empty() {
-            self.push("cumulative", list(&report.cumulative));
-        }
-        self.push("notes", list(&wording::notes(report)));
         self.push(
+            CellType::Text,
+            "where",
+            Source::Report(Cell::Text(filters.into())),
+        );
+        self.push(CellType::Text, "by", list(&report.by));
+        if !report.cumulative.is_empty() {
+            self.push(CellType::Text, "cumulative", list(&report.cumulative));
+        }
+        self.push(CellType::Text, "notes", list(&wording::notes(report)));
+        self.push(
+            CellType::Text,
             "version",
             Source::Report(Cell::prose(Some(&report.version))),
         );
@@ -342,16 +387,20 @@ impl<'a> List<'a> {
                     .into(),
             )
         };
-        for (name, cell) in [
-            ("total_responses", &total as &dyn Fn(_) -> _),
-            ("inputs", &files),
+        for (name, cell_type, cell) in [
+            (
+                "total_responses",
+                CellType::Count,
+                &total as &dyn Fn(_) -> _,
+            ),
+            ("inputs", CellType::Text, &files),
         ] {
             let name = format!("{prefix}{name}");
             if self.report.trend.is_empty() {
-                self.push(name, Source::Report(cell(side)));
+                self.push(cell_type, name, Source::Report(cell(side)));
             } else {
                 let cells: Vec<Cell<'static>> = (0..sources.len()).map(cell).collect();
-                self.table(name, move |_, side| {
+                self.table(cell_type, name, move |_, side| {
                     cells.get(side).cloned().unwrap_or(Cell::Missing)
                 });
             }

@@ -12,11 +12,13 @@ use std::ops::Range;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use self::catalogue::{Catalogue, CatalogueFormat};
+use crate::Format;
+use crate::csv::cell::{Cell, CellType};
+use crate::csv::sheet::{Csv, Sheet};
 use crate::escape::{prose, value};
 use crate::model::{Finding, Severity, Text};
 use crate::number::counted;
 use crate::style::{Out, Style};
-use crate::{Format, defuse};
 
 /// The mistakes and warnings in some responses.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
@@ -103,7 +105,7 @@ impl Diagnostics {
         match format {
             Format::Text => text::render(self, style, &mut out),
             Format::Json => write_json(self, &mut out),
-            Format::Csv => out.write_all(&self.csv()?),
+            Format::Csv => Csv::write(&mut out, |sheet| self.fill(sheet)),
             Format::Markdown => markdown::render(self, &mut out),
             Format::Html => html::render(self, &mut out),
         }?;
@@ -130,33 +132,33 @@ impl Diagnostics {
         format!("{found} in {responses}{}.", known.unwrap_or_default())
     }
 
-    /// A row for each finding, with its first example.
-    fn csv(&self) -> io::Result<Vec<u8>> {
-        let mut rows = csv::Writer::from_writer(Vec::new());
-        let heading = "id severity title sentence reference fields responses url value";
-        rows.write_record(heading.split(' '))?;
+    /// Gives `sheet` the CSV's columns, and a line for each finding with its first example.
+    pub fn fill(&self, sheet: &mut impl Sheet) -> io::Result<()> {
+        let names = "id severity title sentence reference fields responses url value".split(' ');
+        let columns = names.map(|name| match name {
+            "responses" => (name, CellType::Count),
+            _ => (name, CellType::Text),
+        });
+        sheet.begin(&Vec::from_iter(columns))?;
         for diagnostic in &self.findings {
             let (finding, example) = (&diagnostic.finding, diagnostic.examples.first());
             let shown = example.and_then(Example::value).unwrap_or_default();
-            let (fields, responses) = (diagnostic.fields.join(" "), diagnostic.responses);
+            let fields = diagnostic.fields.join(" ");
             let cells = [
-                prose(&finding.id),
-                finding.severity.name().into(),
-                prose(&finding.title),
-                prose(&finding.sentence),
-                prose(&finding.reference.url),
-                prose(&fields),
-                responses.to_string().into(),
-                value(example.map_or(&[], |example| &example.url.0)),
-                value(&shown.0),
+                Cell::Text(prose(&finding.id)),
+                Cell::Text(finding.severity.name().into()),
+                Cell::Text(prose(&finding.title)),
+                Cell::Text(prose(&finding.sentence)),
+                Cell::Text(prose(&finding.reference.url)),
+                Cell::Text(prose(&fields)),
+                Cell::Count(diagnostic.responses),
+                Cell::Text(value(example.map_or(&[], |example| &example.url.0))),
+                Cell::Text(value(&shown.0)),
             ];
-            rows.write_record(cells.map(|cell| {
-                let mut inert = String::new();
-                defuse(&cell, &mut inert);
-                inert
-            }))?;
+            (cells.into_iter().enumerate()).for_each(|(at, cell)| sheet.set(at, cell));
+            sheet.end_line()?;
         }
-        rows.into_inner().map_err(|error| error.into_error())
+        Ok(())
     }
 }
 

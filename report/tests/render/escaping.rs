@@ -22,6 +22,7 @@ fn values_display_safely() {
     for &(bytes, shown) in cases {
         assert_eq!(TextRef(bytes).to_string(), shown);
         assert_eq!(Text::from(bytes).to_string(), shown);
+        assert_eq!(Text::unescape(shown).0, bytes);
     }
 }
 
@@ -93,6 +94,7 @@ proptest! {
 
     #[test]
     fn any_value_can_be_read_back(bytes in tangled()) {
+        prop_assert_eq!(&Text::unescape(&TextRef(&bytes).to_string()).0, &bytes);
         prop_assert_eq!(unescape(&TextRef(&bytes).to_string()), bytes);
     }
 

@@ -1,11 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use headcount_console::Failure;
 
 use super::output::OutputArgs;
 use super::select::SelectArgs;
 use super::shape::ShapeArgs;
-use crate::{Dataset, Error, Query, Question};
+use crate::{Dataset, Error, Query, Question, short_names};
 
 /// The arguments of `diff`.
 #[derive(Debug, clap::Args)]
@@ -72,23 +72,4 @@ impl CompareArgs {
     fn open(&self, paths: &[PathBuf]) -> Result<Vec<Dataset>, Error> {
         paths.iter().map(|path| self.select.open(&[path])).collect()
     }
-}
-
-/// The first of these that tells the inputs apart: their names without extensions, their whole
-/// names, or their folders' names. Failing all, they are numbered.
-fn short_names(paths: &[PathBuf]) -> Vec<String> {
-    let ways: [fn(&Path) -> Option<&std::ffi::OsStr>; 3] =
-        [Path::file_prefix, Path::file_name, |path| {
-            path.parent()?.file_name()
-        }];
-    let names = ways.into_iter().filter_map(|way| {
-        let names = paths
-            .iter()
-            .map(|path| Some(way(path)?.to_string_lossy().into_owned()));
-        names.collect::<Option<Vec<_>>>()
-    });
-    let mut distinct =
-        names.filter(|names| (0..names.len()).all(|at| !names[..at].contains(&names[at])));
-    let numbered = || (1..=paths.len()).map(|it| format!("input {it}")).collect();
-    distinct.next().unwrap_or_else(numbered)
 }

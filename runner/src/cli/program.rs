@@ -49,4 +49,5 @@ pub fn main(analysis: impl Analyse) -> ExitCode {
         Some(Command::Diff(args)) => args.run(question, Query::new()),
         Some(Command::Merge(args)) => args.run(),
     })
+    .into()
 }

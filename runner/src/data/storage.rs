@@ -1,7 +1,8 @@
 //! Any inputs, as header files that can be scanned any number of times.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::{panic, thread};
 
 use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
 use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
@@ -124,14 +125,52 @@ impl Storage {
         start: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, usize, &mut Frame<'_>) -> Result<(), Error> + Sync,
     ) -> Result<Vec<S>, Error> {
-        let progress = &executor.progress;
-        progress.begin("Counting", Unit::Bytes, Some(self.bytes));
-        let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
+        let advance = self.begin(executor, "Counting");
         executor.run(self.tasks().enumerate(), start, |state, (number, task)| {
             let mut frame = self.frame(task?)?;
-            progress.advance((frame.records as f64 * bytes_per_record) as u64);
+            advance(&frame);
             visit(state, number, &mut frame)
         })
+    }
+
+    /// Maps the blocks on all cores, and visits the results in order on this thread, until `visit`
+    /// breaks. The workers get only a few blocks ahead of it.
+    pub fn map_in_order<T: Send>(
+        &self,
+        executor: &Executor,
+        map: impl Fn(&mut Frame<'_>) -> Result<T, Error> + Sync,
+        visit: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Error> {
+        let advance = self.begin(executor, "Reading");
+        // Each task gets a channel for its result, and those queue up in the order of the tasks.
+        let (queue, results) = mpsc::sync_channel(2 * executor.workers);
+        let tasks = self.tasks().map_while(move |task| {
+            let (sender, result) = mpsc::sync_channel(1);
+            queue.send(result).ok().map(|()| (task, sender))
+        });
+        let work = |(): &mut (), (task, sender): (Result<Task<'_>, Error>, mpsc::SyncSender<T>)| {
+            let mut frame = self.frame(task?)?;
+            advance(&frame);
+            // It has no receiver once `visit` has broken.
+            let _ = sender.send(map(&mut frame)?);
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let workers = scope.spawn(|| executor.run(tasks, || (), work));
+            // A task that fails sends nothing, which ends the results.
+            let end = (results.into_iter().map_while(|it| it.recv().ok())).try_for_each(visit);
+            let done = workers.join();
+            done.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
+            Ok(end)
+        })
+    }
+
+    /// Begins a step of progress, and gives what advances it by a block.
+    fn begin(&self, executor: &Executor, step: &'static str) -> impl Fn(&Frame<'_>) {
+        let progress = &executor.progress;
+        progress.begin(step, Unit::Bytes, Some(self.bytes));
+        let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
+        move |frame| progress.advance((frame.records as f64 * bytes_per_record) as u64)
     }
 
     fn frame<'a>(&self, (input, place): Task<'a>) -> Result<Frame<'a>, Error> {

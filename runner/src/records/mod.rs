@@ -11,8 +11,7 @@ use headcount_convert::{self as convert, Chosen, Column, Group, Options, Summary
 use headcount_store::{Batch, Block, Coverage, Fact, Record};
 
 use crate::data::{Frame, PageSets, Projection};
-use crate::executor::lock;
-use crate::hints::{Hints, nothing_passes};
+use crate::hints::Hints;
 use crate::names::all_pseudo_fields;
 use crate::selection::Selection;
 use crate::{Dataset, Error, Query, pages};
@@ -93,6 +92,11 @@ impl Dataset {
             other_headers: self.keeps_other_headers,
             ..self.options.clone()
         };
+        if query.filters.is_empty() {
+            let (_, summary) = convert::convert(&self.inputs, &options, out, &|_| true)?;
+            let hints = Vec::new();
+            return Ok(Streamed { summary, hints });
+        }
         let filter = RecordFilter::new(self, query, options)?;
         let choose = |batches: &[Batch]| filter.choose(batches);
         filter.finish(convert::convert_chosen(
@@ -233,10 +237,7 @@ impl<'a> RecordFilter<'a> {
             other => other.into(),
         })?;
         self.projection.check(&summary.inputs)?;
-        let mut hints = Vec::from_iter(lock(&self.hints).notes());
-        if !self.has_kept_any.load(Relaxed) {
-            hints.push(nothing_passes(self.query.filters.iter().map(|it| &it.text)));
-        }
+        let hints = columns::notes(&self.hints, self.query, self.has_kept_any.load(Relaxed));
         Ok(Streamed { summary, hints })
     }
 }

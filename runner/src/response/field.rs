@@ -21,6 +21,10 @@ impl<'a> Field<'a> {
         Self { slot, code }
     }
 
+    pub(super) fn place(self) -> (&'a Slot, u16) {
+        (self.slot, self.code)
+    }
+
     /// The name, in lower case. A stranger's need not be a valid one.
     #[inline]
     pub fn name(self) -> &'a [u8] {

@@ -2,6 +2,7 @@
 
 mod field;
 mod memo;
+mod owned;
 mod slot;
 mod structured;
 mod view;
@@ -9,6 +10,7 @@ mod view;
 pub use field::Field;
 pub use headcount_fields::syntax::{Member, StructuredType};
 pub(crate) use memo::FunctionId;
+pub use owned::{OwnedField, OwnedResponse};
 pub(crate) use slot::Slot;
 pub use structured::{Parsed, Syntax};
 pub(crate) use view::View;

@@ -20,7 +20,7 @@ pub enum Syntax {
 }
 
 /// A value as a Structured Field, or why there is none.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Parsed {
     /// The response does not have the field.
     Absent,

@@ -11,6 +11,8 @@ use crate::data::{EveryHeader, Frame};
 use crate::fields::Reading;
 use crate::{Error, Fields};
 
+pub(super) const UNLISTED: &str = "which it did not list in `interesting`";
+
 pub(crate) struct View {
     /// Each with a code for every record.
     named: Vec<(Slot, Rc<Vec<u16>>)>,
@@ -127,8 +129,22 @@ impl View {
         let found = candidates.find(|(slot, _)| is_same(&slot.name, name));
         match found.or_else(|| self.named_in_other_case(name)) {
             Some((slot, codes)) => Field::new(slot, codes[record]),
-            None => Field::new(&self.undeclared, 0),
+            None => self.nameless(),
         }
+    }
+
+    /// A field that is always absent.
+    #[inline]
+    pub(super) fn nameless(&self) -> Field<'_> {
+        Field::new(&self.undeclared, 0)
+    }
+
+    pub(super) fn all_named(&self, record: usize) -> impl Iterator<Item = Field<'_>> {
+        (self.named.iter()).map(move |(slot, codes)| Field::new(slot, codes[record]))
+    }
+
+    pub(super) fn has_headers(&self) -> bool {
+        self.every.is_some()
     }
 
     #[cold]
@@ -137,7 +153,7 @@ impl View {
         let found = named.find(|(slot, _)| slot.name.eq_ignore_ascii_case(name));
         if found.is_none() {
             let name = name.escape_ascii();
-            let what = || format!("read `{name}`, which it did not list in `interesting`");
+            let what = || format!("read `{name}`, {UNLISTED}");
             self.misuse.record(what);
         }
         found

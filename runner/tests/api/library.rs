@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use headcount_runner::{
-    Analyse, Dataset, Error, Fields, Inputs, Options, Progress, Query, Question, Response, Tally,
+    Analyse, ColumnValues, Dataset, Error, Fields, Inputs, Options, OwnedResponse, Progress, Query,
+    Question, Response, Tally,
 };
 use headcount_store::{Batch, Coverage, EncodedBlock, Metadata, Writer};
 use tempfile::NamedTempFile;
@@ -119,4 +120,54 @@ fn cancelling_stops_a_scan_after_the_block_in_hand() {
     }));
     let report = dataset.top("age", &Query::new()).unwrap();
     assert_eq!(report.totals.responses, 50);
+}
+
+#[test]
+fn columns_come_in_input_order_from_many_threads_and_stop_when_asked() {
+    let file = ages(40, 50);
+    let mut options = Options::default();
+    options.resources.threads = NonZeroUsize::new(4);
+    let crawl = Dataset::new(Inputs::list([file.path()]).unwrap(), options);
+    let query = Query::new().select("age + 0").unwrap();
+    for (wanted, expected) in [(usize::MAX, 2000), (60, 100)] {
+        let mut all = Vec::new();
+        let visited = crawl.columns(&query, |columns| {
+            match &columns[0].values {
+                ColumnValues::Integers(ages) => all.extend(ages.iter().map(|&it| it as f64)),
+                ColumnValues::Reals(ages) => all.extend(ages),
+                other => panic!("{other:?}"),
+            }
+            match all.len() < wanted {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        visited.unwrap();
+        assert_eq!(all, Vec::from_iter((0..expected).map(f64::from)));
+    }
+}
+
+#[test]
+fn an_owned_response_reads_as_the_response_did() {
+    let file = ages(1, 1);
+    let crawl = Dataset::open([file.path()]).unwrap();
+    let fields = Fields::all_names().and(["age", "etag"]);
+    let mut encoded = Vec::new();
+    let scan = crawl.scan(fields, &Query::new()).unwrap();
+    let visited = scan.for_each(|response| {
+        response.encode(&mut encoded);
+        ControlFlow::Continue(())
+    });
+    visited.unwrap();
+
+    let response = OwnedResponse::new(&encoded);
+    let number = |name| response.field(name)?.read(|field| field.number());
+    assert_eq!(number("Age").unwrap(), Some(0));
+    assert_eq!(number("etag").unwrap(), None);
+    assert!(matches!(number("server"), Err(Error::Misuse(_))));
+    let headers = Vec::from_iter(response.headers().unwrap());
+    assert_eq!(headers.len(), 1);
+    assert_eq!(headers[0].read(|it| it.name().to_vec()).unwrap(), b"age");
+    let value = headers[0].read(|it| it.number());
+    assert!(matches!(value, Err(Error::Misuse(_))));
 }

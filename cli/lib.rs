@@ -1,0 +1,98 @@
+//! The `headcount` command, which the binary and the Python package both run. Programs that want
+//! values use the crate `headcount-runner`.
+
+mod cat;
+mod check;
+mod completions;
+mod convert;
+mod count;
+mod diff;
+mod explain;
+mod export;
+mod fetch;
+mod findings;
+mod hammer;
+mod info;
+mod live;
+mod poll;
+mod report;
+mod site;
+mod stats;
+mod top;
+mod trend;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use headcount_console::{Failure, exit_status, set_up_process};
+use headcount_runner::cli::MergeArgs;
+
+pub use site::{OpenSite, Site, SiteError};
+
+/// Finds out what servers really send in HTTP headers
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  headcount report cache-control capture.har"
+)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Convert(convert::Args),
+    Info(info::Args),
+    Report(report::Args),
+    Check(check::Args),
+    Findings(findings::Args),
+    Top(top::Args),
+    Count(count::Args),
+    Stats(stats::Args),
+    Explain(explain::Args),
+    Diff(diff::Args),
+    Trend(trend::Args),
+    Cat(cat::Args),
+    Export(export::Args),
+    /// Join partial results into a report or another partial
+    #[command(after_help = "Example:\n  headcount merge a.partial b.partial --output report.html")]
+    Merge(MergeArgs),
+    Completions(completions::Args),
+    Fetch(fetch::Args),
+    Hammer(hammer::Args),
+    Poll(poll::Args),
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the status to exit with.
+/// It takes over the process's signals and standard streams, and may end the process itself.
+pub fn main(words: &[OsString]) -> u8 {
+    let program = Program::parse_from(words);
+    set_up_process();
+    exit_status(program.command.run(words))
+}
+
+impl Command {
+    fn run(self, words: &[OsString]) -> Result<(), Failure> {
+        match self {
+            Self::Convert(args) => args.run(),
+            Self::Info(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Findings(args) => args.run(),
+            Self::Top(args) => args.run(),
+            Self::Count(args) => args.run(words),
+            Self::Stats(args) => args.run(),
+            Self::Trend(args) => args.run(),
+            Self::Explain(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Cat(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Fetch(args) => args.run(),
+            Self::Hammer(args) => args.run(),
+            Self::Poll(args) => args.run(),
+        }
+    }
+}
