@@ -132,6 +132,12 @@ impl<'a> Line<'a> {
     pub fn point(&self) -> Point<'a> {
         Point::new(self.table, self.row, self.side)
     }
+
+    /// What it is ranked by: its count or, in a comparison, the size of the change in its share.
+    pub fn size(&self, measure: Measure) -> f64 {
+        let count = measure.of(self.point().counts).unwrap_or(0) as f64;
+        change(self.table, self.row, measure).map_or(count, |change| change.0.abs())
+    }
 }
 
 impl<'a> Column<'a> {
@@ -208,7 +214,7 @@ impl<'a> Grid<'a> {
         if matches!(self.shape, Shape::Wide | Shape::Amounts) {
             return Vec::new();
         }
-        let mut entries = wording::evidence(line.row, most_samples);
+        let mut entries = wording::evidence(line.table, line.row, most_samples);
         for (name, _) in entries.iter_mut().filter(|_| line.table.is_comparison()) {
             *name.to_mut() += " (newest input)";
         }
@@ -230,8 +236,7 @@ impl<'a> Grid<'a> {
                 .filter(|column| column.is_shown_under(measure))
                 .filter_map(|column| column.point(line).map(count))
                 .sum(),
-            _ => change(line.table, line.row, measure)
-                .map_or(count(line.point()), |change| change.0.abs()),
+            _ => line.size(measure),
         };
         let sizes = Vec::from_iter(self.lines.iter().map(size));
         let key = |at: usize| &self.lines[at].row.key;

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::escape::prose;
 use crate::grid::{Column, Grid, Group, Line, Shape, Statistic, UNKNOWN};
 use crate::model::{Measure, Percentiles, Report, Row, Table};
 use crate::number::{counted, grouped};
@@ -126,10 +127,7 @@ impl<'a> Layout<'a> {
                 false => caption + &wording::units(table),
             },
             limit: outline::limit(report, table),
-            cut: (table.keys > shown).then(|| {
-                let rows = counted(table.keys, "row");
-                format!("Showing {} of {rows}.", grouped(shown))
-            }),
+            cut: cut(shown, table.keys),
             amounts: self.amounts(&lines, false),
             counts: self.counts(shape, table, "key".into(), lines),
         }
@@ -153,6 +151,40 @@ impl<'a> Layout<'a> {
             cut: None,
             amounts: self.amounts(&lines, true),
             counts: self.counts(Shape::Groups, first, wording::by(report), lines),
+        }
+    }
+
+    /// The findings of many tables as one list, worst first. A line has its own table's denominator.
+    pub fn findings(self, tables: &[&'a Table]) -> Block<'a> {
+        let (report, first) = (self.report, tables[0]);
+        let line = |table: &'a Table, row: &'a Row| Line {
+            name: (row.finding.as_ref()).map(|finding| prose(&finding.title).into()),
+            ..Line::new(table, row)
+        };
+        let lines = tables
+            .iter()
+            .flat_map(|&table| self.rows(table).iter().map(move |row| line(table, row)));
+        let mut lines = Vec::from_iter(lines);
+        let severity = |line: &Line| line.row.finding.as_ref().map(|finding| finding.severity);
+        let size = |line: &Line| line.size(report.sort);
+        lines.sort_by(|a, b| (severity(a).cmp(&severity(b))).then(size(b).total_cmp(&size(a))));
+        let all: u64 = tables.iter().map(|table| table.keys).sum();
+        let mut caption = format!(
+            "The findings of {}, each out of its own table's {}.",
+            counted(tables.len() as u64, "table"),
+            report.sort.plural()
+        );
+        if first.is_comparison() {
+            caption += wording::POINTS;
+        }
+        Block {
+            group: None,
+            measure: report.sort,
+            caption,
+            limit: usize::MAX,
+            cut: cut(lines.len() as u64, all),
+            amounts: None,
+            counts: self.counts(Shape::Groups, first, "finding".into(), lines),
         }
     }
 
@@ -382,6 +414,11 @@ impl<'a> Layout<'a> {
             lines: sides,
         })
     }
+}
+
+/// Says that the limit cut rows, if it did.
+fn cut(shown: u64, all: u64) -> Option<String> {
+    (all > shown).then(|| format!("Showing {} of {}.", grouped(shown), counted(all, "row")))
 }
 
 /// The columns for a sum and its share, where there are any.

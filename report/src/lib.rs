@@ -51,4 +51,6 @@ pub use model::{
     Severity, Side, Table, Text,
 };
 pub use number::{counted, grouped};
+pub use outline::bin_shown_as;
 pub use style::Style;
+pub use wording::skipped_sentence;

@@ -143,6 +143,8 @@ pub struct Table {
     /// For a histogram, every key in the order to draw them. Otherwise empty. A key such as
     /// `≤ 1 day` or `up to 1 day` is an upper bound, and is drawn as the range from the bin before.
     pub bins: Vec<String>,
+    /// Terse words that are among the rows' samples, each with a few that a newcomer knows.
+    pub meanings: Vec<(String, String)>,
     /// The unit of the rows' sums and percentiles, such as `bytes` or `seconds`.
     pub unit: Option<String>,
     /// Under `--per`, what each value belongs to: a page or an origin. People are then shown only

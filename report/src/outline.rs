@@ -33,6 +33,21 @@ impl Topic<'_> {
     }
 }
 
+impl Section<'_> {
+    /// Its tables that have rows, if each row is a finding under that finding's own id.
+    pub fn tables_of_findings(&self) -> Option<Vec<&Table>> {
+        let tables = self.topics.iter().flat_map(|topic| &topic.tables);
+        let tables = Vec::from_iter(
+            tables
+                .map(|table| &**table)
+                .filter(|it| !it.rows.is_empty()),
+        );
+        let is_finding = |row: &Row| (row.finding.iter()).any(|it| it.id.as_bytes() == row.key.0);
+        let mut rows = tables.iter().flat_map(|table| &table.rows);
+        rows.all(is_finding).then_some(tables)
+    }
+}
+
 pub(crate) fn sections(report: &Report) -> Vec<Section<'_>> {
     let mut taken = HashSet::new();
     let mut sections = Vec::new();
@@ -98,6 +113,13 @@ fn with_bins_in_order(table: &Table) -> Cow<'_, Table> {
         }
     }
     Cow::Owned(ordered)
+}
+
+/// The key of the bin that is drawn as `shown`, which may be a range.
+pub fn bin_shown_as<'a>(bins: &'a [String], shown: &[u8]) -> Option<&'a str> {
+    let is_shown =
+        |pair: &&[String]| range(&pair[0], &pair[1]).is_some_and(|it| it.as_bytes() == shown);
+    bins.windows(2).find(is_shown).map(|pair| &*pair[1])
 }
 
 /// `> 1 hour, ≤ 1 day`. The bin's own key stays in one piece, since `explain` takes it.

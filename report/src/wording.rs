@@ -191,25 +191,23 @@ pub(crate) fn totals(report: &Report) -> String {
     Vec::from_iter(sides).join("; ")
 }
 
-/// One sentence for each side that skipped anything, with the commonest reason first.
+/// What was skipped, if anything, as one sentence with the commonest reason first.
+pub fn skipped_sentence(skipped: &BTreeMap<String, u64>) -> Option<String> {
+    let total = skipped.values().copied().reduce(u64::saturating_add)?;
+    let mut reasons = Vec::from_iter(skipped);
+    reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let each = reasons.iter().map(|(reason, count)| match reasons.len() {
+        1 => reason.to_string(),
+        _ => format!("{reason} ({})", grouped(**count)),
+    });
+    let each = Vec::from_iter(each).join("; ");
+    Some(format!("Skipped {}: {each}.", grouped(total)))
+}
+
+/// One sentence for each side that skipped anything.
 pub(crate) fn skipped(report: &Report) -> impl Iterator<Item = String> {
     sources(report).into_iter().filter_map(|source| {
-        let mut reasons = Vec::from_iter(source.skipped);
-        reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-        let total = source
-            .skipped
-            .values()
-            .copied()
-            .reduce(u64::saturating_add)?;
-        let each = reasons.iter().map(|(reason, count)| match reasons.len() {
-            1 => reason.to_string(),
-            _ => format!("{reason} ({})", grouped(**count)),
-        });
-        let sentence = format!(
-            "Skipped {}: {}.",
-            grouped(total),
-            Vec::from_iter(each).join("; ")
-        );
+        let sentence = skipped_sentence(source.skipped)?;
         Some(match source.name {
             "" => sentence,
             name => format!("{name}: {sentence}"),
@@ -410,11 +408,15 @@ pub(crate) fn aside<'a>(meaning: Option<&'a str>, row: &'a Row) -> Phrase<'a> {
 }
 
 /// A row's top origins, and up to `most_samples` of its commonest values.
-pub(crate) fn evidence(row: &Row, most_samples: usize) -> Vec<Entry<'_>> {
+pub(crate) fn evidence<'a>(table: &Table, row: &'a Row, most_samples: usize) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
     let with_counts = |samples| {
         Phrase::list(samples, " · ", |phrase, sample: &Sample| {
             phrase.value(brief(&sample.value));
+            let mut meanings = table.meanings.iter();
+            if let Some((_, meaning)) = meanings.find(|it| it.0.as_bytes() == sample.value.0) {
+                phrase.words(format!(", {}", prose(meaning)));
+            }
             phrase.words(format!(" ({})", grouped(sample.responses)));
         })
     };

@@ -370,7 +370,10 @@ impl<'a> Pass<'a> {
 
     fn notes(&self, counts: &Counts) -> Vec<String> {
         let metadata = &self.storage.summary.metadata;
-        let mut notes = headcount_convert::notes(metadata);
+        let mut rest = metadata.clone();
+        let skipped = headcount_report::skipped_sentence(&std::mem::take(&mut rest.skipped));
+        let mut notes = headcount_convert::notes(&rest);
+        notes.extend(skipped);
         if counts.failures > 0 {
             notes.push(crate::rank::note_on_failures(counts.failures));
         }

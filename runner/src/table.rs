@@ -113,7 +113,7 @@ impl Table {
         self
     }
 
-    /// A few words that a newcomer knows, to be shown beside a terse key.
+    /// A few words that a newcomer knows, to be shown beside a terse key or sample.
     pub fn meaning(mut self, key: &str, words: &str) -> Self {
         self.meanings.push((key.into(), words.into()));
         self

@@ -33,6 +33,11 @@ const fn table(id: &'static str, title: &'static str) -> TableDef {
 /// Its rows are not findings, since those of the tables that it sums up are.
 pub(super) const SUMMARY: &TableDef = &table("summary", "Responses with any fault of a kind")
     .about("A response counts once if it has any malformed member, any misspelt directive, any faulty lifetime (max-age) or any conflict. The table of the same name has the details.")
+    .meanings(&[
+        ("malformed", "breaks the grammar"),
+        ("max-age", "a faulty lifetime"),
+        ("conflicts", "contradicts itself"),
+    ])
     .top_origins();
 
 pub(super) const SYNTAX: &TableDef = &table("syntax", "Syntax as a Structured Field dictionary")

@@ -123,28 +123,27 @@ const SOURCES: &[RowDef] = &[
     ),
 ];
 
+const SOURCE_MEANINGS: &[(&str, &str)] = &[
+    ("heuristic", "guessed from Last-Modified"),
+    ("none", "nothing to go by"),
+    ("no-cache", "checked before each reuse"),
+    ("neither", "no max-age and no Expires"),
+];
+
 pub(super) const LIFETIME_SOURCE: &TableDef =
     &judged("lifetime-source", "Where a private cache gets the lifetime")
-        .meanings(&[
-            ("heuristic", "guessed from Last-Modified"),
-            ("none", "nothing to go by"),
-            ("no-cache", "checked before each reuse"),
-        ])
+        .meanings(SOURCE_MEANINGS)
         .rows(SOURCES);
 
 pub(super) const SHARED_LIFETIME_SOURCE: &TableDef = &judged(
     "shared-lifetime-source",
     "Where a shared cache gets the lifetime",
 )
-.meanings(&[
-    ("heuristic", "guessed from Last-Modified"),
-    ("none", "nothing to go by"),
-    ("no-cache", "checked before each reuse"),
-])
+.meanings(SOURCE_MEANINGS)
 .rows(SOURCES);
 
 pub(super) const DECLARED: &TableDef = &judged("declared", "Declared lifetimes")
-    .meanings(&[("neither", "no max-age and no Expires")])
+    .meanings(SOURCE_MEANINGS)
     .about("Each row shows where a private cache really gets the lifetime.")
     .rows(&[
         RowDef::info(

@@ -34,6 +34,18 @@ const INEFFECTIVE: &TableDef = &table(
     &[],
 )
 .about("Each row shows its commonest reasons, which the tables below explain.")
+.meanings(&[
+    ("overridden", "a policy's frame-ancestors wins"),
+    ("max-age-zero", "the policy is withdrawn"),
+    ("over-http", "sent without HTTPS"),
+    ("ip-address", "sent by a host without a name"),
+    ("comma", "a comma where none may be"),
+    ("allow-from", "a value that browsers ignore"),
+    ("allowall", "the same as no field"),
+    ("unsafe-none", "the default"),
+    ("unknown", "no policy that browsers know"),
+    ("feature-policy-syntax", "written like the older header"),
+])
 .keys_name_fields();
 
 /// Counts a field that is present and whole.

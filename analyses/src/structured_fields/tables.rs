@@ -10,6 +10,14 @@ findings! {
         "A recipient that parses this as a Structured Field ignores the whole field, or rejects the message.";
 }
 
+const REMEDIES: &[(&str, &str)] = &[
+    ("keys-in-any-case", "parses if keys may have capitals"),
+    ("space-before-semicolon", "parses if a space may precede ;"),
+    ("empty-members", "parses if stray commas are skipped"),
+    ("several-together", "needs more than one relaxation"),
+    ("not-rescued", "fails with a looser parser too"),
+];
+
 pub(super) fn all() -> Vec<Table> {
     let tables = [
         PRESENT,
@@ -38,10 +46,11 @@ pub(super) const INVALID: &TableDef = &TableDef::new("invalid", "Fields that fai
     .about("Each row shows what would rescue its failures. Most of these fields are older than Structured Fields, so a value that fails may be valid HTTP.")
     .keys_name_fields()
     .top_origins()
+    .meanings(REMEDIES)
     .every_row(NOT_STRUCTURED);
 
 pub(super) const RELAXATIONS: &TableDef = &TableDef::new("relaxations", "Failures that a looser parser would rescue")
-.meanings(&[("not-rescued", "fails with a looser parser too"), ("several-together", "needs more than one relaxation")])
+    .meanings(REMEDIES)
     .of(WITH_FAILURE)
     .about("Each failing value is in one row. Each row shows its commonest fields.")
     .rows(&[
@@ -54,10 +63,7 @@ pub(super) const RELAXATIONS: &TableDef = &TableDef::new("relaxations", "Failure
 
 pub(super) const RELAXATIONS_BY_FIELD: &TableDef =
     &TableDef::new("relaxations-by-field", "Failures by field and relaxation")
-        .meanings(&[
-            ("not-rescued", "fails with a looser parser too"),
-            ("several-together", "needs more than one relaxation"),
-        ])
+        .meanings(REMEDIES)
         .of(WITH_FAILURE)
         .keys_name_fields();
 

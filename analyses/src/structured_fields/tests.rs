@@ -84,3 +84,33 @@ fn each_line_costs_its_bytes() {
 fn a_stray_line_taken_for_a_name_is_masked() {
     assert_keys(&StructuredFields, "fields", &[("a /b?c", "")], &["a …"]);
 }
+
+#[test]
+fn a_terse_word_never_stands_alone_as_a_key_an_example_or_a_charts_label() {
+    use headcount_runner::report::{Format, Style};
+    let response = [("vary", "a b"), ("alt-svc", "H3=\":443\"")];
+    let report = headcount_runner::try_out(&StructuredFields, &[&response]).unwrap();
+    let mut wide = report.clone();
+    wide.by.push(":type".into());
+    wide.tables.iter_mut().for_each(|it| it.group.push(None));
+    for (report, wide) in [(report, false), (wide, true)] {
+        let (style, mut page) = (
+            Style {
+                wide,
+                ..Style::default()
+            },
+            Vec::new(),
+        );
+        report.render(Format::Html, style, &mut page).unwrap();
+        let page = String::from_utf8(page).unwrap();
+        let after = Vec::from_iter(page.split("not-rescued").skip(1));
+        assert!(after.len() >= 3);
+        for text in after
+            .iter()
+            .map(|text| String::from_iter(text.chars().take(60)))
+        {
+            // A narrow chart cuts its labels, and a footnote has a whole sentence.
+            assert!(text.contains("fails") || text.contains('…'), "{text}");
+        }
+    }
+}

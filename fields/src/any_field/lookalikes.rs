@@ -35,11 +35,10 @@ pub(super) fn scrambled(name: &[u8]) -> Option<&'static str> {
 /// The name that this one is a slip for. Any token is a legal name, so a doubtful one is no slip.
 pub(super) fn misspelt(name: &[u8]) -> Option<&'static str> {
     let is_candidate = |known: &&str| {
-        !is_variant(name, known.as_bytes())
-            && !is_another_word(name, known.as_bytes())
-            && (known.len() >= SHORTEST_WITH_TWO_SLIPS || is_within_one_slip(name, known))
+        !is_variant(name, known.as_bytes()) && !is_another_word(name, known.as_bytes())
     };
-    meant(name, near(name).filter(is_candidate))
+    let meant = meant(name, near(name).filter(is_candidate))?;
+    (meant.len() >= SHORTEST_WITH_TWO_SLIPS || is_within_one_slip(name, meant)).then_some(meant)
 }
 
 /// Whether a name of one word may well be a word of its own: `served`, `servers` or `subset`. A

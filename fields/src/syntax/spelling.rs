@@ -41,7 +41,7 @@ pub fn meant<'a>(word: &[u8], known: impl IntoIterator<Item = &'a str>) -> Optio
 /// Whether `word` is `known` but for hyphens, underscores and at most one slip.
 pub fn is_within_one_slip(word: &[u8], known: &str) -> bool {
     let [word, known] = [word, known.as_bytes()].map(|text| Vec::from_iter(letters(text)));
-    word.len().abs_diff(known.len()) <= 1 && strsim::generic_damerau_levenshtein(&word, &known) <= 1
+    strsim::generic_damerau_levenshtein(&word, &known) <= 1
 }
 
 fn letters(word: &[u8]) -> impl DoubleEndedIterator<Item = u8> + Clone {

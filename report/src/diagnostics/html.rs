@@ -2,20 +2,17 @@
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::excerpt::USUAL_COLUMNS;
 use super::{Diagnostic, Diagnostics};
 use crate::escape::prose;
-use crate::html::STYLE;
-use crate::html::markup::{badge, sentence};
+use crate::html::markup::{badge, page, sentence};
 use crate::number::counted;
 use crate::style::Out;
 use crate::wording::without_folder;
 
 const TITLE: &str = "Header check";
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 const OWN_STYLE: &str = "
 h1 + p { margin-top: 0.5rem; font-size: 1.15rem; }
 pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; border-radius: 6px; background: var(--track); }
@@ -25,26 +22,15 @@ section ul { margin: 0.35rem 0 0 1.1rem; }
 ";
 
 pub(super) fn render(all: &Diagnostics, out: &mut Out) -> io::Result<()> {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (TITLE) }
-                style { (PreEscaped(STYLE)) (PreEscaped(OWN_STYLE)) }
-            }
-            body {
-                header {
-                    h1 { (TITLE) }
-                    p { (all.verdict()) }
-                    @for note in &all.notes { p.note { (prose(&without_folder(note))) } }
-                }
-                main { @for diagnostic in &all.findings { (section(diagnostic)) "\n" } }
-            }
+    let body = html! {
+        header {
+            h1 { (TITLE) }
+            p { (all.verdict()) }
+            @for note in &all.notes { p.note { (prose(&without_folder(note))) } }
         }
+        main { @for diagnostic in &all.findings { (section(diagnostic)) "\n" } }
     };
+    let page = page(TITLE, OWN_STYLE, None, body);
     writeln!(out, "{}", page.0)
 }
 

@@ -1,6 +1,8 @@
 //! Small pieces that several parts of the page use.
 
-use maud::{Markup, Render, html};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use sha2::{Digest, Sha256};
 
 use crate::escape::prose;
 use crate::findings::link;
@@ -15,6 +17,35 @@ impl Render for Phrase<'_> {
                     Part::Words(words) => (words),
                     Part::Value(value) => code { (value) },
                 }
+            }
+        }
+    }
+}
+
+/// A whole page, which loads nothing and runs no script but `script`.
+pub(crate) fn page(title: &str, more_style: &str, script: Option<&str>, body: Markup) -> Markup {
+    // A browser hashes the script with Unix line ends, whatever the checkout has.
+    let script = script.map(|script| script.replace("\r\n", "\n"));
+    let allowed = script.as_ref().map_or(String::new(), |script| {
+        let hash = BASE64_STANDARD.encode(Sha256::digest(script));
+        format!("script-src 'sha256-{hash}'; ")
+    });
+    let policy = format!(
+        "default-src 'none'; style-src 'unsafe-inline'; {allowed}base-uri 'none'; form-action 'none'"
+    );
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("report.css"))) (PreEscaped(more_style)) }
+            }
+            body {
+                (body)
+                @if let Some(script) = script { script { (PreEscaped(script)) } }
             }
         }
     }

@@ -7,9 +7,7 @@ mod topic;
 
 use std::io::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sha2::{Digest, Sha256};
+use maud::{Markup, html};
 
 use crate::escape::prose;
 use crate::layout::Layout;
@@ -19,9 +17,8 @@ use crate::outline::{self, Section};
 use crate::style::{Out, Style};
 use crate::summary::{Summary, summary};
 use crate::wording;
-use markup::{badge, class, sentence};
+use markup::{badge, class, page, sentence};
 
-pub(crate) const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
 /// A page with fewer topics needs no list of contents.
 const TOPICS_FOR_CONTENTS: usize = 4;
@@ -30,13 +27,6 @@ const TOPICS_FOR_FOLDING: usize = 20;
 
 pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
     let layout = Layout::interactive(report, style);
-    // A browser hashes the script with Unix line ends, whatever the checkout has.
-    let script = SCRIPT.replace("\r\n", "\n");
-    let policy = format!(
-        "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{}'; base-uri 'none'; \
-         form-action 'none'",
-        BASE64_STANDARD.encode(Sha256::digest(&script))
-    );
     let title = wording::report_title(report);
     let (sections, measures) = (outline::sections(report), layout.measures());
     let topics: usize = sections.iter().map(|section| section.topics.len()).sum();
@@ -46,48 +36,36 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
         .filter_map(|&by| Some((by, summary(report, &sections, by)?)));
     // A lone trend's chart is its summary.
     let summaries = Vec::from_iter(summaries.filter(|_| topics > 1 || report.trend.is_empty()));
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(policy);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                header {
-                    h1 { (title) }
-                    (overview(report))
-                    // Notes follow a summary, so that a phone's first screen has a finding.
-                    @if summaries.is_empty() {
-                        (notes(report))
-                    } @else if !report.notes.is_empty() {
-                        p.note { a href="#notes" { "Read " (counted(report.notes.len() as u64, "note")) " on these figures" } }
-                    }
-                }
-                (toolbar(report, &measures, has_contents))
-                @if !summaries.is_empty() {
-                    section.summary {
-                        @for (measure, summary) in &summaries {
-                            div.(class(*measure)) { (findings(summary)) }
-                        }
-                    }
-                    (notes(report))
-                }
-                @if has_contents { (contents(&sections, topics < TOPICS_FOR_FOLDING)) }
-                main {
-                    @for section in &sections {
-                        @if let Some(title) = section.title { h2.analysis { (prose(title)) } }
-                        @for each in &section.topics { (topic::topic(layout, each)) "\n" }
-                    }
-                }
-                footer { (wording::made_by(report)) }
-                script { (PreEscaped(&script)) }
+    let body = html! {
+        header {
+            h1 { (title) }
+            (overview(report))
+            // Notes follow a summary, so that a phone's first screen has a finding.
+            @if summaries.is_empty() {
+                (notes(report))
+            } @else if !report.notes.is_empty() {
+                p.note { a href="#notes" { "Read " (counted(report.notes.len() as u64, "note")) " on these figures" } }
             }
         }
+        (toolbar(report, &measures, has_contents))
+        @if !summaries.is_empty() {
+            section.summary {
+                @for (measure, summary) in &summaries {
+                    div.(class(*measure)) { (findings(summary)) }
+                }
+            }
+            (notes(report))
+        }
+        @if has_contents { (contents(&sections, topics < TOPICS_FOR_FOLDING)) }
+        main {
+            @for section in &sections {
+                @if let Some(title) = section.title { h2.analysis { (prose(title)) } }
+                @for each in &section.topics { (topic::topic(layout, each)) "\n" }
+            }
+        }
+        footer { (wording::made_by(report)) }
     };
+    let page = page(&title, "", Some(SCRIPT), body);
     writeln!(out, "{}", page.0)
 }
 

@@ -16,6 +16,20 @@ use crate::summary::{Summary, summary};
 use crate::wording;
 use screen::{Ink, Screen, mark, width_of};
 
+/// In a survey, more tables of findings than this are drawn as one list.
+const MOST_TABLES_OF_FINDINGS: usize = 10;
+/// In a terminal, a survey of more tables than this has only their figures.
+const MOST_TABLES_IN_DETAIL: usize = 20;
+
+/// How much is said after a table's figures.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// Top origins, examples, and what each row means.
+    Full,
+    /// Only what the mistakes and warnings mean.
+    Brief,
+}
+
 pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result<()> {
     let screen = &mut Screen::new(style, out);
     screen.paragraph("", &wording::report_title(report), Ink::Bold)?;
@@ -26,25 +40,43 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
     if is_survey && let Some(summary) = summary(report, &sections, report.sort) {
         write_summary(&summary, screen)?;
     }
-    let (layout, mut empty) = (Layout::fixed(report, style), 0);
+    let layout = Layout::fixed(report, style);
+    let topics = || sections.iter().flat_map(|section| &section.topics);
+    let empty = topics().filter(|it| is_survey && it.is_empty()).count();
+    let is_long = is_survey && topics().count() - empty > MOST_TABLES_IN_DETAIL;
+    let detail = match is_long && screen.is_terminal {
+        true => Detail::Brief,
+        false => Detail::Full,
+    };
     for section in &sections {
-        let mut title = section.title;
-        for topic in &section.topics {
-            if is_survey && topic.is_empty() {
-                empty += 1;
-                continue;
-            }
-            if let Some(title) = title.take() {
-                heading(&prose(title), screen)?;
-            }
+        let shown = section.topics.iter();
+        let shown = Vec::from_iter(shown.filter(|it| !(is_survey && it.is_empty())));
+        if let Some(title) = section.title.filter(|_| !shown.is_empty()) {
+            heading(&prose(title), screen)?;
+        }
+        let is_listed = is_survey && report.by.is_empty() && shown.len() > MOST_TABLES_OF_FINDINGS;
+        if let Some(tables) = is_listed.then(|| section.tables_of_findings()).flatten() {
             writeln!(screen.out)?;
-            write_topic(layout, topic, screen)?;
+            write_block(&layout.findings(&tables), Detail::Brief, screen)?;
+            let note =
+                "The analysis's own report has each table, with its examples and top origins.";
+            screen.paragraph("  ", note, Ink::Dim)?;
+            continue;
+        }
+        for topic in shown {
+            writeln!(screen.out)?;
+            write_topic(layout, topic, detail, screen)?;
         }
     }
     writeln!(screen.out)?;
     if empty > 0 {
-        let tables = counted(empty, "table");
+        let tables = counted(empty as u64, "table");
         screen.paragraph("", &format!("Left out {tables} without rows."), Ink::Dim)?;
+    }
+    if detail == Detail::Brief {
+        let advice = "The summary is at the top. For top origins and examples, add --table with an \
+                      id in brackets, or --output with a file.";
+        screen.paragraph("", advice, Ink::Dim)?;
     }
     screen.paragraph("", &wording::made_by(report), Ink::Dim)
 }
@@ -94,7 +126,12 @@ fn write_summary(summary: &Summary, screen: &mut Screen) -> io::Result<()> {
     Ok(())
 }
 
-fn write_topic(layout: Layout, topic: &Topic, screen: &mut Screen) -> io::Result<()> {
+fn write_topic(
+    layout: Layout,
+    topic: &Topic,
+    detail: Detail,
+    screen: &mut Screen,
+) -> io::Result<()> {
     let first = topic.first();
     let mut heading = wording::table_title(first).into_owned();
     if !first.id.is_empty() && heading != first.id {
@@ -125,13 +162,13 @@ fn write_topic(layout: Layout, topic: &Topic, screen: &mut Screen) -> io::Result
         }
         after_empty = is_empty;
         if !is_empty {
-            write_block(block, screen)?;
+            write_block(block, detail, screen)?;
         }
     }
-    write_findings(&blocks, screen)
+    write_findings(&blocks, detail, screen)
 }
 
-fn write_block(block: &Block, screen: &mut Screen) -> io::Result<()> {
+fn write_block(block: &Block, detail: Detail, screen: &mut Screen) -> io::Result<()> {
     screen.paragraph("", &block.caption, Ink::Dim)?;
     columns::draw(&block.counts, block.measure, screen)?;
     if let Some(cut) = &block.cut {
@@ -146,6 +183,9 @@ fn write_block(block: &Block, screen: &mut Screen) -> io::Result<()> {
     if let Some(amounts) = &block.amounts {
         writeln!(screen.out)?;
         columns::draw(amounts, block.measure, screen)?;
+    }
+    if detail == Detail::Brief {
+        return Ok(());
     }
     // Top origins and examples come after the figures, which can then be read down the column.
     for (at, (line, (name, phrase))) in block.evidence().enumerate() {
@@ -163,8 +203,10 @@ fn write_block(block: &Block, screen: &mut Screen) -> io::Result<()> {
     Ok(())
 }
 
-fn write_findings(blocks: &[Block], screen: &mut Screen) -> io::Result<()> {
-    for (at, footnote) in footnotes(blocks).iter().enumerate() {
+fn write_findings(blocks: &[Block], detail: Detail, screen: &mut Screen) -> io::Result<()> {
+    let mut footnotes = footnotes(blocks);
+    footnotes.retain(|it| detail == Detail::Full || it.finding.severity != Severity::Info);
+    for (at, footnote) in footnotes.iter().enumerate() {
         if at == 0 {
             writeln!(screen.out)?;
         }

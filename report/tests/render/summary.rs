@@ -1,9 +1,9 @@
 //! The main findings and the largest changes.
 
-use headcount_report::{Finding, Format, Measure, Report, Row, Severity, Table};
+use headcount_report::{Finding, Format, Measure, Report, Row, Sample, Severity, Style, Table};
 
 use crate::fixtures::{self, counts, figures, report, row, table};
-use crate::output::{FOR_PEOPLE, render, words};
+use crate::output::{FOR_PEOPLE, render, render_with, words};
 
 fn found(id: &str, title: &str, severity: Severity, row: Row) -> Row {
     let model = fixtures::full()
@@ -183,6 +183,71 @@ fn a_survey_as_text_leaves_out_empty_tables_and_says_so() {
     let text = render(&findings(), Format::Text);
     assert!(!text.contains("An empty table") && !text.contains("Section c"));
     assert!(text.contains("Left out 1 table without rows."));
+}
+
+/// A survey with `tables` tables of one finding each in a section, and a table of directives.
+fn long_survey(tables: u64) -> Report {
+    let of_finding = |n: u64| {
+        let severity = [Severity::Mistake, Severity::Warning][n as usize % 2];
+        let id = format!("h{n}/fault");
+        let mut row = found(&id, &format!("Fault {n}."), severity, row(&id, n, 1, 1));
+        row.samples.push(Sample {
+            value: "an example".into(),
+            responses: 1,
+        });
+        Table {
+            section: Some("Lint".into()),
+            of: counts(100 * n, 1, 1),
+            ..table(&format!("lint/h{n}"), "A header", vec![row])
+        }
+    };
+    let mut directives = fixtures::full().tables.remove(1);
+    directives.rows[0].top_origins.push(Sample {
+        value: "https://a.example:443".into(),
+        responses: 1,
+    });
+    let mut survey = survey(report(vec![directives]));
+    survey.tables.extend((1..=tables).map(of_finding));
+    survey
+}
+
+#[test]
+fn a_survey_as_text_draws_many_tables_of_findings_as_one_list() {
+    assert!(render(&long_survey(10), Format::Text).contains("an example"));
+    let text = render(&long_survey(11), Format::Text);
+    let list = text.split_once("The findings of 11 tables").unwrap().1;
+    assert!(!list.contains("an example"));
+    let lines = list.lines().filter(|line| line.contains("Fault "));
+    let lines =
+        Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace().take(6)).join(" ")));
+    assert_eq!(lines.len(), 11);
+    assert_eq!(lines[0], "! Fault 10. 10 1,000 1.00%");
+    assert_eq!(lines[5], "? Fault 11. 11 1,100 1.00%");
+    assert!(render(&long_survey(11), Format::Markdown).contains("an example"));
+}
+
+#[test]
+fn only_a_long_survey_in_a_terminal_leaves_out_top_origins() {
+    for (tables, width, has_origins) in [
+        (30, Some(100), false),
+        (30, None, true),
+        (5, Some(100), true),
+    ] {
+        let text = render_with(
+            &long_survey(tables),
+            Format::Text,
+            Style {
+                width,
+                ..Style::default()
+            },
+        );
+        assert_eq!(
+            text.contains("https://a.example:443"),
+            has_origins,
+            "{text}"
+        );
+        assert_eq!(text.contains("add --table"), !has_origins);
+    }
 }
 
 #[test]

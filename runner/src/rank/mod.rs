@@ -240,6 +240,7 @@ fn section_tables(
                 population: table.population.as_deref().unwrap_or("responses").into(),
                 earlier: of.earlier,
                 bins: table.bins.clone(),
+                meanings: table.meanings.clone(),
                 unit: table.unit.clone(),
                 rows: rows.collect(),
                 ..report::Table::default()

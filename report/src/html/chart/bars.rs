@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, COLOURS, Canvas, LINE, Tone, clip, text_width, wrap};
 use crate::grid::{Column, Figure, Grid, Line, Statistic};
 use crate::model::Measure;
-use crate::number::grouped;
+use crate::number::{counted, grouped};
 use crate::wording::{self, SAMPLE_CHARS};
 
 const MOST_KEYS: usize = 12;
@@ -37,7 +37,7 @@ fn length(figure: &Figure, largest: f64, room: f64) -> f64 {
 }
 
 fn name(line: &Line) -> String {
-    line.name(SAMPLE_CHARS).plain()
+    line.explained(SAMPLE_CHARS).plain()
 }
 
 /// Says so if the chart has fewer of something than the table.
@@ -134,12 +134,9 @@ pub(super) fn panels<'a>(
             .iter()
             .filter(|column| column.is_shown_under(measure)),
     );
-    let (whole, unit) = match table.of_sum {
-        Some(_) => ("total".into(), ""),
-        None => (
-            wording::population(measure, &table.population),
-            measure.plural(),
-        ),
+    let whole = match table.of_sum {
+        Some(_) => "total".into(),
+        None => wording::population(measure, &table.population),
     };
     let of = |column: &Column<'a>| column.denominator(lines[0]).unwrap_or(Figure::Missing);
     if let [line] = lines {
@@ -162,10 +159,14 @@ pub(super) fn panels<'a>(
         MOST_BINS
     };
     let shown = &lines[..lines.len().min(most)];
+    let size = |column| match of(column) {
+        Figure::Count(count) => counted(count, measure.singular()),
+        total => total.to_string(),
+    };
     let panels = Vec::from_iter(columns.iter().take(MOST_PANELS).map(|column| Panel {
         heading: vec![
             (column.heading.plain(), Tone::Strong),
-            (format!("{} {unit}", of(column)), Tone::Quiet),
+            (size(column), Tone::Quiet),
         ],
         shares: shown.iter().map(|line| column.figure(line)).collect(),
     }));
