@@ -47,6 +47,8 @@ impl Dataset {
         if table.is_none() && !tables.is_empty() {
             return Err(names::unknown("table", id, tables.iter().map(Table::id)));
         }
+        let bin = table.and_then(|table| report::bin_shown_as(&table.bins, key));
+        let key = bin.map_or(key, str::as_bytes);
         let row = ExplainedRow {
             job,
             table: table.map_or(id, Table::id),

@@ -189,6 +189,8 @@ fn unknown(typed: &str, known: &[String]) -> String {
     let error = names::unknown("analysis", &name, known.clone());
     if Path::new(typed).exists() {
         format!("{typed} is a file, but the analysis comes first; {error}")
+    } else if matches!(&*name, "stats" | "count") {
+        format!("{error}. Give the expression after a colon, as in `{name}:age`")
     } else if names::nearest(&name, known).is_empty() {
         let field = if name == "top" { "FIELD" } else { &name };
         format!("{error}. For a field's values, use `top {field}`, or `diff top:{field}`")

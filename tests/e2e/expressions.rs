@@ -96,6 +96,30 @@ fn stats_describes_responses_pages_and_origins() {
 }
 
 #[test]
+fn explain_takes_a_bin_by_its_key_or_as_it_is_drawn() {
+    let folder = Folder::new();
+    let question = ["stats", "cache-control.max-age", SAMPLE];
+    assert!(folder.ok(&question).contains("> 1 hour, ≤ 1 day"));
+    let report = folder.report(&question);
+    let expected = &row(table(&report, "histogram"), "≤ 1 day")["responses"];
+    for key in ["≤ 1 day", "> 1 hour, ≤ 1 day"] {
+        let explained = folder.report(&[
+            "explain",
+            "stats:cache-control.max-age",
+            "histogram",
+            key,
+            SAMPLE,
+        ]);
+        assert_eq!(&explained["totals"]["responses"], expected, "{key}");
+    }
+    folder.fails(
+        &["diff", "stats", SAMPLE, LATER_SAMPLE],
+        2,
+        &["`stats:age`"],
+    );
+}
+
+#[test]
 fn shards_that_split_pages_merge_to_the_result_of_one_run() {
     let folder = shards();
     for command in [

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use headcount_fields::{Finding, Severity, findings};
+use headcount_fields::{Finding, Header, Severity, findings};
 use headcount_store::{Origin, normal_version};
 use regex::bytes::Regex;
 
@@ -18,6 +18,8 @@ pub(super) const OPERATORS: [&str; 9] = ["!=", "!~", "<=", ">=", "==", "=", "<",
 const CASELESS: [&str; 7] = [
     ":main", ":party", ":type", ":scheme", ":host", ":site", ":method",
 ];
+
+const NOT_A_DATE: &str = "this is a time; compare it with a date such as 2025-06-01";
 
 #[derive(Clone, Debug)]
 pub(crate) enum Comparison {
@@ -106,10 +108,32 @@ impl Comparison {
             }
             _ => {}
         }
+        let is_time = subject.dimension() == Some(Dimension::Time);
+        let is_amount = subject.is_number() || subject.dimension().is_some();
+        if is_amount && names_a_field(operand) {
+            return Err(format!(
+                "a value is literal text; to compare two fields, subtract: `FIELD - {operand} {operator} 0`"
+            ));
+        }
+        if let Some(number) = Decimal::parse(typed).filter(|_| is_time && is_order) {
+            // Nobody means a moment of 1970 by `2025` or `20250601`.
+            let starts_with_year = operand.starts_with("19") || operand.starts_with("20");
+            if starts_with_year && matches!(operand.len(), 4 | 8) {
+                return Err(NOT_A_DATE.into());
+            }
+            // A smaller number is more likely one that a server sends for a date, as in `Expires: 0`.
+            if number > Decimal::from(9999) {
+                return Ok(Self::Amount {
+                    accept,
+                    operand: number,
+                    read: literal::number_or_time,
+                    text: operand.into(),
+                });
+            }
+        }
         if split_number(typed).is_some() {
             return plain(typed);
         }
-        let is_time = subject.dimension() == Some(Dimension::Time);
         // `expires=Thu, 01 Jan 1970 00:00:00 GMT` asks for that very text.
         let time = match is_order || subject.is_number() {
             true => literal::time(typed),
@@ -121,8 +145,9 @@ impl Comparison {
             _ if subject.is_number() => {
                 return Err("this is a number; compare it with one, or match it with ~".into());
             }
-            _ if is_time && is_order => {
-                return Err("this is a time; compare it with a date such as 2025-06-01".into());
+            _ if is_time && is_order => return Err(NOT_A_DATE.into()),
+            _ if is_amount && is_order => {
+                return Err("this is a number; compare it with one, such as 60, 1d or 10kB".into());
             }
             _ => return plain(typed),
         };
@@ -166,6 +191,14 @@ impl Comparison {
     }
 }
 
+/// Whether a value is the name of a pseudo-field, or of a known header or one of its parts.
+fn names_a_field(value: &str) -> bool {
+    let name = value.to_ascii_lowercase();
+    let header = name.split_once('.').map_or(&*name, |(header, _)| header);
+    let mut pseudo_fields = names::all_pseudo_fields().chain(Pseudo::ALL.map(|it| it.0));
+    Header::named(header.as_bytes()).is_some() || pseudo_fields.any(|known| known == name)
+}
+
 /// The mistake or warning with this id.
 fn finding(id: &str) -> Result<&'static Finding, String> {
     let id = id.to_ascii_lowercase();
@@ -176,10 +209,10 @@ fn finding(id: &str) -> Result<&'static Finding, String> {
             "{id} is only info, and :finding has mistakes and warnings"
         )),
         (None, Some(nearest)) => Err(format!(
-            "there is no finding `{id}`; did you mean `{nearest}`?"
+            "`report lint` has no finding `{id}`; did you mean `{nearest}`?"
         )),
         (None, None) => Err(format!(
-            "there is no finding `{id}`; `top :finding` shows those of a file"
+            "`report lint` has no finding `{id}`; for one of another report, use `explain` on its row"
         )),
     }
 }

@@ -22,14 +22,18 @@ fn rules_for(only: Option<&'static Finding>) -> impl Iterator<Item = &'static Ru
 /// What a source must have captured for a rule to be right.
 fn needs(rule: &Rule) -> impl Iterator<Item = Need> {
     let needs_repeats = rule.inputs.iter().any(|input| input.needs_every_line);
-    let fields = rule.inputs.iter().map(|it| Need::Field(it.field.into()));
+    let needed = rule.inputs.iter().filter(|input| !input.is_optional);
+    let fields = needed.map(|input| Need::Field(input.field.into()));
     fields.chain(needs_repeats.then_some(Need::Repeats))
 }
 
 /// The fields that a finding is raised on, unless it can be any.
 pub(super) fn sources(finding: &'static Finding) -> Vec<&'static str> {
     match rules_for(Some(finding)).next() {
-        Some(rule) => rule.inputs.iter().map(|input| input.field).collect(),
+        Some(rule) => {
+            let needed = rule.inputs.iter().filter(|input| !input.is_optional);
+            needed.map(|input| input.field).collect()
+        }
         None => Vec::from_iter(Header::named(finding.header().as_bytes()).map(|it| it.name)),
     }
 }

@@ -25,10 +25,11 @@ const UNITS: [(&str, i64); 14] = [
     ("gib", 1 << 30),
 ];
 
-/// A number, which may have a unit: `60`, `1.5h` or `10kB`.
+/// A number, which may have a unit: `60`, `1.5h` or `10 kB`.
 pub(super) fn quantity(text: &str) -> Option<Decimal> {
     let digits = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
-    let (number, unit) = (Decimal::parse(digits.as_bytes())?, &text[digits.len()..]);
+    let number = Decimal::parse(digits.trim_end().as_bytes())?;
+    let unit = &text[digits.len()..];
     let found = UNITS.iter().find(|it| it.0.eq_ignore_ascii_case(unit));
     match found {
         Some(&(_, size)) => number.times(size.into()),

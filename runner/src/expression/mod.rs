@@ -188,14 +188,20 @@ impl Expression {
         }
     }
 
-    /// The same as what `stats --per` or `--weight` adds up. A known header that is never a number
+    /// The same as what `stats --per` or `--weight` adds up. A field or part that is never a number
     /// tests whether it is there, as it does in `--where`.
     pub fn into_amount(self) -> Self {
-        let is_text =
-            |name: &str| Header::named(name.as_bytes()).is_some_and(|it| it.quantity.is_none());
-        match &self {
-            Self::Field(name) if is_text(name) => Condition::from(self).into(),
-            _ => self.into_number(),
+        let is_text = match &self {
+            _ if self.is_number() || self.dimension().is_some() => false,
+            Self::Field(name) if name.starts_with(':') => name != ":main",
+            Self::Field(name) => Header::named(name.as_bytes()).is_some(),
+            Self::Parts(parts) => parts.is_never_a_number(),
+            Self::Pseudo(_) => true,
+            _ => false,
+        };
+        match is_text {
+            true => Condition::from(self).into(),
+            false => self.into_number(),
         }
     }
 
@@ -209,7 +215,7 @@ impl Expression {
             }) if Header::named(header.as_bytes()).is_none() => {
                 Self::Field(format!("{header}.{part}")).into_members()
             }
-            _ => Err("only a header has members".into()),
+            _ => Err("only a header has members; extract(X, `\\S+`) gives the words of X".into()),
         }
     }
 

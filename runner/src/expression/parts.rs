@@ -124,6 +124,21 @@ impl Parts {
         !matches!(self.pick, Pick::Named(_)) || REPEATING.contains(&&*self.header)
     }
 
+    /// For a part without a [dimension](Self::dimension), whether it is known to be a flag or text.
+    pub fn is_never_a_number(&self) -> bool {
+        // All the numbers in these are lifetimes or times.
+        const KNOWN: [&str; 7] = [
+            "cache-control",
+            "content-security-policy",
+            "content-security-policy-report-only",
+            "content-type",
+            "permissions-policy",
+            "set-cookie",
+            "strict-transport-security",
+        ];
+        matches!(self.pick, Pick::Named(_)) && KNOWN.contains(&&*self.header)
+    }
+
     pub fn dimension(&self) -> Option<Dimension> {
         let Pick::Named(part) = &self.pick else {
             return None;

@@ -238,6 +238,12 @@ fn conditions() {
         ),
         ("age>1y", "age: 999999999999999999999999999999999", true),
         (":bytes<10kB", ":bytes: 10000", false),
+        (":bytes <= 10 kB", ":bytes: 10000", true),
+        ("date>946684799", DATE, true),
+        ("date>946684800", DATE, false),
+        ("expires<=0", "expires: -1", true),
+        ("vary=etag", "vary: etag", true),
+        ("age=soon", "age: soon", true),
         ("x=1d", "x: 1d", true),
         ("date<2000-01-02", DATE, true),
         ("date>=2000-01-01T01:00:00+01:00", DATE, true),
@@ -281,6 +287,31 @@ fn stats_of_a_header_describes_its_numbers_and_not_its_presence() {
 }
 
 #[test]
+fn what_is_never_a_number_is_added_up_as_1_or_0() {
+    let file = file_of(&[
+        ":page: a\n:cdn: Fastly\ncache-control: no-store\nserver: a\n:main: true",
+        ":page: a\ncache-control: max-age=5\n:main: false",
+    ]);
+    let dataset = Dataset::open([file.path()]).unwrap();
+    for (text, sum) in [
+        (":cdn", 1),
+        (":product", 1),
+        ("cache-control.no-store", 1),
+        ("cache-control", 2),
+        ("cache-control.max-age", 5),
+        (":main", 1),
+    ] {
+        let per = Some(crate::Per::Page);
+        let report = dataset.stats(&format!("sum({text})"), per, &Query::new());
+        assert_eq!(
+            report.unwrap().tables[0].rows[0].sum,
+            Some(sum.into()),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn count_advises_on_a_slip_that_matches_nothing() {
     let file = file_of(&["server: nginx", "etag: \"a\""]);
     let conditions = ["server=nginx OR server=Apache", "etag=\"a\"", "server=IIS"];
@@ -305,6 +336,19 @@ fn mistakes_are_explained() {
         (":finding=etag/unqouted", "did you mean `etag/unquoted`?"),
         (":status=2xx", "is a number"),
         ("date<yesterday", "is a time"),
+        (
+            "age > cache-control.max-age",
+            "`FIELD - cache-control.max-age > 0`",
+        ),
+        ("content-length != :bytes", "subtract"),
+        ("expires<Date", "subtract"),
+        ("cache-control.max-age > 1 day", "such as 60, 1d"),
+        (":date>=2022", "is a time"),
+        ("last-modified<20200101", "is a time"),
+        (
+            ":finding=content-encoding/missing",
+            "`report lint` has no finding",
+        ),
         ("age=>60", "write >="),
         (":status=< 399", "write <="),
         (":status=200 AND etag", "lower case"),
