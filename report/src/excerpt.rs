@@ -26,6 +26,7 @@ impl Report {
                 id: table.id.clone(),
                 title: table.title.clone(),
                 about: table.about.clone(),
+                meanings: table.meanings.clone(),
                 section: table.section.clone(),
                 group: table.group.clone(),
                 population: table.population.clone(),

@@ -99,16 +99,26 @@ impl Hints {
                 format!("{header} is a header that some servers send. Did you mean {meant}?")
             }),
         });
-        let idle = self.presence_tests.iter();
-        let idle = idle.filter(|(_, (keeps, drops))| keeps != drops);
-        typed.chain(idle.map(|(filter, &(keeps, _))| {
+        typed.chain(self.idle_filters().map(|(filter, keeps)| {
             let which = if keeps { "every" } else { "no" };
             format!(
-                "--where {filter} tests only whether the field is there, and keeps {which} \
-                 response. To test a value, write :main=true, or ':status>=400' with quotes for \
-                 the shell."
+                "The filter {filter} tests only whether the field is there, and keeps {which} response."
             )
         }))
+    }
+
+    /// What to do about the notes.
+    pub fn advice(&self) -> Option<String> {
+        let advice =
+            "To test a value, write :main=true, or ':status>=400' with quotes for the shell.";
+        self.idle_filters().next().map(|_| advice.into())
+    }
+
+    /// The tests of presence that decide nothing, and whether each keeps every response or none.
+    fn idle_filters(&self) -> impl Iterator<Item = (&String, bool)> {
+        let tests = self.presence_tests.iter();
+        let idle = tests.filter(|(_, (keeps, drops))| keeps != drops);
+        idle.map(|(filter, &(keeps, _))| (filter, keeps))
     }
 }
 
@@ -133,11 +143,12 @@ fn note_on_unseen(header: &str, near: &BTreeSet<String>) -> String {
     }
 }
 
-/// What to say when these filters leave no response.
-pub(crate) fn nothing_passes<'a>(filters: impl Iterator<Item = &'a String>) -> String {
+/// What to say when these filters leave no response: a note, and advice.
+pub(crate) fn nothing_passes<'a>(filters: impl Iterator<Item = &'a String>) -> [String; 2] {
     let slips = BTreeSet::from_iter(filters.filter_map(|text| slip(text)));
     let slips = String::from_iter(slips.into_iter().map(|slip| format!("; {slip}")));
-    format!("No response passes --where. `top FIELD` shows a field's values{slips}.")
+    let advice = format!("`top FIELD` shows the values that --where can match{slips}.");
+    ["No response passes the filter.".into(), advice]
 }
 
 /// Advises on each condition of `count` that no response meets and that is written as in SQL.
@@ -169,6 +180,7 @@ pub(crate) fn note_if_nothing_passes(report: &mut Report) {
         (_, 0) => "After: ",
         _ => return,
     };
-    let note = nothing_passes(report.filters.iter());
+    let [note, advice] = nothing_passes(report.filters.iter());
     report.notes.push(format!("{side}{note}"));
+    report.advice.push(advice);
 }

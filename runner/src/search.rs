@@ -394,7 +394,7 @@ impl<'a> Pass<'a> {
         }
         let filters = &self.plan.description.filters;
         if counts.responses == 0 && !filters.is_empty() {
-            notes.push(nothing_passes(filters.iter()));
+            notes.extend(nothing_passes(filters.iter()));
         }
         notes
     }

@@ -64,13 +64,26 @@ fn every_report_doubts_a_mistaken_filter() {
         for (filter, expected) in [
             ("status=200", "named status. Did you mean :status?"),
             ("!servr", "named servr. Did you mean server?"),
-            ("server=x", "No response passes --where. `top FIELD`"),
-            ("server=public AND etag", "in lower case"),
-            ("server='public'", "quotes around a value"),
+            ("server=x", "No response passes the filter."),
             (":status", "keeps every response"),
             ("!:page", "keeps no response"),
         ] {
             assert!(notes(filter).contains(expected), "{command:?} {filter}");
+        }
+        for (filter, advice) in [
+            ("server=x", "`top FIELD`"),
+            ("server=public AND etag", "in lower case"),
+            ("server='public'", "quotes around a value"),
+            (":status", "To test a value"),
+        ] {
+            let args = [command, &["--where", filter, "--format=html"]].concat();
+            let output = folder.command(&args).output().unwrap();
+            let page = String::from_utf8_lossy(&output.stdout);
+            assert!(
+                !page.contains(advice) && !page.contains("--where"),
+                "{args:?}"
+            );
+            assert!(crate::support::stderr(&output).contains(advice), "{args:?}");
         }
         for sound in ["server", ":status>=200", "!:error"] {
             assert!(!notes(sound).contains("response"), "{command:?} {sound}");

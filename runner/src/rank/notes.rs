@@ -28,6 +28,8 @@ pub(super) fn on_sides(sides: &[&Scanned], report: &mut Report) {
     if let [old, .., new] = sides {
         notes.extend(unlike_pages(&old.metadata, &new.metadata));
     }
+    let advice = sides.iter().find_map(|side| side.hints.advice());
+    report.advice.extend(advice);
     if sides.iter().any(|side| side.failures > 0) {
         report
             .advice

@@ -89,9 +89,10 @@ impl Dataset {
 
 /// What the hints say once every record has been read.
 pub(super) fn notes(hints: &Mutex<Hints>, query: &Query, has_kept_any: bool) -> Vec<String> {
-    let mut notes = Vec::from_iter(lock(hints).notes());
+    let hints = lock(hints);
+    let mut notes = Vec::from_iter(hints.notes().chain(hints.advice()));
     if !has_kept_any {
-        notes.push(nothing_passes(query.filters.iter().map(|it| &it.text)));
+        notes.extend(nothing_passes(query.filters.iter().map(|it| &it.text)));
     }
     notes
 }
