@@ -143,13 +143,18 @@ impl Header {
 
 /// Reading a header. `lines` are the values of its lines in one response, none of them cut short.
 impl Header {
-    /// The name as it is usually written, such as `ETag`, which its findings' titles give.
-    pub fn written(&self) -> &'static str {
+    /// The name as it is usually written, such as `ETag`, which its findings' titles give. If
+    /// none does, each word gets a capital.
+    pub fn written(&self) -> String {
         let words = self
             .findings()
             .flat_map(|finding| finding.title.split([' ', ',', ':']));
         let mut names = words.filter(|word| word.eq_ignore_ascii_case(self.name));
-        names.next().unwrap_or(self.name)
+        let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
+        match names.next() {
+            Some(name) => name.into(),
+            None => self.name.split_inclusive('-').map(capitalised).collect(),
+        }
     }
 
     /// Every finding that [`check`](Self::check) can raise.

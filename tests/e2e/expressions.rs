@@ -333,3 +333,16 @@ fn findings_are_those_of_lint() {
 fn findings_are_those_of_lint_on_real_captures() {
     assert_findings_are_those_of_lint(&shared("har"));
 }
+
+#[test]
+fn a_cookies_findings_need_no_time() {
+    let folder = Folder::new();
+    let cookie = json!({"name": "set-cookie", "value": "a=b; Domain=b.example"});
+    let request = json!({"url": "https://a.example/", "response_headers": [cookie]});
+    folder.write("timeless.json", request.to_string());
+    let id = "set-cookie/domain-mismatch";
+    let all = folder.report(&["top", ":finding", "timeless.json"]);
+    assert_eq!(row(table(&all, ":finding"), id)["responses"], 1);
+    let one = folder.report(&["count", &format!(":finding={id}"), "timeless.json"]);
+    assert_eq!(one["tables"][0]["rows"][0]["responses"], 1);
+}

@@ -71,7 +71,7 @@ impl Analyse for Required {
 }
 
 pub(super) fn finding(name: &str) -> Finding {
-    let written = Header::named(name.as_bytes()).map_or(name, |header| header.written());
+    let written = Header::named(name.as_bytes()).map_or(name.into(), Header::written);
     Finding {
         id: format!("{name}/required"),
         title: format!("Response without the required {written}"),

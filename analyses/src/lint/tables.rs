@@ -45,7 +45,7 @@ pub(super) fn all() -> Vec<Table> {
 fn of_header(header: &Header) -> Table {
     table(
         header.name,
-        header.written(),
+        &header.written(),
         &[header.name],
         header.findings(),
     )
@@ -54,13 +54,9 @@ fn of_header(header: &Header) -> Table {
 fn of_rule(rule: &Rule) -> Table {
     let needed = rule.inputs.iter().filter(|input| !input.is_optional);
     let fields = Vec::from_iter(needed.map(|input| input.field));
-    let mut names = Vec::from_iter(fields.iter().map(|field| {
-        match field.strip_prefix(':') {
-            Some(fact) => format!("the {fact}"),
-            None => Header::named(field.as_bytes())
-                .map_or(*field, Header::written)
-                .to_owned(),
-        }
+    let mut names = Vec::from_iter(fields.iter().map(|field| match field.strip_prefix(':') {
+        Some(fact) => format!("the {fact}"),
+        None => Header::named(field.as_bytes()).map_or(field.to_string(), Header::written),
     }));
     let mut title = names.pop().unwrap_or_default();
     if !names.is_empty() {
