@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Read};
 
 use sirocco::Format;
-use sirocco::inflate::Reader;
+use sirocco::inflate::{self, MIN_BUFFER_LEN, Reader};
 
 /// Whether these are the first bytes of a gzip file.
 pub fn begins(start: &[u8]) -> bool {
@@ -43,6 +43,30 @@ impl<R: BufRead> Read for Decoder<R> {
         }
         Ok(0)
     }
+}
+
+/// Inflates bytes that are whole members and nothing else, unless they come to more than `limit`.
+/// It writes straight into the result, which saves a copy and a buffer for each member.
+pub(super) fn inflate_members(mut members: &[u8], limit: usize) -> Option<Vec<u8>> {
+    let mut decoder = inflate::Decoder::new(Format::Gzip);
+    let (mut output, mut start, mut end) = (Vec::new(), 0, 0);
+    output.reserve(6 * members.len() + 2 * MIN_BUFFER_LEN);
+    while end <= limit {
+        if members.is_empty() && decoder.total_in() == 0 {
+            output.truncate(end);
+            return Some(output);
+        }
+        // The room is zeroed a little at a time, so that it is still in the cache when it is used.
+        output.resize(end + 2 * MIN_BUFFER_LEN, 0);
+        let progress = (decoder.decompress(members, &mut output[start..], true)).ok()?;
+        members = &members[progress.consumed..];
+        end += progress.output.len();
+        if progress.done {
+            decoder.reset();
+            start = end;
+        }
+    }
+    None
 }
 
 /// Looks at what follows a member. As in `gzip`, zeros may pad the end of the file, which is what

@@ -9,11 +9,11 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use flate2::bufread::{GzDecoder, MultiGzDecoder};
+use flate2::bufread::GzDecoder;
 use memchr::memmem;
 use rayon::ThreadPool;
 
-use super::decoder::has_another_member;
+use super::decoder::{has_another_member, inflate_members};
 
 const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const CHUNK_BYTES: usize = 256 << 10;
@@ -119,7 +119,9 @@ impl<R: Read> Chunks<R> {
             }
             let (zipped, (result, unzipped)) = (Arc::new(zipped), mpsc::sync_channel(1));
             let shared = Arc::clone(&zipped);
-            pool.spawn_fifo(move || drop(result.send(unzip(&shared))));
+            pool.spawn_fifo(move || {
+                drop(result.send(inflate_members(&shared, MAX_UNZIPPED_BYTES)))
+            });
             self.queue.push_back(Chunk { zipped, unzipped });
             if !has_more {
                 (self.source, self.error) = (None, read.err());
@@ -155,14 +157,6 @@ impl<R: Read> Read for Chunks<R> {
         self.consume(read);
         Ok(read)
     }
-}
-
-/// Unzips bytes that are whole members and nothing else.
-fn unzip(zipped: &[u8]) -> Option<Vec<u8>> {
-    let mut unzipped = Vec::with_capacity(6 * zipped.len());
-    let mut limited = MultiGzDecoder::new(zipped).take(MAX_UNZIPPED_BYTES as u64 + 1);
-    let length = limited.read_to_end(&mut unzipped).ok()?;
-    (length <= MAX_UNZIPPED_BYTES).then_some(unzipped)
 }
 
 #[cfg(test)]
