@@ -116,15 +116,14 @@ impl<'a> Field<'a> {
 
     /// The result of `work` on this field, which is called only once for each distinct value.
     ///
-    /// A closure may capture only what stays the same for the whole run, such as the analysis.
+    /// A closure that captures anything is called every time.
     #[inline]
     pub fn cached<T: 'static, F: Fn(Field<'_>) -> T>(self, work: F) -> &'a T {
-        let function = FunctionId::of::<F, fn(Field<'_>) -> T>(&work);
-        let memos = match function.has_no_state::<F>() {
-            true => &self.slot.shared_memos,
-            false => &self.slot.memos,
+        let Some(function) = FunctionId::of::<F, fn(Field<'_>) -> T>(&work) else {
+            let result = self.slot.uncached.push_get(Box::new(work(self)));
+            return result.downcast_ref().expect("it was just stored");
         };
-        let cells = memos.cells(function, self.slot.range());
+        let cells = self.slot.shared_memos.cells(function, self.slot.range());
         cells[usize::from(self.code)].get_or_init(|| work(self))
     }
 

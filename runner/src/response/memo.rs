@@ -9,22 +9,17 @@ use std::cell::OnceCell;
 pub(crate) struct FunctionId(TypeId, usize);
 
 impl FunctionId {
-    /// `Pointer` is the type of function pointer that `F` may be.
+    /// `Pointer` is the type of function pointer that `F` may be. A closure that captures anything
+    /// has no id, since what it captures may differ from one call to the next.
     #[inline]
     #[allow(unsafe_code)]
-    pub fn of<F, Pointer>(function: &F) -> Self {
+    pub fn of<F, Pointer>(function: &F) -> Option<Self> {
         let kind = typeid::of::<F>();
         if size_of::<F>() != size_of::<usize>() || kind != typeid::of::<Pointer>() {
-            return Self(kind, 0);
+            return (size_of::<F>() == 0).then_some(Self(kind, 0));
         }
         // SAFETY: `F` is a function pointer, all of whose bytes are an address of this size.
-        Self(kind, unsafe { std::mem::transmute_copy(function) })
-    }
-
-    /// Whether the function, of type `F`, captures nothing.
-    #[inline]
-    pub fn has_no_state<F>(self) -> bool {
-        size_of::<F>() == 0 || self.1 != 0
+        Some(Self(kind, unsafe { std::mem::transmute_copy(function) }))
     }
 }
 

@@ -1,6 +1,8 @@
+use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use elsa::FrozenVec;
 use headcount_fields::syntax::StructuredType;
 use headcount_store::{Cell, Values};
 
@@ -17,9 +19,12 @@ pub(crate) struct Slot {
     pub(super) structured: Option<StructuredType>,
     /// `None` if only presence was asked for.
     pub(super) values: Option<Rc<Values>>,
+    /// What functions have counted, which only this part's tally can repeat.
     pub(super) memos: Memos,
-    /// The results of functions that capture nothing, which all parts of an analysis can share.
+    /// What functions have returned, which all parts of an analysis can share.
     pub(super) shared_memos: Rc<Memos>,
+    /// What closures that capture something have returned. It is lent out, and never used again.
+    pub(super) uncached: FrozenVec<Box<dyn Any>>,
     pub misuse: Misuse,
 }
 
@@ -42,6 +47,7 @@ impl Slot {
             values,
             memos: Memos::default(),
             shared_memos: Rc::default(),
+            uncached: FrozenVec::new(),
             misuse: Misuse::default(),
         }
     }
@@ -53,6 +59,7 @@ impl Slot {
             values: self.values.clone(),
             memos: Memos::default(),
             shared_memos: Rc::clone(&self.shared_memos),
+            uncached: FrozenVec::new(),
             misuse: Misuse::default(),
             ..*self
         }

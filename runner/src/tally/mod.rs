@@ -70,11 +70,13 @@ impl Tally {
     /// Counts what `count` counts for this field, calling it only once for each distinct value.
     ///
     /// Use it when the interesting fields together are different for nearly every response, but
-    /// each alone repeats. A closure may capture only what stays the same for the whole run, such
-    /// as the analysis. Anything else that it depends on is a [case](Self::per_case).
+    /// each alone repeats. A closure that captures anything is called every time, so pass what it
+    /// depends on as a [case](Self::per_case) instead.
     #[inline]
     pub fn per_value<F: Fn(Field<'_>, &mut Tally)>(&mut self, field: Field<'_>, count: F) {
-        let function = FunctionId::of::<F, fn(Field<'_>, &mut Tally)>(&count);
+        let Some(function) = FunctionId::of::<F, fn(Field<'_>, &mut Tally)>(&count) else {
+            return count(field, self);
+        };
         let cell = field.memo::<Verdict>(function);
         match cell.get() {
             Some(cached) => self.repeat(cached),
@@ -91,7 +93,9 @@ impl Tally {
         C: Copy + Eq + Hash + 'static,
         F: Fn(Field<'_>, C, &mut Tally),
     {
-        let function = FunctionId::of::<F, fn(Field<'_>, C, &mut Tally)>(&count);
+        let Some(function) = FunctionId::of::<F, fn(Field<'_>, C, &mut Tally)>(&count) else {
+            return count(field, case, self);
+        };
         self.per_case_in(field.memo(function), case, |tally| {
             count(field, case, tally)
         });
@@ -104,7 +108,9 @@ impl Tally {
         C: Copy + Eq + Hash + 'static,
         F: Fn(&[u8], C, &mut Tally),
     {
-        let function = FunctionId::of::<F, fn(&[u8], C, &mut Tally)>(&count);
+        let Some(function) = FunctionId::of::<F, fn(&[u8], C, &mut Tally)>(&count) else {
+            return count(field.name(), case, self);
+        };
         self.per_case_in(field.name_memo(function), case, |tally| {
             count(field.name(), case, tally)
         });

@@ -32,6 +32,11 @@ impl Analyse for Lengths {
         for pointer in pointers {
             tally.per_value(server, pointer);
         }
+        let tag = response.field("etag").number().unwrap();
+        tally.per_value(server, |_, tally| _ = tally.count("by value", tag));
+        tally.per_case(server, (), |_, (), tally| _ = tally.count("by case", tag));
+        tally.per_name(server, (), |_, (), tally| _ = tally.count("by name", tag));
+        tally.count("cached", *server.cached(|_| tag));
         for case in ["a", "b"] {
             tally.per_case(server, case, |_, case, tally| {
                 _ = tally.count("cases", case)
@@ -52,6 +57,10 @@ fn it_takes_closures_and_function_pointers() {
     let report = try_out(&analysis, &responses.each_ref().map(|it| &it[..])).unwrap();
     for (table, expected) in [
         ("lengths", &["50×2", "30×1"][..]),
+        ("by value", &["1×1", "2×1", "3×1"]),
+        ("by case", &["1×1", "2×1", "3×1"]),
+        ("by name", &["1×1", "2×1", "3×1"]),
+        ("cached", &["1×1", "2×1", "3×1"]),
         ("first", &["n×3"]),
         ("whole", &["nginx×2", "nix×1"]),
         ("cases", &["a×3", "b×3"]),
