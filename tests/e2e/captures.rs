@@ -262,6 +262,11 @@ fn a_lost_coding_is_neither_empty_nor_present_nor_absent() {
             "!content-encoding",
             "content-encoding=",
             "content-encoding!=gzip",
+            "lower(content-encoding)!=gzip",
+            "distinct(content-encoding)!=gzip",
+            "len(content-encoding)>=0",
+            "count(content-encoding)>=0",
+            "extract(content-encoding, `.+`)",
         ] {
             let report = folder.report(&["top", ":url", &input, "--where", condition]);
             assert_eq!(counts(&report["totals"])[0], 0, "{input}: {condition}");

@@ -198,7 +198,7 @@ fn keep_with_value(
     subject: &Expression,
     accepts: impl Fn(&[u8]) -> bool,
 ) -> Result<(), Error> {
-    let evaluated = subject.evaluate(frame)?;
+    let evaluated = subject.known(frame)?;
     let accepted = Vec::from_iter(evaluated.values.iter().map(accepts));
     let passes = |code| {
         u16::from(

@@ -23,7 +23,7 @@ impl Expression {
             Self::Parts(parts) => parts.evaluate(frame)?,
             Self::Pseudo(pseudo) => pseudo.evaluate(frame)?,
             Self::Call(Function::Lower, argument) => {
-                (argument.evaluate(frame)?).flat_map(|value, add| add(&lower(value)))
+                (argument.known(frame)?).flat_map(|value, add| add(&lower(value)))
             }
             Self::Call(Function::Distinct, argument) => argument.evaluate(frame)?.distinct(),
             Self::Call(Function::Lowest, argument) => {
@@ -39,7 +39,7 @@ impl Expression {
                 })
             }
             Self::Call(Function::Extract(pattern), argument) => {
-                argument.evaluate(frame)?.flat_map(|value, add| {
+                argument.known(frame)?.flat_map(|value, add| {
                     if pattern.captures_len() == 1 {
                         return pattern.find_iter(value).for_each(|it| add(it.as_bytes()));
                     }
@@ -59,6 +59,33 @@ impl Expression {
         })
     }
 
+    /// Like [`evaluate`](Self::evaluate), without the text that stands for a value which the
+    /// source lost.
+    pub(super) fn known(&self, frame: &mut Frame<'_>) -> Result<Evaluated, Error> {
+        match self {
+            Self::Field(name) if Form::of(name.as_bytes()) == Form::Header => {
+                let stored = Evaluated::stored(frame, name)?;
+                if !stored.values.iter().any(|cell| Cell(cell).is_lost()) {
+                    return self.evaluate(frame);
+                }
+                Ok(stored.flat_map(|cell, add| {
+                    if !Cell(cell).is_lost() {
+                        add(&Cell(cell).combined());
+                    }
+                }))
+            }
+            Self::Call(Function::Distinct, argument) => Ok(argument.known(frame)?.distinct()),
+            _ => self.evaluate(frame),
+        }
+    }
+
+    fn may_be_lost(&self) -> bool {
+        match self {
+            Self::Call(Function::Distinct, argument) => argument.may_be_lost(),
+            other => matches!(other, Self::Field(_)),
+        }
+    }
+
     /// The values of each record that are numbers or dates.
     pub fn numbers(&self, frame: &mut Frame<'_>) -> Result<Numbers, Error> {
         let whole = |number: usize| Decimal::from(number as i64);
@@ -71,11 +98,18 @@ impl Expression {
             }
             Self::Pseudo(Pseudo::Lifetime(cache)) => pseudo::lifetimes(frame, *cache)?,
             Self::Call(Function::Len, argument) => {
-                Numbers::read(&argument.evaluate(frame)?, |it| Some(whole(it.len())))
+                Numbers::read(&argument.known(frame)?, |it| Some(whole(it.len())))
             }
             Self::Call(Function::Count, argument) => {
                 let values = argument.evaluate(frame)?;
-                let count = |code| [whole(values.places(code).count())];
+                let known = match argument.may_be_lost() {
+                    true => argument.known(frame)?,
+                    false => values.clone(),
+                };
+                let count = |code| {
+                    let count = values.places(code).count();
+                    (count == known.places(code).count()).then(|| whole(count))
+                };
                 Numbers::build(Rc::clone(&values.codes), values.range(), count)
             }
             Self::Arithmetic(operator, sides) => {
