@@ -39,6 +39,14 @@ fn no_format_shows_a_cookie_or_url_that_ran_into_another_header() {
 }
 
 #[test]
+fn the_groups_of_a_field_that_the_user_names_are_not_masked() {
+    let folder = Folder::new();
+    folder.write("a.har", har_of(&[&[("X-Id", "0f8fad5bd9cb469f")]]));
+    let report = folder.ok(&["report", "delivery", "a.har", "--by", "x-id"]);
+    assert!(report.contains("0f8fad5bd9cb469f"));
+}
+
+#[test]
 fn explain_finds_a_masked_key_and_shows_what_was_sent() {
     let sent = ["x-0f8fad5bd9cb469f", "x-619b20356b80072c"];
     let folder = Folder::new();

@@ -61,8 +61,11 @@ fn mask_next_word<'a>(text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
         // A path or a query may hold most of the bytes that end other words.
         let (locator, _) = split_before(text, |byte| byte <= b' ' || b"\"<>".contains(&byte));
         let locator = locator.strip_suffix(b",").unwrap_or(locator);
-        mask_locator(locator, shown);
-        return &text[locator.len()..];
+        let rest = &text[locator.len()..];
+        return match mask_locator(locator, shown) {
+            true => after_spaced_path(rest),
+            false => rest,
+        };
     }
     let is_kept = mask_word(word, shown);
     match rest {
@@ -131,8 +134,20 @@ fn is_locator(word: &[u8]) -> bool {
     }
 }
 
-/// Keeps the scheme and the host, where there are any.
-fn mask_locator(locator: &[u8], shown: &mut Vec<u8>) {
+/// A path may hold raw spaces, so it goes on to the end of its list member or to the next URL.
+fn after_spaced_path(mut text: &[u8]) -> &[u8] {
+    while let [b' ', rest @ ..] = text {
+        let (word, after) = split_before(rest, |byte| byte <= b' ' || b"\"<>,;".contains(&byte));
+        if word.starts_with(b"'") || word.windows(3).any(|part| part == b"://") {
+            break;
+        }
+        text = after;
+    }
+    text
+}
+
+/// Keeps the scheme and the host, where there are any. Returns whether a URL's path was hidden.
+fn mask_locator(locator: &[u8], shown: &mut Vec<u8>) -> bool {
     let (first, rest) = split_before(locator, is_path_mark);
     let (authority, path) = match rest {
         [b'/', b'/', rest @ ..] if first.is_empty() || first.ends_with(b":") => {
@@ -141,14 +156,19 @@ fn mask_locator(locator: &[u8], shown: &mut Vec<u8>) {
             split_before(rest, is_path_mark)
         }
         _ if is_host(first) => (first, rest),
-        _ => return shown.extend(HIDDEN),
+        _ => {
+            shown.extend(HIDDEN);
+            return first.is_empty() || first.ends_with(b":") || first.ends_with(b".");
+        }
     };
     let host = authority.rsplit(|&byte| byte == b'@').next();
     mask(host.unwrap_or_default(), shown);
-    match path {
-        b"" | b"/" => shown.extend(path),
-        _ => shown.extend([b"/", HIDDEN].concat()),
+    let has_path = !matches!(path, b"" | b"/");
+    match has_path {
+        true => shown.extend([b"/", HIDDEN].concat()),
+        false => shown.extend(path),
     }
+    has_path
 }
 
 /// Whether the text ends like a host name, with or without a port, unlike `ASP.NET` or `1.2`.

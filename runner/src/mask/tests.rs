@@ -47,7 +47,17 @@ fn locators_tokens_and_credentials_are_hidden() {
             "max-age=6 https://a.example/b",
             "max-age=6 https://a.example/…",
         ),
-        ("https://a.example?b=c;d,e f", "https://a.example/… f"),
+        ("https://a.example?b=c;d,e f, g", "https://a.example/…, g"),
+        ("</my tax return.pdf>; rel=x", "<…>; rel=x"),
+        (
+            "https://a.example/b  c https://d.example/e f 'self'",
+            "https://a.example/… https://d.example/… 'self'",
+        ),
+        ("AKIAIOSFODNN7EXAMPLE", "…"),
+        ("x-akiaiosfodnn7example", "x-…"),
+        ("ASIAEXAMPLEEXAMPLEEX", "…"),
+        ("sk_live_opensesame", "…"),
+        ("xoxb-correct-horse", "…"),
         ("https://me:pw@a.example", "https://a.example"),
         ("https://me:pw;d@a.example", "https://a.example"),
         ("https%3A%2F%2Fa.example%2Fme", "…"),
@@ -94,18 +104,18 @@ fn any_text_comes_out_short() {
 
 /// No test of randomness is perfect, since a random token can happen to look like words.
 #[test]
-fn at_most_one_token_in_300_is_shown() {
+fn hardly_any_random_token_is_shown() {
     const BASE62: &str = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     let mut random = fastrand::Rng::with_seed(1);
-    for (alphabet, length) in [
-        (&BASE62[..10], 15),
-        (&BASE62[..16], 8),
-        (&BASE62[..16], 32),
-        (&BASE62[10..36], 24),
-        (&BASE62[..36], 16),
-        (BASE62, 16),
-        (&format!("{BASE62}-_"), 22),
-        (&format!("{BASE62}+/"), 24),
+    for (alphabet, length, most_of_4000) in [
+        (&BASE62[..10], 15, 0),
+        (&BASE62[..16], 8, 0),
+        (&BASE62[..16], 32, 0),
+        (&BASE62[10..36], 20, 8),
+        (&BASE62[..36], 16, 0),
+        (BASE62, 20, 0),
+        (&format!("{BASE62}-_"), 22, 4),
+        (&format!("{BASE62}+/"), 24, 4),
     ] {
         let letters = Vec::from_iter(alphabet.chars());
         let token =
@@ -116,6 +126,6 @@ fn at_most_one_token_in_300_is_shown() {
             .flat_map(|token| [token.to_lowercase(), token]);
         let is_id = |token: &String| length > 10 || token.parse::<u64>().is_err();
         let leaks = Vec::from_iter(tokens.filter(is_id).filter(|token| shown(token) == *token));
-        assert!(leaks.len() <= 12, "{leaks:?}");
+        assert!(leaks.len() <= most_of_4000, "{leaks:?}");
     }
 }

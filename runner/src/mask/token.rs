@@ -10,6 +10,31 @@ const LONGEST_PART: usize = 32;
 /// Unix times and lifetimes in seconds have up to this many digits.
 const LONGEST_NUMBER: usize = 10;
 
+/// A run of letters and digits this long is shown only if it reads as words throughout.
+const SHORTEST_KEY: usize = 16;
+/// How the keys of well-known services begin, in lower case. The rest may well read as words.
+const KEY_PREFIXES: [&str; 19] = [
+    "aiza",
+    "akia",
+    "eyj",
+    "gho_",
+    "ghp_",
+    "ghr_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "npm_",
+    "rk_live_",
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "whsec_",
+    "xoxa-",
+    "xoxb-",
+    "xoxp-",
+];
+
 /// For each letter from a to z, the letters that often follow it in English and in the jargon of
 /// the web. Some three in five pairs of random letters are not among them.
 const FOLLOWERS: [&str; 26] = [
@@ -72,13 +97,14 @@ pub(super) fn is_token_like(word: &[u8]) -> bool {
     if word.len() > LONGEST_WORD
         || has_mark && (word.contains(&b'@') || word.windows(2).any(is_escape))
         || colons > 3
+        || word.len() >= SHORTEST_KEY && has_key_prefix(word)
         || digits > most_digits && !is_round_number(word)
         || digits >= 4 && word[0].is_ascii_digit() && is_address(word)
     {
         return true;
     }
     // Base64 has punctuation of its own, so a token can also be many short parts.
-    let (mut odd, mut pairs) = (0, 0);
+    let (mut odd, mut pairs, mut parts) = (0, 0, 0);
     for part in word.split(|byte| !byte.is_ascii_alphanumeric()) {
         // A version may be a date after a v, as in 9.4.12.v20180830.
         let part = part
@@ -89,9 +115,22 @@ pub(super) fn is_token_like(word: &[u8]) -> bool {
             return true;
         };
         odd += own;
+        parts += 1;
         pairs += part.len().saturating_sub(1);
     }
-    odd >= 6 && odd * 3 > pairs
+    // Names are made of shorter parts than base64 is.
+    let is_like_base64 = parts > 1 && word.len() >= 12 && pairs >= 3 * parts && !word.contains(&b'.');
+    odd >= 6 && odd * 3 > pairs || is_like_base64 && odd >= 4 && odd * 4 > pairs
+}
+
+/// Whether the word, or a part of it after punctuation, begins as a well-known kind of key does.
+fn has_key_prefix(word: &[u8]) -> bool {
+    let starts = (0..=word.len() - SHORTEST_KEY)
+        .filter(|&at| at == 0 || !word[at - 1].is_ascii_alphanumeric());
+    starts.map(|at| &word[at..]).any(|rest| {
+        let begins = |prefix: &&str| rest[..prefix.len()].eq_ignore_ascii_case(prefix.as_bytes());
+        KEY_PREFIXES.iter().any(begins)
+    })
 }
 
 /// Whether this is a word or an initial, and so safe to show beside a token.
@@ -113,9 +152,17 @@ fn odd_pairs_unless_random(part: &[u8]) -> Option<usize> {
         return None;
     }
     let odd = odd_pairs(part);
-    let is_long_with_digits = part.len() > 12 && part.iter().any(u8::is_ascii_digit);
-    let is_random =
-        odd >= 5 || odd == 4 && ((10..=12).contains(&part.len()) || is_long_with_digits);
+    let has_digit = || part.iter().any(u8::is_ascii_digit);
+    let is_random = match part.len() {
+        ..10 => odd >= 5,
+        10..SHORTEST_KEY => {
+            odd >= 5 || odd == 4 && part.len() <= 12 || odd >= 3 && part.len() >= 12 && has_digit()
+        }
+        length => {
+            let is_all_capitals = || length >= 20 && !part.iter().any(u8::is_ascii_lowercase);
+            odd >= 5 || odd * 6 > length || has_digit() || is_all_capitals()
+        }
+    };
     (!is_random).then_some(odd)
 }
 
