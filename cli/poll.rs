@@ -99,10 +99,16 @@ impl Args {
                 .transpose()?,
         );
         let outcome = poll::write_lines(config, Path::new("-"), control).await;
-        outcome.map_err(|stopped| {
-            rescue(&stopped);
-            stopped.error
-        })
+        let Err(stopped) = outcome else {
+            return Ok(());
+        };
+        rescue(&stopped);
+        match stopped.error {
+            // The signal that stopped this has most likely stopped the reader too.
+            error @ Error::Io { .. } if control.is_stopped() => tell(error),
+            error => return Err(error),
+        }
+        Ok(())
     }
 }
 

@@ -2,7 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::error::Error;
 
@@ -46,52 +51,37 @@ pub(crate) fn save_unhandled(folder: &Path, lines: &[u8]) -> io::Result<PathBuf>
     Ok(file.keep()?.1)
 }
 
-#[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+fn duplicate(stream: impl AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
-}
-
-#[cfg(windows)]
-fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
-    stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
 /// Whether another program is at the file's other end, by a pipe or a socket.
 pub(crate) fn is_pipe(file: &File) -> bool {
-    #[cfg(unix)]
-    let is_pipe = |kind: std::fs::FileType| {
-        use std::os::unix::fs::FileTypeExt;
-        kind.is_fifo() || kind.is_socket()
-    };
-    #[cfg(not(unix))]
-    let is_pipe = |kind: std::fs::FileType| !kind.is_file() && !io::IsTerminal::is_terminal(file);
-    file.metadata()
-        .is_ok_and(|metadata| is_pipe(metadata.file_type()))
+    let kind = file.metadata().map(|metadata| metadata.file_type());
+    kind.is_ok_and(|kind| kind.is_fifo() || kind.is_socket())
 }
 
 /// How many bytes wait in the pipe that `file` writes to. It is 0 for any other file, and on
 /// systems that do not tell a pipe's writer.
 pub(crate) fn unread_bytes(file: &File) -> usize {
-    #[cfg(unix)]
-    if let Ok(metadata) = file.metadata()
-        && std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())
-    {
-        return rustix::io::ioctl_fionread(file).unwrap_or(0) as usize;
+    match file.metadata().is_ok_and(|it| it.file_type().is_fifo()) {
+        true => rustix::io::ioctl_fionread(file).unwrap_or(0) as usize,
+        false => 0,
     }
-    0
 }
 
 /// Whether `file` is a pipe that has been closed at its other end.
 pub(crate) fn is_hung_up(file: &File) -> bool {
-    #[cfg(unix)]
-    {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-        let mut polled = [PollFd::new(file, PollFlags::OUT)];
-        poll(&mut polled, Some(&Timespec::default())).is_ok()
-            && polled[0]
-                .revents()
-                .intersects(PollFlags::ERR | PollFlags::HUP)
-    }
-    #[cfg(not(unix))]
-    false
+    events(file, PollFlags::OUT, Duration::ZERO).intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Waits until a read from `file` would not block, and says whether that happened in time.
+pub(crate) fn is_readable_within(file: &File, wait: Duration) -> bool {
+    !events(file, PollFlags::IN, wait).is_empty()
+}
+
+fn events(file: &File, wanted: PollFlags, wait: Duration) -> PollFlags {
+    let mut polled = [PollFd::new(file, wanted)];
+    let outcome = poll(&mut polled, wait.try_into().ok().as_ref());
+    outcome.map_or(PollFlags::empty(), |_| polled[0].revents())
 }

@@ -12,7 +12,7 @@ const REPLY: usize = 10;
 const FETCH: &str = "headcount fetch - live.gz --resume -n 8 --address-rate 100000 --timeout 1m";
 
 /// An endless queue of a site's URLs, which is connected to a `fetch` that the site holds up.
-/// Every URL holds a comma, so that no line shows the list to have one column.
+/// Every other URL holds a comma, so the first line alone does not show that there is one column.
 struct Pipeline<'a> {
     folder: &'a Folder,
     site: Server,
@@ -29,7 +29,8 @@ impl<'a> Pipeline<'a> {
         let count = handed_out.clone();
         let queue = Server::new(move |_| {
             let first = count.fetch_add(REPLY, SeqCst);
-            let urls = (first..first + REPLY).map(|number| format!("{origin}/{number},1"));
+            let urls = (first..first + REPLY)
+                .map(|number| format!("{origin}/{number}{}", [",1", ""][number % 2]));
             ok(format!("{:?}", Vec::from_iter(urls)))
         });
         let poll = format!("headcount poll --host {}", queue.url(""));
@@ -156,11 +157,10 @@ fn a_reply_that_comes_while_fetch_only_finishes_its_requests_is_saved() {
 }
 
 #[test]
-fn an_ambiguous_list_in_a_pipe_never_succeeds() {
+fn an_ambiguous_list_in_a_pipe_is_never_requested() {
     let (folder, site) = (Folder::new(), Server::echo());
     let list = site.numbered(150).replace('\n', ",1\n");
     folder.write("list", &list);
-    // The writer has gone before `fetch` starts, so the list is no queue.
     let ended = "{ cat list; exec >&-; touch ended; } | \
                  { until [ -e ended ]; do sleep 0.01; done; headcount fetch - live.gz; }";
     fails(&folder, ended, 1, "may begin another column");
@@ -170,10 +170,20 @@ fn an_ambiguous_list_in_a_pipe_never_succeeds() {
     let mut fetch = Running::start(&folder, FETCH);
     let mut pipe = fetch.child.stdin.take().unwrap();
     writeln!(pipe, "{}", site.url("/a,1")).unwrap();
-    wait_until(|| site.count() == 1);
-    drop(pipe);
     assert_eq!(fetch.wait(), Some(1));
-    assert!(fetch.stderr().contains("each line was fetched whole"));
+    assert!(fetch.stderr().contains("may begin another column"));
+    assert_eq!(site.count(), 0);
+}
+
+/// A shell keeps its own end of the pipe of `fetch <(poll)`, so that stays open when `fetch` ends.
+#[test]
+fn a_stopped_poll_saves_what_nobody_takes_from_an_open_pipe() {
+    let (folder, queue) = (Folder::new(), Server::new(|_| ok("[1, 2]")));
+    let mut poll = Running::start(&folder, &format!("headcount poll --host {}", queue.url("")));
+    wait_until(|| queue.count() == 1);
+    poll.signal("INT");
+    poll.wait();
+    assert_eq!(run(&folder, "cat headcount-unhandled-*").1, "1\n2\n");
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Intake {
                 Source::Stream {
                     reader,
                     is_pipe,
-                    is_open,
+                    is_ready,
                 },
                 None,
             ) => {
@@ -63,7 +63,7 @@ impl Intake {
                     backlog: backlog.clone(),
                     counters,
                 };
-                let (entries, backlog) = (pipe.start(reader, is_open)?, Some(backlog));
+                let (entries, backlog) = (pipe.start(reader, is_ready)?, Some(backlog));
                 return Ok(Self { entries, backlog });
             }
             (Source::File(mut file), None) => {

@@ -4,12 +4,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::entry::{Entry, has_scheme};
-use super::parser::IsOpen;
+use super::parser::IsReady;
 use crate::error::Error;
 use crate::input::quoted;
-use crate::stdio::{is_hung_up, is_pipe, open_input};
+use crate::stdio::{is_pipe, is_readable_within, open_input};
+
+/// How long a line that can be read in two ways waits for the next, which may settle it.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// A list of URLs: one URL or host on each line, or CSV or JSON with a field for it.
 pub struct List {
@@ -25,7 +29,7 @@ pub(super) enum Source {
     Stream {
         reader: Box<dyn Read + Send>,
         is_pipe: bool,
-        is_open: IsOpen,
+        is_ready: IsReady,
     },
     Urls(Vec<Entry>),
 }
@@ -46,7 +50,7 @@ impl List {
                 Source::Stream {
                     reader: Box::new(file.clone()),
                     is_pipe: is_pipe(&file),
-                    is_open: Box::new(move || !is_hung_up(&file)),
+                    is_ready: Box::new(move || is_readable_within(&file, LONGEST_PAUSE)),
                 }
             }
         };
@@ -74,7 +78,7 @@ impl List {
             source: Source::Stream {
                 reader: Box::new(reader),
                 is_pipe: true,
-                is_open: Box::new(|| true),
+                is_ready: Box::new(|| true),
             },
         }
     }

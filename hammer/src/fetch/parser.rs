@@ -1,5 +1,5 @@
 //! URL lists in all their forms. A line is settled as it comes, since more may take hours. A first
-//! line that can be read in two ways is judged by those after it, but never waits for them.
+//! line that can be read in two ways is judged by those after it, as long as they come without a pause.
 
 use std::sync::{Arc, Mutex};
 
@@ -31,8 +31,8 @@ enum Shape {
     },
 }
 
-/// Tells whether more may yet be written to the list.
-pub(super) type IsOpen = Box<dyn Fn() -> bool + Send>;
+/// Tells whether more of the list, or its end, can be read soon.
+pub(super) type IsReady = Box<dyn Fn() -> bool + Send>;
 
 /// An entry if there is a URL, and the text of its rank.
 type Found = (Option<Entry>, Option<String>);
@@ -44,9 +44,7 @@ pub(super) struct Parser {
     /// Before the first entry, the last line that held no URL. It may be a header row.
     line_above: Option<Vec<u8>>,
     shape: Shape,
-    is_open: IsOpen,
-    /// What is wrong with the first line that was taken whole only because the list was still open.
-    doubt: Option<Error>,
+    is_ready: IsReady,
     /// What a spreadsheet put after the first URL, and so after all: separators of empty cells.
     padding: Option<String>,
     /// With no header row, the column where the first rank was.
@@ -73,8 +71,7 @@ impl Parser {
             columns: None,
             line_above: None,
             shape: Shape::Unknown,
-            is_open: Box::new(|| false),
-            doubt: None,
+            is_ready: Box::new(|| true),
             padding: None,
             rank_column: None,
             items: Vec::new().into_iter(),
@@ -83,20 +80,15 @@ impl Parser {
         }
     }
 
-    /// Reads the list as a queue for as long as it `is_open`. A queue's URLs may all hold
-    /// commas, and there is no end to wait for, so such lines are taken whole.
-    pub fn of_stream(self, is_open: IsOpen) -> Self {
-        Self { is_open, ..self }
+    /// Looks ahead only while the list `is_ready`. Lines from a queue exist nowhere else, so they
+    /// must not wait in memory for one that may take hours.
+    pub fn of_stream(self, is_ready: IsReady) -> Self {
+        Self { is_ready, ..self }
     }
 
     /// The line that gave the last entry or error, and its number.
     pub fn line(&self) -> (&[u8], u64) {
         (self.lines.line(), self.lines.number())
-    }
-
-    /// Why the lines that were taken whole may have been rows, unless a later one has settled that.
-    pub fn into_doubt(self) -> Option<Error> {
-        self.doubt.filter(|_| self.shape != Shape::OneColumn)
     }
 
     fn read(&mut self) -> Result<Option<Entry>, Error> {
@@ -253,12 +245,10 @@ impl Parser {
             return Ok((entry, None));
         }
         if self.shape == Shape::Unknown {
-            if self.doubt.is_some() || (self.is_open)() {
-                let doubt = self.ambiguity(text, at);
-                self.doubt.get_or_insert(doubt);
-                return Ok((entry, None));
-            }
-            self.shape = match self.lines.any_ahead(LOOK_AHEAD, is_plain_url)? {
+            self.shape = match self
+                .lines
+                .any_ahead(LOOK_AHEAD, is_plain_url, &self.is_ready)?
+            {
                 true => Shape::OneColumn,
                 false => Shape::Ambiguous,
             };
@@ -266,16 +256,12 @@ impl Parser {
         if self.shape == Shape::OneColumn && is_padded {
             return Ok((entry, None));
         }
-        Err(self.ambiguity(text, at))
-    }
-
-    fn ambiguity(&self, text: &str, at: usize) -> Error {
-        self.lines.error(format!(
+        Err(self.lines.error(format!(
             "the {:?} in {} may be part of the URL, or may begin another column; add a first line \
              that names the columns, such as `url` or `url,rank`",
             &text[at..=at],
             quoted(text.as_bytes()),
-        ))
+        )))
     }
 
     /// With no header row, the URL is the cell that is one, and the rank is the first number.

@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use super::entry::Entry;
 use super::frame;
 use super::journal::Appender;
-use super::parser::{IsOpen, Parser};
+use super::parser::{IsReady, Parser};
 use super::resume::Resumed;
 use super::summary::Counters;
 use crate::error::Error;
@@ -146,10 +146,14 @@ type Sender = mpsc::Sender<Result<Entry, Error>>;
 
 impl PipeReader {
     /// Reads on a thread that nobody waits for, since it may be blocked on the pipe.
-    pub fn start(mut self, pipe: Box<dyn Read + Send>, is_open: IsOpen) -> Result<Receiver, Error> {
+    pub fn start(
+        mut self,
+        pipe: Box<dyn Read + Send>,
+        is_ready: IsReady,
+    ) -> Result<Receiver, Error> {
         let (sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
         let read = move || {
-            if let Err(error) = self.read(pipe, is_open, &sender) {
+            if let Err(error) = self.read(pipe, is_ready, &sender) {
                 sender.blocking_send(Err(error)).ok();
             }
         };
@@ -161,7 +165,7 @@ impl PipeReader {
     fn read(
         &mut self,
         pipe: Box<dyn Read + Send>,
-        is_open: IsOpen,
+        is_ready: IsReady,
         sender: &Sender,
     ) -> Result<(), Error> {
         for entry in std::mem::take(&mut self.resumed.pending) {
@@ -173,7 +177,7 @@ impl PipeReader {
             pause: FIRST_PAUSE,
         });
         let lines = Lines::new(&self.name, paced)?;
-        let mut parser = Parser::new(lines, self.counters.skipped.clone()).of_stream(is_open);
+        let mut parser = Parser::new(lines, self.counters.skipped.clone()).of_stream(is_ready);
         let (mut first_error, mut refused, mut last_refused) = (None, Vec::new(), 0);
         while let Some(entry) = parser.next() {
             match entry {
@@ -197,7 +201,6 @@ impl PipeReader {
                 Err(error) => return Err(error),
             }
         }
-        *lock(&self.counters.ambiguity) = parser.into_doubt();
         if let Some(Error::Input { problem, .. }) = &mut first_error {
             *problem += &match save_unhandled(&self.folder, &refused) {
                 Ok(path) => format!("; the refused lines are in {}", path.display()),

@@ -31,8 +31,6 @@ pub struct Summary {
     pub unreachable: u64,
     /// URLs that are left out because the run was stopped. Of a pipe, only those that were read.
     pub left: u64,
-    /// Set if a pipe's lines were each fetched as one URL, though all could be rows of a table.
-    pub ambiguity: Option<Error>,
 }
 
 impl Summary {
@@ -54,14 +52,15 @@ impl Summary {
         ))
     }
 
-    /// Fails if the run that wrote `output` got no response, or may have misread its list.
+    /// Fails if the run that wrote `output` got no response.
     pub fn check(&self, output: &Path) -> Result<(), Error> {
-        let problem = match &self.ambiguity {
-            Some(why) => format!("each line was fetched whole, which may be wrong: {why}"),
-            None if self.responses == 0 => format!("no URL gave a response{}", self.advice()),
-            None => return Ok(()),
-        };
-        Err(Error::file(output, problem))
+        match self.responses {
+            0 => Err(Error::file(
+                output,
+                format!("no URL gave a response{}", self.advice()),
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// The commonest cause of failure and what to do about it, as the end of a sentence.
@@ -115,7 +114,6 @@ pub struct Skipped {
 /// What the reader of the list and the requests count while they run.
 pub(super) struct Counters {
     pub skipped: Arc<Mutex<Skipped>>,
-    pub ambiguity: Mutex<Option<Error>>,
     pub listed: AtomicU64,
     pub unreachable: AtomicU64,
     done: AtomicU64,
@@ -126,7 +124,6 @@ impl Counters {
     pub fn new(control: Control) -> Self {
         Self {
             skipped: Arc::default(),
-            ambiguity: Mutex::default(),
             listed: AtomicU64::new(0),
             unreachable: AtomicU64::new(0),
             done: AtomicU64::new(0),
@@ -149,7 +146,6 @@ impl Counters {
     pub fn summary(&self) -> Summary {
         Summary {
             skipped: lock(&self.skipped).clone(),
-            ambiguity: lock(&self.ambiguity).take(),
             unreachable: self.unreachable.load(Relaxed),
             left: self
                 .listed

@@ -83,11 +83,20 @@ impl Lines {
         Ok(!self.line.is_empty())
     }
 
-    /// Whether any of the next `count` lines is `wanted`. It does not move to them.
-    pub fn any_ahead(&mut self, count: usize, wanted: fn(&[u8]) -> bool) -> Result<bool, Error> {
+    /// Whether any of the next `count` lines is `wanted`. It does not move to them, and gives up
+    /// rather than wait for a source that is not ready.
+    pub fn any_ahead(
+        &mut self,
+        count: usize,
+        wanted: fn(&[u8]) -> bool,
+        is_ready: impl Fn() -> bool,
+    ) -> Result<bool, Error> {
         let (mut lines, mut bytes) = (0, 0);
         for index in 0.. {
             if index == self.ahead.len() {
+                if memchr::memchr2(b'\n', b'\r', self.source.buffer()).is_none() && !is_ready() {
+                    break;
+                }
                 let mut line = Vec::new();
                 read_piece(&mut self.source, &mut line).map_err(Error::io("read", &self.name))?;
                 self.ahead.push_back(line);

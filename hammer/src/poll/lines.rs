@@ -19,7 +19,8 @@ use crate::task::lock;
 const FIRST_LOOK: Duration = Duration::from_micros(100);
 const LONGEST_LOOK: Duration = Duration::from_millis(10);
 /// After a stop, how long the reader has to take the rest or to leave. It is well above the longest
-/// pause of a stopped `fetch`. What is unread after it stays in the pipe.
+/// pause of a stopped `fetch`. What is unread after it is unhandled: the reader may be gone
+/// though the pipe is open, since a shell keeps its own end of `<(poll)`.
 const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) struct LineWriter {
@@ -67,17 +68,19 @@ impl Consumer for LineWriter {
             if written.is_empty() {
                 return Ok(());
             }
-            if is_gone {
+            let is_late = control.is_stopped()
+                && stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            if is_gone || is_late {
+                let cause = match is_gone {
+                    true => io::ErrorKind::BrokenPipe.into(),
+                    false => io::Error::other("its reader has not taken the last results"),
+                };
                 return Err(Stopped {
-                    error: Error::io("write", &self.name)(io::ErrorKind::BrokenPipe.into()),
+                    error: Error::io("write", &self.name)(cause),
                     unhandled: written.drain(..).map(|(result, _)| result).collect(),
                 });
             }
             drop(written);
-            if control.is_stopped() && stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
-            {
-                return Ok(());
-            }
             thread::sleep(pause);
             pause = LONGEST_LOOK.min(2 * pause);
         }

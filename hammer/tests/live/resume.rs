@@ -145,18 +145,6 @@ fn a_bad_line_in_a_pipe_loses_none_of_its_neighbours() {
 }
 
 #[test]
-fn an_open_pipe_s_lines_are_taken_whole_and_any_doubt_is_told() {
-    for (paths, is_ambiguous) in [(["/a,1", "/b;2"], true), (["/a,1", "/b"], false)] {
-        let (server, (_folder, config)) = (Server::echo(), fetch_config());
-        let urls = paths.map(|path| server.url(path));
-        let list = List::pipe("pipe", Cursor::new(urls.join("\n")));
-        let summary = block_on(fetch::run(config.clone(), list, &Control::new())).unwrap();
-        assert_eq!(sorted_urls(&records(&config.output)), urls);
-        assert_eq!(summary.ambiguity.is_some(), is_ambiguous);
-    }
-}
-
-#[test]
 fn a_journal_of_release_0_1_0_resumes() {
     let (server, (folder, mut config)) = (Server::echo(), fetch_config());
     let journal = include_bytes!("release-0.1.0.journal");

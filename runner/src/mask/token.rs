@@ -119,7 +119,8 @@ pub(super) fn is_token_like(word: &[u8]) -> bool {
         pairs += part.len().saturating_sub(1);
     }
     // Names are made of shorter parts than base64 is.
-    let is_like_base64 = parts > 1 && word.len() >= 12 && pairs >= 3 * parts && !word.contains(&b'.');
+    let is_like_base64 =
+        parts > 1 && word.len() >= 12 && pairs >= 3 * parts && !word.contains(&b'.');
     odd >= 6 && odd * 3 > pairs || is_like_base64 && odd >= 4 && odd * 4 > pairs
 }
 
