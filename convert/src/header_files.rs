@@ -1,7 +1,6 @@
 //! Inputs that are header files already, and so can be scanned where they lie.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use headcount_store::{HeaderFile, Metadata, Verdict, find_duplicates};
 
@@ -22,7 +21,7 @@ struct Indexed<'a> {
 /// Duplicates and files that are no captures are left out, and `--first` is applied.
 ///
 /// `None` means that the inputs must go through [`read`](crate::read()) instead: one is no header
-/// file, or only some of its records may be counted.
+/// file, only some of its records may be counted, or only its records can tell whether it is a copy.
 pub fn plan_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Summary>, Error> {
     if options.salvage {
         return Ok(None);
@@ -42,7 +41,10 @@ pub fn plan_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Su
             return Ok(None);
         }
     }
-    add_openings_where_names_repeat(&mut files)?;
+    let mut sources = files.iter().flat_map(|file| &file.metadata.sources);
+    if files.len() > 1 && sources.any(openings::is_missing) {
+        return Ok(None);
+    }
     let verdicts = judge(&files);
     let overlaps = |verdict: &Verdict| matches!(verdict, Verdict::Overlaps(_));
     if files.is_empty() || verdicts.iter().any(overlaps) {
@@ -84,22 +86,6 @@ fn judge(files: &[Indexed<'_>]) -> Vec<Verdict> {
         };
     }
     verdicts
-}
-
-/// Finding the openings of a file from release 0.1.0 takes decoding whole blocks, which costs more
-/// than most scans. So it is done only for a file that names a source which another names too.
-fn add_openings_where_names_repeat(files: &mut [Indexed<'_>]) -> Result<(), Error> {
-    let mut uses = HashMap::<String, usize>::new();
-    for source in files.iter().flat_map(|file| &file.metadata.sources) {
-        *uses.entry(source.name.clone()).or_default() += 1;
-    }
-    for file in files {
-        let mut sources = file.metadata.sources.iter();
-        if sources.any(|source| openings::is_missing(source) && uses[&source.name] > 1) {
-            file.metadata = openings::metadata_with_openings(&open(file.input)?);
-        }
-    }
-    Ok(())
 }
 
 fn open(input: &Input) -> Result<HeaderFile, Error> {

@@ -49,7 +49,7 @@ fn a_dump_gives_the_same_records_however_it_was_saved() {
 fn any_number_of_threads_writes_the_same_file() {
     let (folder, copies) = (Folder::new(), 170);
     folder.write("big.csv", sample_text().repeat(copies));
-    folder.write("last.csv", sample_text().split_once('\n').unwrap().1);
+    folder.write("last.csv", sample_text().replace("://", "://x."));
     let files = ["1", "3"].map(|threads| {
         folder.ok(&[
             "convert",
@@ -63,7 +63,7 @@ fn any_number_of_threads_writes_the_same_file() {
         folder.read(threads)
     });
     assert!(files[0] == files[1]);
-    let records = rows().len() * (copies + 1) - 1;
+    let records = rows().len() * (copies + 1);
     assert!(records > headcount_store::MAX_BLOCK_RECORDS);
     assert_eq!(folder.info("1")["records"], records);
 }

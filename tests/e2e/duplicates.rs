@@ -1,11 +1,13 @@
 //! Responses that are given twice are counted once, or refused.
 
+use std::ops::Range;
+
 use serde_json::json;
 
 use crate::support::{Folder, ROOT, counts, sample_text};
 
-/// A HAR of `entries` responses with cookies, from one site.
-fn har(site: &str, entries: usize) -> String {
+/// A HAR of these responses with cookies, from one site.
+fn har(site: &str, entries: Range<usize>) -> String {
     let entry = |number| {
         json!({
             "startedDateTime": "2026-06-01T00:00:00Z",
@@ -17,18 +19,20 @@ fn har(site: &str, entries: usize) -> String {
             ]},
         })
     };
-    json!({"log": {"entries": Vec::from_iter((0..entries).map(entry))}}).to_string()
+    json!({"log": {"entries": Vec::from_iter(entries.map(entry))}}).to_string()
 }
 
 /// `a` has 20 responses, `b` 3, `c` 10 and the dump 40.
 fn folder() -> Folder {
     let folder = Folder::new();
     for (name, site, entries) in [
-        ("a.har", "a", 20),
-        ("a-copy.har", "a", 20),
-        ("a-start.har", "a", 12),
-        ("b.har", "b", 3),
-        ("c.har", "c", 10),
+        ("a.har", "a", 0..20),
+        ("a-copy.har", "a", 0..20),
+        ("a-start.har", "a", 0..12),
+        ("a-two.har", "a", 0..2),
+        ("a-later.har", "a", 11..30),
+        ("b.har", "b", 0..3),
+        ("c.har", "c", 0..10),
     ] {
         folder.write(name, har(site, entries));
     }
@@ -36,8 +40,12 @@ fn folder() -> Folder {
         "dump.csv",
         String::from_iter(sample_text().split_inclusive('\n').take(40)),
     );
+    let later_rows = sample_text();
+    let later_rows = later_rows.split_inclusive('\n').skip(20).take(40);
+    folder.write("dump-later.csv", String::from_iter(later_rows));
     for command in [
         "convert a.har a.gz",
+        "convert a-later.har a-later.gz --keep-secrets",
         "convert b.har b.gz",
         "convert a.har a-secrets.gz --keep-secrets",
         "convert a.har a-1.gz --first 1",
@@ -125,6 +133,12 @@ fn any_other_overlap_is_refused_with_both_names() {
         "a-odd.gz a-15.gz",
         "a.har a-start.har",
         "a.gz a-start.har",
+        "a.har a-two.har",
+        "a.gz a-two.har",
+        "a.har a-later.har",
+        "a.gz a-later.gz",
+        "a.parquet a-later.har",
+        "dump-o.gz dump-later.csv",
         "a-start.har a-15.gz",
         "a-start.har a-even.parquet",
         "a.har ab-odd.parquet",
@@ -144,6 +158,15 @@ fn any_other_overlap_is_refused_with_both_names() {
 }
 
 #[test]
+fn two_loads_of_a_page_within_one_second_are_both_counted() {
+    let folder = Folder::new();
+    let first = har("a", 0..20);
+    folder.write("second.har", first.replace(":00Z", ":00.250Z"));
+    folder.write("first.har", first);
+    assert_eq!(folder.records(&["first.har", "second.har"]).len(), 40);
+}
+
+#[test]
 fn merge_follows_the_same_rule() {
     let folder = folder();
     for (inputs, expected) in [
@@ -151,6 +174,7 @@ fn merge_follows_the_same_rule() {
         ("a-1.gz ab.gz b.har a-odd.parquet", Some(23)),
         ("ab.gz cb.gz", None),
         ("a-1.gz a-15.gz", None),
+        ("a.har a-later.har", None),
     ] {
         for inputs in both_orders(inputs) {
             let partials = Vec::from_iter(inputs.iter().map(|input| format!("{input}.partial")));
@@ -199,7 +223,19 @@ fn files_of_release_0_1_0_are_known_again() {
         }
     }
     // The second entry of `quirks.har` has no headers, and the others have `X-Firefox-Spdy`.
-    for (one, other) in [("odd.parquet", "source.har"), ("quirks.gz", "quirks.har")] {
+    folder.ok(&["convert", &old("quirks.har"), "quirks-new.gz"]);
+    folder.ok(&["convert", &old("quirks.gz"), "quirks-upgraded.gz"]);
+    for one in [&old("quirks.gz"), "quirks-upgraded.gz"] {
+        for other in [&old("quirks.har"), "quirks-new.gz"] {
+            for [one, other] in [[one, other], [other, one]] {
+                assert_eq!(responses(&folder, &["top", "server", one, other]), 2);
+            }
+        }
+    }
+    for (one, other) in [
+        ("odd.parquet", "source.har"),
+        ("quirks.parquet", "quirks.har"),
+    ] {
         let (one, other) = (old(one), old(other));
         for [one, other] in [[&one, &other], [&other, &one]] {
             folder.fails(&["top", "server", one, other], 1, &[one, other, "twice"]);

@@ -30,7 +30,8 @@ pub use self::groups::Group;
 const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
 
 /// Reads the inputs. `map` gets groups of records on any thread, and `consume` gets its results on
-/// the calling thread, in input order. Previews and filtered exports come after the other inputs.
+/// the calling thread, in input order. Previews, filtered exports and the files of release 0.1.0
+/// come after the other inputs.
 pub fn read<T: Send>(
     inputs: &Inputs,
     options: &Options,
@@ -69,12 +70,16 @@ pub fn read<T: Send>(
 }
 
 /// A preview or a filtered export can be left out as a duplicate only if the input that holds all
-/// of its source has been read before it.
+/// of its source has been read before it. What release 0.1.0 made of a source gives way to it too,
+/// since that has entries which no server sent.
 fn whole_sources_first(inputs: &Inputs) -> Vec<Input> {
     let mut files = inputs.files.clone();
     files.sort_by_cached_key(|input| {
         let stored = input.regular_file().and_then(stored_metadata);
-        stored.is_some_and(|stored| stored.sources.iter().any(|source| !source.is_whole))
+        let sources = stored.map_or(Vec::new(), |stored| stored.sources);
+        let is_partial = sources.iter().any(|source| !source.is_whole);
+        let mut fingerprints = sources.iter().flat_map(|source| &source.fingerprints);
+        (is_partial, fingerprints.any(|it| it.is_version_1))
     });
     files
 }

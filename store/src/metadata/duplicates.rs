@@ -47,6 +47,7 @@ pub struct SourceSet {
     /// Indexes into `entries`.
     by_digest: HashMap<[u8; 16], usize>,
     by_opening: BTreeMap<Vec<u64>, usize>,
+    by_landmark: foldhash::HashMap<u64, usize>,
     /// By whether release 0.1.0 made the entry, and by each of its [`clues`].
     by_clue: HashMap<(bool, u64), usize>,
 }
@@ -77,6 +78,11 @@ impl SourceSet {
         let verdicts = source.fingerprints.iter().map(|own| match self.find(own) {
             None => clues(&source.name, own)
                 .find_map(|clue| self.by_clue.get(&(!own.is_version_1, clue)))
+                .or_else(|| {
+                    own.landmarks()
+                        .iter()
+                        .find_map(|it| self.by_landmark.get(it))
+                })
                 .map_or(Verdict::New, |&index| {
                     Verdict::Overlaps(self.entries[index].input)
                 }),
@@ -94,8 +100,11 @@ impl SourceSet {
             if let Some(digest) = fingerprint.digest {
                 self.by_digest.entry(digest).or_insert(index);
             }
-            let opening = fingerprint.opening.clone();
+            let opening = fingerprint.opening().to_vec();
             self.by_opening.entry(opening).or_insert(index);
+            let landmarks = fingerprint.landmarks().iter();
+            self.by_landmark
+                .extend(landmarks.map(|&hash| (hash, index)));
             for clue in clues(&source.name, fingerprint) {
                 self.by_clue
                     .entry((fingerprint.is_version_1, clue))
@@ -109,15 +118,16 @@ impl SourceSet {
         }
     }
 
-    /// An entry that shares responses with this capture.
+    /// An entry that begins as this capture does.
     fn find(&self, own: &Fingerprint) -> Option<&Entry> {
         if let Some(&index) = own.digest.and_then(|digest| self.by_digest.get(&digest)) {
             return Some(&self.entries[index]);
         }
-        let prefixes = (1..=own.opening.len()).map(|length| &own.opening[..length]);
+        let opening = own.opening();
+        let prefixes = (1..=opening.len()).map(|length| &opening[..length]);
         let shorter = prefixes.filter_map(|prefix| self.by_opening.get(prefix));
         // An opening that continues this one sorts right after it.
-        let longer = self.by_opening.range(own.opening.clone()..).take(2);
+        let longer = self.by_opening.range(opening.to_vec()..).take(2);
         let candidates = shorter.chain(longer.map(|(_, index)| index));
         candidates
             .map(|&index| &self.entries[index])
@@ -127,10 +137,10 @@ impl SourceSet {
 
 /// Hashes that a capture shares with what release 0.1.0 made of it. That release kept entries
 /// which are now skipped, so today's first record is among its first ones. Where those are not at
-/// hand, as for an export, only the name and the number of records are left to go by.
+/// hand, as for an export, only the name and the number of responses are left to go by.
 fn clues<'a>(name: &str, fingerprint: &'a Fingerprint) -> impl Iterator<Item = u64> + use<'a> {
+    let opening = fingerprint.opening();
     let Fingerprint {
-        opening,
         records,
         is_version_1,
         ..
@@ -144,12 +154,14 @@ fn clues<'a>(name: &str, fingerprint: &'a Fingerprint) -> impl Iterator<Item = u
 }
 
 /// Judges inputs whose sources are all known in advance, each as a whole. Their order decides only
-/// which of two equal inputs is counted: the first.
+/// which of two equal inputs is counted: the first, unless release 0.1.0 made it.
 pub fn find_duplicates(inputs: &[&[Source]]) -> Vec<Verdict> {
     let mut order = Vec::from_iter(0..inputs.len());
     order.sort_by_cached_key(|&input| {
         let whole = inputs[input].iter().filter(|source| source.is_whole);
-        Reverse(whole.map(|source| u128::from(source.records)).sum::<u128>())
+        let whole = whole.flat_map(|source| &source.fingerprints);
+        let responses: u128 = whole.clone().map(|it| u128::from(it.records)).sum();
+        (Reverse(responses), whole.clone().any(|it| it.is_version_1))
     });
     let (mut set, mut verdicts) = (SourceSet::default(), vec![Verdict::New; inputs.len()]);
     for input in order {
@@ -161,6 +173,8 @@ pub fn find_duplicates(inputs: &[&[Source]]) -> Vec<Verdict> {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use super::Verdict::{HeldBy, New, Overlaps};
     use super::*;
     use crate::{Batch, Fingerprinter};
@@ -171,8 +185,9 @@ mod tests {
         let mut fingerprinter = Fingerprinter::default();
         for letter in letters.trim_end_matches('+').bytes() {
             let mut batch = Batch::default();
-            let mut record = batch.start(b"https://a.example/", Some(200)).unwrap();
-            record.header(b"etag", &[letter]);
+            let url = [&b"https://a.example/"[..], &[letter]].concat();
+            let mut record = batch.start(&url, Some(200)).unwrap();
+            record.header(b"date", b"today");
             record.finish().unwrap();
             fingerprinter.update(&batch);
         }
@@ -199,13 +214,51 @@ mod tests {
             (old.name, new.name) = (name.into(), "a".into());
             let fingerprint = &mut old.fingerprints[0];
             (fingerprint.is_version_1, fingerprint.digest) = (true, Some([0; 16]));
-            fingerprint.opening.retain(|_| has_opening);
+            fingerprint.hashes.retain(|_| has_opening);
             for [first, second] in [[&old, &new], [&new, &old]] {
                 let mut set = SourceSet::default();
                 set.add(0, first);
                 assert_eq!(set.add(1, second) == Overlaps(0), expected, "{old:?}");
             }
         }
+    }
+
+    /// Whether two slices of one long capture are found to overlap. Its URLs recur, and each
+    /// slice is read in batches of random sizes.
+    fn overlap(slices: [Range<usize>; 2], header: &[u8], random: &mut fastrand::Rng) -> bool {
+        let sources = slices.map(|slice| {
+            let (mut fingerprinter, mut batch) = (Fingerprinter::default(), Batch::default());
+            for number in slice.clone() {
+                let url = format!("https://a.example/{}", number % 300);
+                let mut record = batch.start(url.as_bytes(), Some(200)).unwrap();
+                record.header(header, number.to_string().as_bytes());
+                record.finish().unwrap();
+                if number + 1 == slice.end || random.u8(..50) == 0 {
+                    fingerprinter.update(&std::mem::take(&mut batch));
+                }
+            }
+            let fingerprints = vec![fingerprinter.finish(true)];
+            assert!(fingerprints[0].hashes.len() < 120);
+            [Source {
+                fingerprints,
+                ..Source::default()
+            }]
+        });
+        find_duplicates(&[&sources[0], &sources[1]]) != [New, New]
+    }
+
+    #[test]
+    fn a_shared_stretch_is_noticed_if_it_has_a_date() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..50 {
+            let (start, length) = (random.usize(1..1000), random.usize(8..400));
+            let (end, last) = (start + length, start + length + random.usize(1..1000));
+            assert!(overlap([0..end, start..last], b"date", random));
+            assert!(overlap([0..end, start..end], b"date", random));
+            assert!(!overlap([0..end, end..last], b"date", random));
+            assert!(!overlap([0..end, start..end], b"etag", random));
+        }
+        assert!(overlap([0..2000, 900..1100], b"date", random));
     }
 
     #[test]
@@ -216,6 +269,11 @@ mod tests {
             (["abcdefg1", "abcdefg2"], [New, New]),
             (["abcdefgh1", "abcdefgh2"], [New, Overlaps(0)]),
             (["abcdefgh", "abcdefghi"], [Overlaps(1), New]),
+            (["ab", "abc"], [Overlaps(1), New]),
+            (["1abcdefg", "2abcdefg"], [New, New]),
+            (["1abcdefgh", "2abcdefgh"], [New, Overlaps(0)]),
+            (["1abcdefgh", "abcdefgh2"], [New, Overlaps(0)]),
+            (["1abababab", "abababab2"], [New, New]),
             (["a+", "abcdefghi"], [HeldBy(1), New]),
             (["abcdefghij+", "abcdefghi"], [Overlaps(1), New]),
             (["a+", "ab+"], [New, Overlaps(0)]),

@@ -2,6 +2,7 @@
 
 mod duplicates;
 mod fingerprint;
+mod landmarks;
 mod source;
 pub(crate) mod version_1;
 

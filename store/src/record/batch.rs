@@ -30,6 +30,8 @@ pub struct Batch {
     skipped: Vec<(usize, &'static str)>,
     /// Each caveat, after the number of its record.
     caveats: Vec<(usize, Caveat)>,
+    /// For each record, if the source has them: see [`note_exact_time`](Self::note_exact_time).
+    exact_times: Vec<u64>,
     pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
 }
@@ -88,6 +90,17 @@ impl Batch {
     /// Adds to what is known of the source's cookies. A `set-cookie` line is noticed without this.
     pub fn note_cookies(&mut self, evidence: CookieEvidence) {
         self.cookies = self.cookies.max(evidence);
+    }
+
+    /// Notes when the latest record was requested, as a hash of a time that is finer than the
+    /// seconds of `:time`. It is not stored, but helps to tell whether two captures overlap.
+    pub fn note_exact_time(&mut self, hash: u64) {
+        self.exact_times.resize(self.len().saturating_sub(1), 0);
+        self.exact_times.push(hash);
+    }
+
+    pub(crate) fn exact_times(&self) -> &[u64] {
+        &self.exact_times
     }
 
     /// What is known of the source's cookies.
@@ -149,6 +162,7 @@ impl Batch {
         Self {
             skipped: split_marks(&mut self.skipped, records),
             caveats: split_marks(&mut self.caveats, records),
+            exact_times: (self.exact_times).split_off(records.min(self.exact_times.len())),
             cookies: self.cookies,
             bytes: self.bytes.split_off(offset),
             ends: self.ends.drain(records..).map(|end| end - offset).collect(),
@@ -162,6 +176,7 @@ impl Batch {
         self.ends.clear();
         self.skipped.clear();
         self.caveats.clear();
+        self.exact_times.clear();
         self.cookies = CookieEvidence::None;
     }
 

@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashSet};
 use headcount_store::{Batch, Caveat, CookieEvidence, Fact};
 use serde::Deserialize;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entry::{Delivery, Entry};
 use super::held::Held;
@@ -71,8 +71,8 @@ pub(super) struct Pages<'a> {
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
     held: Held,
-    /// The place of each held record's page.
-    held_places: Vec<usize>,
+    /// For each held record, the place of its page and a hash of its start time.
+    held_places: Vec<(usize, u64)>,
     /// The number of records so far, held or handed on.
     records: u64,
     request_cookies: CookieEvidence,
@@ -122,7 +122,8 @@ impl<'a> Pages<'a> {
         let record = matches!(kept, Some(Ok(()))).then_some(self.records);
         if record.is_some() {
             self.records += 1;
-            self.held_places.push(place);
+            self.held_places
+                .push((place, xxh3_64(&entry.started.text())));
             self.recorded.insert(page_and_url);
         }
         let request = Request::of(entry);
@@ -212,14 +213,15 @@ impl<'a> Pages<'a> {
         let first = self.records - self.held_places.len() as u64;
         let mut numbered = (first..).zip(self.held_places.drain(..));
         self.held.drain(|held: &Batch| {
-            for (record, (number, place)) in held.iter().zip(&mut numbered) {
+            for (record, (number, (place, started))) in held.iter().zip(&mut numbered) {
                 let main = self.pages[place].main.as_ref();
-                let mut copy = self.sink.part()?.batch.resume(record);
+                let batch = &mut self.sink.part()?.batch;
+                let mut copy = batch.resume(record);
                 copy.main(main.is_some_and(|main| main.record == number));
                 if let Some(site) = main.and_then(|main| main.site.as_ref()) {
                     copy.party(site.holds(record.fact(Fact::Url).unwrap_or_default()));
                 }
-                let kept = copy.finish();
+                let kept = copy.finish().map(|()| batch.note_exact_time(started));
                 kept.or_else(|too_large| self.sink.damaged(too_large.to_string()))?;
             }
             for reason in held.skipped() {

@@ -51,7 +51,7 @@ struct StoredFingerprint(#[serde(with = "FingerprintMembers")] Fingerprint);
 #[derive(Deserialize, Serialize)]
 #[serde(remote = "Fingerprint")]
 struct FingerprintMembers {
-    opening: Vec<u64>,
+    hashes: Vec<u64>,
     records: u64,
     digest: Option<[u8; 16]>,
     is_version_1: bool,

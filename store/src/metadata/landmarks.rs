@@ -1,0 +1,104 @@
+//! A few hashes from anywhere in a capture, which show that another capture has a stretch of it.
+//!
+//! Each run of [`RUN_RECORDS`] records has a pseudo-random rank. A run is a *landmark* if it ranks
+//! below all runs before it, or below all runs after it. Where two captures share a stretch that
+//! reaches an end of each, the lowest run of that stretch is therefore a landmark of both, although
+//! a capture of *n* records has only about 2 ln *n* of them. The lowest runs of all are landmarks
+//! too, which gives a good chance of noticing a stretch from the middle.
+
+use std::collections::BTreeSet;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{Batch, Fact, Record};
+
+/// One equal record proves nothing, since a page may get the same answer twice within a second.
+const RUN_RECORDS: usize = 8;
+/// The lowest runs that are kept: at most this many, and one for every `RECORDS_PER_LOWEST`.
+const MOST_LOWEST: usize = 64;
+const RECORDS_PER_LOWEST: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    /// A hash of its URLs, which is quick to work out for every run.
+    rank: u64,
+    /// A hash of the rank and of its whole last record.
+    hash: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Landmarks {
+    /// The hashes of the latest URLs, oldest first.
+    urls: [u64; RUN_RECORDS],
+    records: usize,
+    /// The runs below all before them, in falling order.
+    from_start: Vec<Run>,
+    /// The runs below all after them, in rising order.
+    from_end: Vec<Run>,
+    lowest: BTreeSet<Run>,
+}
+
+impl Landmarks {
+    /// Adds the runs that end in this batch. `hash` is called for only a few of the records,
+    /// with their places in the batch.
+    pub fn update(&mut self, batch: &Batch, hash: impl Fn(usize, Record<'_>) -> u64) {
+        let ranked = batch
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((self.rank(it)?, at, it)));
+        let ranked = Vec::from_iter(ranked);
+        let run_below = |&(rank, at, last): &(u64, usize, Record<'_>), limit: Option<&Run>| {
+            let may_be_below = limit.is_none_or(|limit| rank <= limit.rank);
+            let hash = (may_be_below && is_dated(last)).then(|| hash(at, last))?;
+            let hash = xxh3_64_with_seed(&hash.to_le_bytes(), rank);
+            Some(Run { rank, hash }).filter(|run| limit.is_none_or(|limit| run < limit))
+        };
+        for run in &ranked {
+            let is_full = self.lowest.len() == MOST_LOWEST;
+            let Some(run) = run_below(run, self.lowest.last().filter(|_| is_full)) else {
+                continue;
+            };
+            if self.lowest.first().is_none_or(|lowest| run < *lowest) {
+                self.from_start.push(run);
+            }
+            if self.lowest.insert(run) && is_full {
+                self.lowest.pop_last();
+            }
+        }
+        let mut falling = Vec::new();
+        for run in ranked.iter().rev() {
+            falling.extend(run_below(run, falling.last()));
+        }
+        if let Some(lowest) = falling.last() {
+            self.from_end.retain(|run| run < lowest);
+        }
+        self.from_end.extend(falling.iter().rev());
+    }
+
+    /// The hashes of the landmarks, in ascending order.
+    pub fn hashes(&self) -> BTreeSet<u64> {
+        let lowest = self.lowest.iter().take(self.records / RECORDS_PER_LOWEST);
+        let runs = lowest.chain(&self.from_start).chain(&self.from_end);
+        runs.map(|run| run.hash).collect()
+    }
+
+    /// The rank of the run that ends with this record. There is none if the run has that URL
+    /// twice, since a page that polls makes equal runs, and a split may fall between them.
+    fn rank(&mut self, record: Record<'_>) -> Option<u64> {
+        let url = xxh3_64(record.fact(Fact::Url).unwrap_or_default());
+        let [_, before @ ..] = self.urls;
+        self.urls[..RUN_RECORDS - 1].copy_from_slice(&before);
+        self.urls[RUN_RECORDS - 1] = url;
+        self.records += 1;
+        let rank = (before.iter()).fold(url, |rank, earlier| rank.rotate_left(7) ^ earlier);
+        (self.records >= RUN_RECORDS && !before.contains(&url)).then_some(rank)
+    }
+}
+
+/// Whether the record says when it was sent. If not, another month's crawl may have its equal.
+/// The page of a BigQuery row begins with the date of its crawl, where the export has that.
+fn is_dated(record: Record<'_>) -> bool {
+    record.fact(Fact::Time).is_some()
+        || matches!(record.fact(Fact::Page), Some([b'0'..=b'9', ..]))
+        || record.lines().any(|line| line.name == b"date")
+}
