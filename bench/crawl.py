@@ -129,23 +129,19 @@ def print_worst(line: str, pairs: list[tuple[Timing, Timing]]) -> None:
 
 
 def main() -> None:
-    parts = (Bench.load, Bench.agreement, Bench.questions, Bench.reports)
-    by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("crawl", type=Path)
     parser.add_argument("folder", type=Path, help="a folder for each program's copy of the crawl")
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(by_name)}")
-    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--engine", action="append", choices=ENGINES, help="only this peer")
-    args = parser.parse_args()
-    if unknown := set(args.parts) - set(by_name):
-        parser.error(f"no such part: {', '.join(unknown)}")
+    args, parts = harness.parse_with_parts(
+        parser, Bench.load, Bench.agreement, Bench.questions, Bench.reports
+    )
 
     args.folder.mkdir(parents=True, exist_ok=True)
     engines = args.engine or list(ENGINES)
     bench = Bench(harness.headcount(), args.crawl, args.folder.resolve(), engines, args.runs)
-    for part in args.parts or by_name:
-        by_name[part](bench)
+    for part in parts:
+        part(bench)
         print()
 
 

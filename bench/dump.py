@@ -87,22 +87,17 @@ class Bench:
 
 
 def main() -> None:
-    parts = {"convert": Bench.convert, "scan": Bench.scan, "analyses": Bench.analyses}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("dump", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}")
-    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder for the converted files")
-    args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
+    args, parts = harness.parse_with_parts(parser, Bench.convert, Bench.scan, Bench.analyses)
 
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(harness.headcount(), args.dump, args.keep or Path(scratch), args.runs)
         bench.folder.mkdir(parents=True, exist_ok=True)
         print_heading("DuckDB")
-        for part in args.parts or parts:
-            parts[part](bench)
+        for part in parts:
+            part(bench)
         bench.print_sizes()
 
 

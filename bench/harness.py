@@ -1,17 +1,20 @@
 """Times commands beside a peer, and prints ratios and peak memory."""
 
+import argparse
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[str | Path]
+Part = TypeVar("Part", bound=Callable[..., object])
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,19 @@ def headcount() -> Path:
         ["cargo", "build", "--release", "--quiet", "-p", "headcount"], cwd=ROOT, check=True
     )
     return ROOT / "target/release/headcount"
+
+
+def parse_with_parts(
+    parser: argparse.ArgumentParser, *parts: Part
+) -> tuple[argparse.Namespace, list[Part]]:
+    """The arguments, with `--runs`, and the parts that they name. No name means all parts."""
+    by_name = {part.__name__.replace("_", "-"): part for part in parts}
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(by_name)}")
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(by_name):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    return args, [by_name[name] for name in args.parts or by_name]
 
 
 def run(command: Command, *, times_itself: bool = False) -> Timing:

@@ -18,7 +18,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import headcount, measure, print_heading, print_row
+from harness import headcount, measure, parse_with_parts, print_heading, print_row
 
 CONCURRENCY = "64"
 # Each network of hosts has a TLS port and a certificate of its own.
@@ -156,15 +156,10 @@ def fetch_tls(bench: Bench) -> list[str]:
 
 
 def main() -> None:
-    jobs = {"hammer": hammer, "memory": memory, "fetch": fetch, "fetch-tls": fetch_tls}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("jobs", nargs="*", help="all of them by default")
-    parser.add_argument("--runs", type=int, default=3)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.jobs) - set(jobs):
-        parser.error(f"no such job: {', '.join(sorted(unknown))}")
+    arguments, jobs = parse_with_parts(parser, hammer, memory, fetch, fetch_tls)
     binary = headcount()
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         del os.environ[name]
@@ -174,7 +169,7 @@ def main() -> None:
         configure(bench)
         with nginx(bench.folder):
             print_heading("curl")
-            notes = [note for job in arguments.jobs or jobs for note in jobs[job](bench)]
+            notes = [note for job in jobs for note in job(bench)]
     for note in notes:
         print(f"\n{note}")
 
