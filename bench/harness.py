@@ -91,7 +91,8 @@ def print_heading(peer: str) -> None:
     print(f"| Job | headcount | Peak | {peer} | Peak | Ratio |\n|---|--:|--:|--:|--:|--:|")
 
 
-def print_row(job: str, ours: Timing, peer: Timing) -> None:
+def print_row(job: str, ours: Timing, peer: Timing, *, digits: int = 1) -> None:
     """A Markdown row. The ratio is how many times faster headcount is."""
     cells = [f"{t.seconds:.3f} s | {t.peak_mb:,.0f} MB" for t in (ours, peer)]
-    print(f"| {job} | {cells[0]} | {cells[1]} | {peer.seconds / ours.seconds:.1f}× |", flush=True)
+    ratio = peer.seconds / ours.seconds
+    print(f"| {job} | {cells[0]} | {cells[1]} | {ratio:.{digits}f}× |", flush=True)

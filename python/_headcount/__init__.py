@@ -1,0 +1,1 @@
+"""The extension module behind `headcount`. Nothing here is a stable interface."""
