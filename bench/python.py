@@ -83,14 +83,18 @@ class Bench:
         print(f"\nThe analysis counts {counted:,} responses, and the loop {looped:,}.")
 
     def select(self) -> None:
-        """The target is 1."""
+        """The target is 1, beside the faster of pyarrow's two ways to read a file."""
         print_heading("pyarrow")
         for expressions in SELECTIONS:
             ours: Command = [*JOBS, "select", self.file, *expressions]
-            peer: Command = [*JOBS, "read", self.export, *(it.lstrip(":") for it in expressions)]
-            if output(ours) != output(peer):
+            columns = [expression.lstrip(":") for expression in expressions]
+            ways = ("read_table", "read_file")
+            peers: list[Command] = [[*JOBS, way, self.export, *columns] for way in ways]
+            if output(ours) != output(peers[0]):
                 sys.exit(f"The two have different numbers of values for {expressions}.")
-            print_row(f"`select` of {', '.join(expressions)}", *self.in_turn(ours, peer), digits=2)
+            timing, *timings = self.in_turn(ours, *peers)
+            faster = min(timings, key=lambda each: each.seconds)
+            print_row(f"`select` of {', '.join(expressions)}", timing, faster, digits=2)
 
 
 def output(command: Command) -> str:

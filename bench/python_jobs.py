@@ -64,7 +64,13 @@ def select(file: str, *expressions: str) -> Job:
     return lambda: describe(headcount.open(file).select(*expressions).to_arrow())
 
 
-def read(file: str, *columns: str) -> Job:
+def read_table(file: str, *columns: str) -> Job:
+    parquet = import_module("pyarrow.parquet")
+    import_module("pyarrow.dataset")
+    return lambda: describe(parquet.read_table(file, columns=list(columns)))
+
+
+def read_file(file: str, *columns: str) -> Job:
     parquet = import_module("pyarrow.parquet")
     return lambda: describe(parquet.ParquetFile(file).read(columns))
 
@@ -74,7 +80,7 @@ def describe(table: Any) -> str:
 
 
 def main(name: str, *words: str) -> None:
-    jobs: list[Callable[..., Job]] = [question, analysis, loop, select, read]
+    jobs: list[Callable[..., Job]] = [question, analysis, loop, select, read_table, read_file]
     job = {each.__name__: each for each in jobs}[name](*words)
     started = time.perf_counter()
     answer = job()

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use headcount_store::{Batch, EncodedBlock, Metadata, Record, Source, Writer};
+use headcount_store::{Batch, EncodedBlock, Metadata, Record, Source, Values, Writer};
 
 use crate::pipeline::{Group, read};
 use crate::{Error, Inputs, Options, Summary};
@@ -22,7 +22,7 @@ pub struct Chosen {
 
 /// The values of one expression for some records, laid out as Arrow lays out a list.
 #[derive(Debug)]
-pub struct Column {
+pub struct Column<T = Values> {
     /// The expression.
     pub name: String,
     /// Whether a row may have several values. If not, one without a value is null.
@@ -30,52 +30,20 @@ pub struct Column {
     /// Row `n` has the values from `offsets[n]` to before `offsets[n + 1]`.
     pub offsets: Vec<u32>,
     /// The values of all rows, end to end.
-    pub values: ColumnValues,
+    pub values: ColumnValues<T>,
 }
 
 /// Values of one type.
 #[derive(Debug)]
-pub enum ColumnValues {
+pub enum ColumnValues<T = Values> {
     /// Bytes, which need not be UTF-8.
-    Texts(Texts),
+    Texts(T),
     /// Whole numbers.
     Integers(Vec<i64>),
     /// Numbers that may have a fraction.
     Reals(Vec<f64>),
     /// Whether a condition holds.
     Truths(Vec<bool>),
-}
-
-/// Byte strings, laid out as Arrow lays them out.
-#[derive(Debug)]
-pub struct Texts {
-    /// All of them, end to end.
-    pub bytes: Vec<u8>,
-    /// The `n`th is from `offsets[n]` to before `offsets[n + 1]`.
-    pub offsets: Vec<u32>,
-}
-
-impl Default for Texts {
-    fn default() -> Self {
-        Self {
-            bytes: Vec::new(),
-            offsets: vec![0],
-        }
-    }
-}
-
-impl Texts {
-    /// The one at this place, counting from 0.
-    pub fn at(&self, place: usize) -> &[u8] {
-        &self.bytes[self.offsets[place] as usize..self.offsets[place + 1] as usize]
-    }
-
-    /// Adds one.
-    #[inline]
-    pub fn push(&mut self, text: &[u8]) {
-        self.bytes.extend_from_slice(text);
-        self.offsets.push(self.bytes.len() as u32);
-    }
 }
 
 impl Column {
@@ -90,17 +58,19 @@ impl Column {
     }
 
     /// Ends a row, which has the values that were added since the last one ended.
-    #[inline]
     pub fn end_row(&mut self) {
         self.offsets.push(match &self.values {
-            ColumnValues::Texts(texts) => texts.offsets.len() - 1,
+            ColumnValues::Texts(values) => values.len(),
             ColumnValues::Integers(values) => values.len(),
             ColumnValues::Reals(values) => values.len(),
             ColumnValues::Truths(values) => values.len(),
         } as u32);
     }
+}
 
+impl<T> Column<T> {
     /// The places of a row's values.
+    #[inline]
     pub fn row(&self, row: usize) -> Range<usize> {
         self.offsets[row] as usize..self.offsets[row + 1] as usize
     }

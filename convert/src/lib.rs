@@ -31,7 +31,7 @@ use std::io::Write;
 
 use headcount_store::{EncodedBlock, Writer};
 
-pub use chosen::{Choose, Chosen, Column, ColumnValues, Texts, convert_chosen};
+pub use chosen::{Choose, Chosen, Column, ColumnValues, convert_chosen};
 pub use error::Error;
 pub use export::export;
 pub use header_files::plan_header_files;

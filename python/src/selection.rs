@@ -7,13 +7,13 @@ use std::thread::{self, ThreadId};
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::{ArrowError, SchemaRef};
 use headcount_convert::notes;
-use headcount_runner::Query;
+use headcount_runner::{EncodedColumn, Query};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use crate::arguments::{add_each, filtered};
-use crate::arrow::{self, Frame};
+use crate::arrow::{self, Arena, Frame};
 use crate::dataset::Dataset;
 use crate::error::{Error, Result};
 use crate::task::{self, Task, Watcher};
@@ -40,8 +40,8 @@ impl Selection {
         filters: Vec<String>,
         watcher: Watcher,
     ) -> PyResult<Self> {
-        let query = add_each(filtered(&filters)?, &expressions, Query::select)?.escaped();
-        let schema = arrow::batch(query.columns())?.schema();
+        let query = add_each(filtered(&filters)?, &expressions, Query::select)?;
+        let schema = arrow::schema(&query.columns());
         task::run(py, watcher, move |link| {
             let metadata = dataset.get().for_task(link).prepare(&query)?.metadata;
             let notes = notes(&metadata);
@@ -85,8 +85,11 @@ impl Selection {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             };
-            let Self { dataset, query, .. } = this.get();
-            Ok((dataset.get().for_task(link)).map_columns(query, arrow::batch, send)?)
+            let (this, arena) = (this.get(), Arena::default());
+            let gather =
+                |columns: &[EncodedColumn<'_>]| arrow::batch(&this.schema, columns, &arena);
+            let dataset = this.dataset.get().for_task(link);
+            Ok(dataset.map_columns(&this.query, gather, send)?)
         })
     }
 }

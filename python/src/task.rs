@@ -4,9 +4,10 @@
 //! It hears Ctrl-C, draws the progress and runs Python analyses, so those behave as any other Python
 //! code does, and no thread of ours is left inside the interpreter when that shuts down.
 
+use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -89,6 +90,7 @@ impl<T: Send + 'static> Task<T> {
         watcher: Watcher,
         work: impl FnOnce(&Link<T>) -> Result<Vec<String>> + Send + 'static,
     ) -> Result<Self> {
+        keep_freed_blocks();
         let ((sender, events), status) = (mpsc::sync_channel(1), Arc::<Status>::default());
         let link = Link {
             events: sender,
@@ -199,6 +201,14 @@ impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.status.is_cancelled.store(true, Relaxed);
     }
+}
+
+/// Buffers of megabytes are allocated and freed for every block, and glibc at first hands them back to
+/// the system so soon that page faults take a tenth of a scan. A program calls `mallopt`, which a
+/// library must not. But glibc keeps more by itself once a large allocation has been freed.
+fn keep_freed_blocks() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(12 << 20))));
 }
 
 fn panicked() -> Error {

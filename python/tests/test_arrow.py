@@ -87,6 +87,16 @@ def test_a_table_has_the_columns_and_cells_of_its_csv(ask, crawl):
                 assert line[name] == "" if cell is None else type(cell)(line[name]) == cell
 
 
+def test_a_large_block_has_values_of_every_length():
+    values = [None if n % 7 == 0 else "é" * (n % 3) + "v" * (n % 70) for n in range(9000)]
+    lines = [
+        [b"age: %d" % n] + [f"via: {it}".encode()] * (it is not None) for n, it in enumerate(values)
+    ]
+    table = headcount.open(capture(*lines)).select("via", "age", where="age != 5").to_arrow()
+    table.validate(full=True)
+    assert table.to_pylist() == [{"via": it, "age": n} for n, it in enumerate(values) if n != 5]
+
+
 def test_types_do_not_depend_on_the_rows(crawl):
     full = pyarrow.schema(crawl.top("server")["server"])
     assert full == pyarrow.schema(crawl.top("server", where=":status=999")["server"])

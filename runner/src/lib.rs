@@ -76,9 +76,7 @@ pub use cli::main;
 pub use dataset::Dataset;
 pub use error::Error;
 pub use fields::Fields;
-pub use headcount_convert::{
-    Column, ColumnValues, Inputs, Options, Resources, Secrets, Summary, Texts,
-};
+pub use headcount_convert::{Column, ColumnValues, Inputs, Options, Resources, Secrets, Summary};
 pub use headcount_fields::{Finding, Reference, findings, rfc, spec};
 pub use headcount_report as report;
 pub use headcount_report::{Measure, Report};
@@ -90,7 +88,7 @@ pub use part::Part;
 pub use partial::Partial;
 pub use query::Query;
 pub use question::Question;
-pub use records::Streamed;
+pub use records::{EncodedColumn, Streamed};
 pub use response::{
     Field, Member, OwnedField, OwnedResponse, Parsed, Response, StructuredType, Syntax,
 };

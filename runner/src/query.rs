@@ -29,7 +29,6 @@ pub struct Query {
     pub(crate) wide: bool,
     pub(crate) for_every_sort: bool,
     pub(crate) same_origins: bool,
-    pub(crate) escapes: bool,
 }
 
 impl Default for Query {
@@ -47,7 +46,6 @@ impl Default for Query {
             wide: false,
             for_every_sort: false,
             same_origins: false,
-            escapes: false,
         }
     }
 }
@@ -146,13 +144,6 @@ impl Query {
             self.selected.push(parsed);
         }
         Ok(self)
-    }
-
-    /// Makes the text of the [selected](Self::select) columns UTF-8 without loss, by
-    /// [escaping](headcount_report::TextRef::escaped) it as a report does.
-    pub fn escaped(mut self) -> Self {
-        self.escapes = true;
-        self
     }
 
     /// Keeps this many rows of each table, or all of them for 0.

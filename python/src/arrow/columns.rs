@@ -1,72 +1,176 @@
-//! A block's selected columns as Arrow arrays. Their text is moved, and not copied.
+//! A block's selected columns as Arrow arrays, gathered from their dictionaries.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{
-    ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, ListArray, RecordBatch,
+    ArrayRef, ArrowPrimitiveType, BooleanArray, ListArray, PrimitiveArray, RecordBatch, StringArray,
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{ArrowError, Field};
-use headcount_runner::{Column, ColumnValues};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use bytemuck::Pod;
+use headcount_runner::report::TextRef;
+use headcount_runner::{Column, ColumnValues, EncodedColumn};
 
+use super::arena::Arena;
 use crate::error::{Error, Result};
 
-/// The columns' text must be [escaped](headcount_runner::Query::escaped).
-pub fn batch(columns: Vec<Column>) -> Result<RecordBatch> {
-    let named = |column: Column| Ok((column.name.clone(), array(column)?, true));
-    let arrays = columns.into_iter().map(named);
-    let arrays = arrays.collect::<std::result::Result<Vec<_>, ArrowError>>();
-    (arrays.and_then(RecordBatch::try_from_iter_with_nullable)).map_err(Error::runtime)
-}
+/// Copying this many bytes takes a few instructions, where a copy of any length is a call.
+const SHORT: usize = 32;
 
-fn array(column: Column) -> std::result::Result<ArrayRef, ArrowError> {
-    let offsets = &column.offsets;
-    if !column.is_list {
-        return single(column.values, Some(offsets));
-    }
-    let items = single(column.values, None)?;
-    let field = Field::new_list_field(items.data_type().clone(), true);
-    let offsets = OffsetBuffer::new(offsets.iter().map(|&at| at as i32).collect());
-    Ok(Arc::new(ListArray::try_new(
-        field.into(),
-        offsets,
-        items,
-        None,
-    )?))
-}
-
-/// The values one by one, or with `rows` spread over rows of which each has one or none.
-fn single(values: ColumnValues, rows: Option<&[u32]>) -> std::result::Result<ArrayRef, ArrowError> {
-    let rows = rows.filter(|rows| rows[rows.len() - 1] as usize != rows.len() - 1);
-    let is_valid =
-        |rows: &[u32]| BooleanBuffer::collect_bool(rows.len() - 1, |at| rows[at] < rows[at + 1]);
-    let nulls = rows.map(is_valid).map(NullBuffer::new);
-    Ok(match values {
-        ColumnValues::Texts(texts) => {
-            let offsets = match rows {
-                Some(rows) => {
-                    (rows.iter().map(|&at| i64::from(texts.offsets[at as usize]))).collect()
-                }
-                None => texts.offsets.iter().copied().map(i64::from).collect(),
-            };
-            let offsets = OffsetBuffer::new(offsets);
-            Arc::new(LargeStringArray::try_new(
-                offsets,
-                texts.bytes.into(),
-                nulls,
-            )?)
+pub fn schema(columns: &[Column]) -> SchemaRef {
+    let field = |column: &Column| {
+        let single = match column.values {
+            ColumnValues::Texts(_) => DataType::Utf8,
+            ColumnValues::Integers(_) => DataType::Int64,
+            ColumnValues::Reals(_) => DataType::Float64,
+            ColumnValues::Truths(_) => DataType::Boolean,
+        };
+        match column.is_list {
+            true => Field::new(&column.name, DataType::new_list(single, true), true),
+            false => Field::new(&column.name, single, true),
         }
-        ColumnValues::Integers(all) => Arc::new(Int64Array::new(spread(all, rows).into(), nulls)),
-        ColumnValues::Reals(all) => Arc::new(Float64Array::new(spread(all, rows).into(), nulls)),
-        ColumnValues::Truths(all) => Arc::new(BooleanArray::new(spread(all, rows).into(), nulls)),
+    };
+    Schema::new(Vec::from_iter(columns.iter().map(field))).into()
+}
+
+pub fn batch(
+    schema: &SchemaRef,
+    columns: &[EncodedColumn<'_>],
+    arena: &Arena,
+) -> Result<RecordBatch> {
+    let arrays = columns.iter().map(|column| array(column, arena));
+    RecordBatch::try_new(schema.clone(), arrays.collect::<Result<_>>()?).map_err(Error::runtime)
+}
+
+fn array(
+    EncodedColumn { codes, dictionary }: &EncodedColumn<'_>,
+    arena: &Arena,
+) -> Result<ArrayRef> {
+    let rows = (0..dictionary.offsets.len() - 1).map(|code| dictionary.row(code));
+    if !dictionary.is_list {
+        let places = Vec::from_iter(rows.map(|mut row| row.next()));
+        return gather(&dictionary.values, &places, codes, arena);
+    }
+    let offsets = offsets(&Vec::from_iter(rows.map(|row| row.len())), codes, arena)?;
+    let items = codes.iter().flat_map(|&code| dictionary.row(code.into()));
+    let values = dictionary.offsets[dictionary.offsets.len() - 1] as usize;
+    let places = Vec::from_iter((0..values).map(Some));
+    let items = gather(&dictionary.values, &places, &Vec::from_iter(items), arena)?;
+    let field = Field::new_list_field(items.data_type().clone(), true);
+    Ok(Arc::new(ListArray::new(field.into(), offsets, items, None)))
+}
+
+/// For each code, the value at its place, or null if it has none.
+fn gather<C: Copy + Into<usize>>(
+    values: &ColumnValues<Vec<&[u8]>>,
+    places: &[Option<usize>],
+    codes: &[C],
+    arena: &Arena,
+) -> Result<ArrayRef> {
+    let is_valid = Vec::from_iter(places.iter().map(Option::is_some));
+    let nulls = Some(NullBuffer::new(bits(&is_valid, codes))).filter(|it| it.null_count() > 0);
+    Ok(match values {
+        ColumnValues::Texts(all) => {
+            let texts = by_code(all, places)
+                .into_iter()
+                .map(|it| TextRef(it).escaped());
+            Arc::new(strings(&Vec::from_iter(texts), codes, nulls, arena)?)
+        }
+        ColumnValues::Integers(all) => {
+            numbers::<Int64Type, _>(&by_code(all, places), codes, nulls, arena)
+        }
+        ColumnValues::Reals(all) => {
+            numbers::<Float64Type, _>(&by_code(all, places), codes, nulls, arena)
+        }
+        ColumnValues::Truths(all) => {
+            Arc::new(BooleanArray::new(bits(&by_code(all, places), codes), nulls))
+        }
     })
 }
 
-/// A row without a value gets any, since it is null.
-fn spread<T: Copy + Default>(values: Vec<T>, rows: Option<&[u32]>) -> Vec<T> {
-    let Some([starts @ .., _]) = rows else {
-        return values;
+fn by_code<T: Copy + Default>(values: &[T], places: &[Option<usize>]) -> Vec<T> {
+    let value = |place: &Option<usize>| place.map_or_else(T::default, |at| values[at]);
+    places.iter().map(value).collect()
+}
+
+fn bits<C: Copy + Into<usize>>(by_code: &[bool], codes: &[C]) -> BooleanBuffer {
+    let byte = |eight: &[C]| {
+        let bits = eight.iter().enumerate();
+        bits.fold(0, |byte, (at, &code)| {
+            byte | u8::from(by_code[code.into()]) << at
+        })
     };
-    let value = |&at: &u32| values.get(at as usize).copied().unwrap_or_default();
-    starts.iter().map(value).collect()
+    let (whole, rest) = codes.as_chunks::<8>();
+    let mut bytes = Vec::from_iter(whole.iter().map(|eight| byte(eight)));
+    bytes.push(byte(rest));
+    BooleanBuffer::new(bytes.into(), 0, codes.len())
+}
+
+fn numbers<T: ArrowPrimitiveType<Native: Pod>, C: Copy + Into<usize>>(
+    by_code: &[T::Native],
+    codes: &[C],
+    nulls: Option<NullBuffer>,
+    arena: &Arena,
+) -> ArrayRef {
+    let values = arena.buffer(codes.len(), |values| {
+        for (value, &code) in values.iter_mut().zip(codes) {
+            *value = by_code[code.into()];
+        }
+    });
+    Arc::new(PrimitiveArray::<T>::new(values.into(), nulls))
+}
+
+/// Where each row starts and ends, from the length for each code.
+fn offsets<C: Copy + Into<usize>>(
+    lengths: &[usize],
+    codes: &[C],
+    arena: &Arena,
+) -> Result<OffsetBuffer<i32>> {
+    let mut total = 0;
+    let offsets = arena.buffer(codes.len() + 1, |offsets: &mut [i32]| {
+        let ends = offsets[1..].iter_mut().zip(codes);
+        total = ends.fold(0, |start, (offset, &code)| {
+            let end = start + lengths[code.into()];
+            *offset = end as i32;
+            end
+        });
+    });
+    match i32::try_from(total) {
+        Ok(_) => Ok(OffsetBuffer::new(offsets.into())),
+        Err(_) => Err(Error::usage("a column has more than 2 GiB in one block")),
+    }
+}
+
+#[allow(unsafe_code)]
+fn strings<C: Copy + Into<usize>>(
+    by_code: &[Cow<'_, str>],
+    codes: &[C],
+    nulls: Option<NullBuffer>,
+    arena: &Arena,
+) -> Result<StringArray> {
+    let lengths = Vec::from_iter(by_code.iter().map(|text| text.len()));
+    let offsets = offsets(&lengths, codes, arena)?;
+    let size = offsets[codes.len()] as usize;
+    let heads = Vec::from_iter(by_code.iter().map(|text| {
+        let mut head = [0; SHORT];
+        if let Some(start) = head.get_mut(..text.len()) {
+            start.copy_from_slice(text.as_bytes());
+        }
+        head
+    }));
+    let bytes = arena.buffer(size + SHORT, |bytes: &mut [u8]| {
+        for (&start, &code) in offsets.iter().zip(codes) {
+            let (out, code) = (&mut bytes[start as usize..], code.into());
+            match lengths[code] {
+                // What is written past its end is overwritten by the next.
+                ..=SHORT => out[..SHORT].copy_from_slice(&heads[code]),
+                length => out[..length].copy_from_slice(by_code[code].as_bytes()),
+            }
+        }
+    });
+    // SAFETY: the bytes between two offsets are those of one `str`, and there is an offset and a null
+    // bit for each code. Checking a column of URLs again would take a sixth of the selection's time.
+    Ok(unsafe { StringArray::new_unchecked(offsets, bytes.slice_with_length(0, size), nulls) })
 }

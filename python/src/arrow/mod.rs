@@ -1,5 +1,6 @@
 //! Arrow arrays of the libraries' results, and the capsules in which other libraries take them.
 
+mod arena;
 mod columns;
 mod sheet;
 mod values;
@@ -13,7 +14,8 @@ use arrow_schema::ffi::FFI_ArrowSchema;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyList};
 
-pub use self::columns::batch;
+pub use self::arena::Arena;
+pub use self::columns::{batch, schema};
 use self::sheet::ArrowSheet;
 use crate::error::{Error, Result};
 

@@ -20,6 +20,7 @@ pub fn append(list: &Bound<'_, PyList>, array: &dyn Array) -> PyResult<()> {
         DataType::Int64 => extend(list, array.as_primitive::<Int64Type>()),
         DataType::Float64 => extend(list, array.as_primitive::<Float64Type>()),
         DataType::Decimal128(..) => extend(list, array.as_primitive::<Decimal128Type>()),
+        DataType::Utf8 => extend(list, array.as_string::<i32>()),
         DataType::LargeUtf8 => extend(list, array.as_string::<i64>()),
         _ => array
             .as_list::<i32>()

@@ -1,16 +1,14 @@
 //! The values of `--select`, column by column.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use headcount_convert::{Column, ColumnValues, Summary};
-use headcount_report::{Number, TextRef};
 
-use crate::combinations::marked;
+use super::encoded::{self, EncodedColumn};
 use crate::data::{Frame, Projection};
 use crate::executor::lock;
-use crate::expression::{Decimal, Dimension, Expression, Parsed};
+use crate::expression::{Dimension, Expression, Parsed};
 use crate::hints::{Hints, nothing_passes};
 use crate::selection::Selection;
 use crate::{Dataset, Error, Query};
@@ -41,15 +39,21 @@ impl Dataset {
         query: &Query,
         visit: impl FnMut(Vec<Column>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.map_columns(query, |columns| columns, visit).map(drop)
+        let decode = |encoded: &[EncodedColumn<'_>]| {
+            let mut columns = query.columns();
+            encoded::decode(encoded, &mut columns);
+            columns
+        };
+        self.map_columns(query, decode, visit).map(drop)
     }
 
-    /// Like [`columns`](Self::columns), where `map` gets each block's columns on any thread, and `visit`
-    /// its results on this one. It gives signs that the query is not the one that was meant.
+    /// Like [`columns`](Self::columns), where `map` gets each block's columns on any thread and still
+    /// encoded, and `visit` its results on this one. It gives signs that the query is not the one
+    /// that was meant.
     pub fn map_columns<T: Send>(
         &self,
         query: &Query,
-        map: impl Fn(Vec<Column>) -> T + Sync,
+        map: impl Fn(&[EncodedColumn<'_>]) -> T + Sync,
         mut visit: impl FnMut(T) -> ControlFlow<()>,
     ) -> Result<Vec<String>, Error> {
         let selection = Selection {
@@ -63,9 +67,7 @@ impl Dataset {
             let Some(marks) = selection.apply(frame)?.marks else {
                 return Ok(None);
             };
-            let mut columns = query.columns();
-            extend(&mut columns, query, frame, &marks)?;
-            Ok(Some(map(columns)))
+            encoded::with_columns(query, frame, &marks, &map).map(Some)
         };
         let mut has_kept_any = query.filters.is_empty();
         let end = storage.map_in_order(&self.executor(), map, |mapped| {
@@ -116,60 +118,5 @@ impl Query {
             Column::new(text, expression.is_list(), values)
         };
         self.selected.iter().map(column).collect()
-    }
-}
-
-/// Adds a row for each record that is marked.
-pub(super) fn extend(
-    columns: &mut [Column],
-    query: &Query,
-    frame: &mut Frame<'_>,
-    marks: &[u16],
-) -> Result<(), Error> {
-    let records = marked(marks);
-    for (column, Parsed { expression, .. }) in columns.iter_mut().zip(&query.selected) {
-        let most = if column.is_list { usize::MAX } else { 1 };
-        column.offsets.reserve(records.len());
-        if let ColumnValues::Texts(texts) = &mut column.values {
-            let evaluated = expression.evaluate(frame)?;
-            let values = evaluated.values.iter().map(|value| match query.escapes {
-                true => into_bytes(TextRef(value).escaped()),
-                false => Cow::Borrowed(value),
-            });
-            let values = Vec::from_iter(values);
-            let of = |&record: &u16| {
-                let places = evaluated.places(evaluated.codes[usize::from(record)]);
-                places.take(most).map(|at| &*values[at as usize])
-            };
-            (texts.bytes).reserve(records.iter().flat_map(of).map(<[u8]>::len).sum());
-            texts.offsets.reserve(records.len());
-            for record in &records {
-                of(record).for_each(|text| texts.push(text));
-                column.offsets.push(texts.offsets.len() as u32 - 1);
-            }
-            continue;
-        }
-        let numbers = expression.numbers(frame)?;
-        for &record in &records {
-            let own = numbers
-                .get(numbers.codes[usize::from(record)])
-                .iter()
-                .take(most);
-            match &mut column.values {
-                ColumnValues::Integers(all) => all.extend(own.filter_map(|it| it.to_integer())),
-                ColumnValues::Reals(all) => all.extend(own.map(|&it| Number::from(it).to_f64())),
-                ColumnValues::Truths(all) => all.extend(own.map(|&it| it != Decimal(0))),
-                ColumnValues::Texts(_) => {}
-            }
-            column.end_row();
-        }
-    }
-    Ok(())
-}
-
-fn into_bytes(text: Cow<'_, str>) -> Cow<'_, [u8]> {
-    match text {
-        Cow::Borrowed(text) => text.as_bytes().into(),
-        Cow::Owned(text) => text.into_bytes().into(),
     }
 }

@@ -1,6 +1,7 @@
 //! Records that pass a query's filters, streamed as they are read.
 
 mod columns;
+mod encoded;
 mod json_lines;
 
 use std::io::{self, Write};
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use headcount_convert::{self as convert, Chosen, Column, Group, Options, Summary};
 use headcount_store::{Batch, Block, Coverage, Fact, Record};
 
+pub use self::encoded::EncodedColumn;
 use crate::data::{Frame, PageSets, Projection};
 use crate::hints::Hints;
 use crate::names::all_pseudo_fields;
@@ -227,7 +229,9 @@ impl<'a> RecordFilter<'a> {
         };
         self.has_kept_any.store(true, Relaxed);
         chosen.is_kept.extend(marks.iter().map(|&mark| mark == 1));
-        columns::extend(&mut chosen.columns, self.query, &mut frame, &marks)
+        encoded::with_columns(self.query, &mut frame, &marks, |encoded| {
+            encoded::decode(encoded, &mut chosen.columns)
+        })
     }
 
     /// Fails if an input turned out to lack a field that the query reads.

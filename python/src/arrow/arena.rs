@@ -1,0 +1,59 @@
+//! Memory for the large buffers of a selection.
+//!
+//! A selection writes hundreds of megabytes once. With pages of 4 KiB, the page faults take longer than
+//! all else, and one block's buffers are too small for huge pages. So they are cut from larger chunks.
+
+use std::sync::Mutex;
+
+use arrow_buffer::Buffer;
+use bytemuck::Pod;
+use bytes::BytesMut;
+
+use crate::task::lock;
+
+/// glibc always maps so much afresh, and so has no need to clear it.
+const CHUNK_BYTES: usize = 33 << 20;
+/// A small selection, or a small buffer, is not worth keeping a chunk alive for.
+const SMALL_BYTES: usize = 128 << 10;
+/// What Arrow recommends.
+const ALIGNMENT: usize = 64;
+
+/// What is left of the current chunk. A chunk is freed with the last of its buffers.
+#[derive(Default)]
+pub struct Arena(Mutex<BytesMut>);
+
+impl Arena {
+    /// A buffer of `length` values, which are zero until `fill` sets them.
+    pub fn buffer<T: Pod>(&self, length: usize, fill: impl FnOnce(&mut [T])) -> Buffer {
+        let size = length * size_of::<T>();
+        let mut bytes = self.take(size + ALIGNMENT);
+        let start = bytes.as_ptr().align_offset(ALIGNMENT);
+        fill(bytemuck::cast_slice_mut(&mut bytes[start..start + size]));
+        Buffer::from(bytes.freeze()).slice_with_length(start, size)
+    }
+
+    fn take(&self, size: usize) -> BytesMut {
+        if size < SMALL_BYTES {
+            return BytesMut::zeroed(size);
+        }
+        let mut rest = lock(&self.0);
+        if rest.len() < size {
+            *rest = BytesMut::zeroed(size.max(CHUNK_BYTES));
+            prefer_huge_pages(&mut rest);
+        }
+        rest.split_to(size)
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages(chunk: &mut [u8]) {
+    // This is a multiple of every page size.
+    let start = chunk.as_ptr().align_offset(64 << 10);
+    let pages = &mut chunk[start..];
+    // SAFETY: the range is memory of ours, and this advice changes none of its contents.
+    unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: &mut [u8]) {}
