@@ -114,7 +114,7 @@ class Dataset:
         share of the sum of a number. `help(headcount.Dataset)` has the other keywords.
         """
         options = shape(where, limit, sort, by, None, cumulative, wide, weight, out_of)
-        return self._report(question("top:" + expression, members=members), options)
+        return self._report(question("top:" + expression, members=members), options, is_top=True)
 
     def count(
         self,
@@ -194,8 +194,8 @@ class Dataset:
         """Another process opens the same paths."""
         return Dataset, (self._inputs, self._options, self._progress)
 
-    def _report(self, asked: native.Question, options: Options) -> Report:
-        return Report(self._dataset.report, asked, options, self._inputs, self._progress)
+    def _report(self, asked: native.Question, options: Options, is_top: bool = False) -> Report:
+        return Report(self._dataset.report, asked, options, self._inputs, self._progress, is_top)
 
 
 def opened(given: Dataset | Paths) -> Dataset:

@@ -5,8 +5,8 @@ import html
 # A notebook shows no more rows of a table, whatever the limit.
 ROWS_SHOWN = 100
 LINE_PIXELS = 30
-HEADING_PIXELS = 260
-MOST_PIXELS = 720
+HEADING_PIXELS = 290
+MOST_PIXELS = 900
 
 
 def framed(page: str, text: str) -> str:

@@ -72,15 +72,17 @@ class Report(Drawn, Mapping[str, "Table"]):
         shape: Options,
         inputs: list[str],
         progress: Progress,
+        is_top: bool = False,
     ) -> None:
         def answer(for_html: bool) -> native.Report:
             return ask(question, shape | {"for_every_sort": for_html}, watcher)
 
         watcher = Watcher(progress)
 
-        # An HTML page can be switched to each measure, and so needs the rows that lead in any. They
-        # take time to find, so in a script a built-in question is asked again if they are wanted.
-        for_html = in_notebook() or question.calls_python
+        # An HTML page can be switched to each measure, and so needs the rows that lead in any. To
+        # find those can double the time of `top`, and costs an analysis little. Where they are not
+        # found now, the question is asked again if HTML is wanted.
+        for_html = question.calls_python or (in_notebook() and not is_top)
         self._report = answer(for_html)
         self._answer_again = None if for_html else answer
         self._inputs = inputs
