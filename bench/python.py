@@ -102,14 +102,9 @@ def output(command: Command) -> str:
 
 
 def main() -> None:
-    by_name = {part.__name__: part for part in (Bench.questions, Bench.analysis, Bench.select)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="the folder that bench/crawl.py has loaded")
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(by_name)}")
-    parser.add_argument("--runs", type=int, default=5)
-    args = parser.parse_args()
-    if unknown := set(args.parts) - set(by_name):
-        parser.error(f"no such part: {', '.join(unknown)}")
+    args, parts = harness.parse_with_parts(parser, Bench.questions, Bench.analysis, Bench.select)
 
     headcount, folder = harness.headcount(), args.folder.resolve()
     sample = harness.ROOT / "samples/requests.csv.gz"
@@ -120,8 +115,8 @@ def main() -> None:
             columns = [f"--select={expression}" for expression in EXPORTED]
             harness.run([headcount, "export", "--force", file, export, *columns])
         print(f"## The {name}\n")
-        for part in args.parts or by_name:
-            by_name[part](Bench(headcount, file, export, clickhouse, args.runs))
+        for part in parts:
+            part(Bench(headcount, file, export, clickhouse, args.runs))
             print()
 
 
