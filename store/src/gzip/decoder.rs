@@ -4,7 +4,11 @@
 use std::io::{self, BufRead, Read};
 
 use sirocco::Format;
-use sirocco::inflate::{self, MIN_BUFFER_LEN, Reader};
+use sirocco::inflate::{self, Reader};
+
+/// The bounds of the room that a small member is given for each step of its output.
+const LEAST_ROOM: usize = 4 << 10;
+const MOST_ROOM: usize = 64 << 10;
 
 /// Whether these are the first bytes of a gzip file.
 pub fn begins(start: &[u8]) -> bool {
@@ -49,21 +53,24 @@ impl<R: BufRead> Read for Decoder<R> {
 /// It writes straight into the result, which saves a copy and a buffer for each member.
 pub(super) fn inflate_members(mut members: &[u8], limit: usize) -> Option<Vec<u8>> {
     let mut decoder = inflate::Decoder::new(Format::Gzip);
-    let (mut output, mut start, mut end) = (Vec::new(), 0, 0);
-    output.reserve(6 * members.len() + 2 * MIN_BUFFER_LEN);
+    let mut output = Vec::with_capacity(6 * members.len() + MOST_ROOM);
+    let (mut start, mut end, mut previous_length) = (0, 0, 0);
     while end <= limit {
         if members.is_empty() && decoder.total_in() == 0 {
             output.truncate(end);
             return Some(output);
         }
-        // The room is zeroed a little at a time, so that it is still in the cache when it is used.
-        output.resize(end + 2 * MIN_BUFFER_LEN, 0);
-        let progress = (decoder.decompress(members, &mut output[start..], true)).ok()?;
+        // sirocco takes the room for a sign of the member's size. Given much, it builds a table
+        // that takes longer than inflating a small member does.
+        let room = usize::max(previous_length, 4 * (end - start)).clamp(LEAST_ROOM, MOST_ROOM);
+        output.resize(output.len().max(end + room), 0);
+        let buffer = &mut output[start..end + room];
+        let progress = decoder.decompress(members, buffer, true).ok()?;
         members = &members[progress.consumed..];
         end += progress.output.len();
         if progress.done {
             decoder.reset();
-            start = end;
+            (start, previous_length) = (end, end - start);
         }
     }
     None
