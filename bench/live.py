@@ -143,7 +143,7 @@ def fetch(bench: Bench, scheme: str = "http") -> list[str]:
     command: list[str | Path] = [bench.binary, "fetch", "--force", "--ca-file", authority]
     command += [bench.write_list(urls), bench.folder / "live.gz"]
     summary = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-    if not summary.endswith(f": {len(urls)} responses from {len(urls)} URLs\n"):
+    if not summary.endswith(f": {len(urls):,} responses from {len(urls):,} URLs\n"):
         raise SystemExit(f"fetch missed some hosts: {summary}")
     curl = bench.curl(urls, "--cacert", authority, "--http1.1", "--include")
     ours, peer = measure(command, bench.runs), measure(curl, bench.runs)

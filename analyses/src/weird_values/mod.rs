@@ -58,7 +58,7 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
         count_lines(field, tally);
         count_parse_error(field, value, tally);
         if let Some(([table, _, population], header)) = validated {
-            tally.per_name(field, (), |_, (), tally| tally.among(population));
+            tally.among(population);
             for fault in header.check([value]) {
                 tally.count(table, fault.finding.fault()).sample(value);
             }
