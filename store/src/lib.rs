@@ -32,6 +32,7 @@ mod output;
 mod panics;
 mod progress;
 mod record;
+pub mod skipped;
 mod spool;
 pub mod varint;
 

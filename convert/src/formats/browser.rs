@@ -1,14 +1,13 @@
 //! A response as a browser reports it, which includes things that no server sent.
 
 use headcount_store::{
-    Batch, CommonName, CookieEvidence, RecordBuilder, mime_essence, normal_version,
+    Batch, CommonName, CookieEvidence, RecordBuilder, mime_essence, normal_version, skipped,
 };
 
 use super::scalar::integer;
 
 /// Chrome adds this header to the redirects that it makes itself, as for HSTS.
 pub(super) const INTERNAL_REDIRECT: &str = "non-authoritative-reason";
-pub(super) const SKIPPED_INTERNAL_REDIRECT: &str = "redirect made by the browser";
 
 #[derive(Clone, Copy)]
 pub(super) struct Header<'a> {
@@ -82,7 +81,7 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
             has_artefacts = true;
             match artefact {
                 Artefact::InternalRedirect => {
-                    batch.skip(SKIPPED_INTERNAL_REDIRECT);
+                    batch.skip(skipped::INTERNAL_REDIRECT);
                     return None;
                 }
                 Artefact::CookiePlaceholder => batch.note_cookies(CookieEvidence::Removed),

@@ -10,7 +10,7 @@ use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use super::landmarks::Landmarks;
-use crate::{Batch, DUMP_HEADERS, Fact, Record};
+use crate::{Batch, DUMP_HEADERS, Fact, Record, skipped};
 
 /// Captures that agree in this many first records are taken to overlap.
 pub const OPENING_RECORDS: usize = 8;
@@ -30,8 +30,8 @@ pub struct Fingerprint {
     /// A hash of each of the first [`OPENING_RECORDS`] records, and then the hashes of a few later
     /// runs of records. Version 1 of the header file did not store them.
     pub hashes: Vec<u64>,
-    /// The number of responses that were read. The capture has at least as many. Those that no
-    /// server sent are included, since release 0.1.0 kept them.
+    /// The number of responses that were read. The capture has at least as many. It includes
+    /// the skipped entries that release 0.1.0 kept, so that it matches that release's count.
     pub records: u64,
     /// A hash of all the records, if the capture was read to its end.
     pub digest: Option<[u8; 16]>,
@@ -95,7 +95,8 @@ impl Fingerprinter {
 
     /// Adds the batch's records.
     pub fn update(&mut self, batch: &Batch) {
-        self.records += batch.responses() as u64;
+        let once_kept = (batch.skipped()).filter(|why| !skipped::IN_VERSION_1.contains(why));
+        self.records += (batch.len() + once_kept.count()) as u64;
         let exact_times = batch.exact_times();
         let batch = match batch.keeps_secrets() {
             true => Cow::Owned(batch.redacted()),

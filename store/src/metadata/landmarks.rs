@@ -14,9 +14,9 @@ use crate::{Batch, Fact, Record};
 
 /// One equal record proves nothing, since a page may get the same answer twice within a second.
 const RUN_RECORDS: usize = 8;
-/// The lowest runs that are kept: at most this many, and one for every `RECORDS_PER_LOWEST`.
+/// The lowest runs that are kept: at most this many, and only of the lowest sixteenth of ranks.
 const MOST_LOWEST: usize = 64;
-const RECORDS_PER_LOWEST: usize = 16;
+const LOW_RANK: u64 = u64::MAX / 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Run {
@@ -54,15 +54,15 @@ impl Landmarks {
             Some(Run { rank, hash }).filter(|run| limit.is_none_or(|limit| run < limit))
         };
         for run in &ranked {
-            let is_full = self.lowest.len() == MOST_LOWEST;
-            let Some(run) = run_below(run, self.lowest.last().filter(|_| is_full)) else {
-                continue;
-            };
-            if self.lowest.first().is_none_or(|lowest| run < *lowest) {
-                self.from_start.push(run);
-            }
-            if self.lowest.insert(run) && is_full {
-                self.lowest.pop_last();
+            let first = run_below(run, self.from_start.last());
+            self.from_start.extend(first);
+            if run.0 <= LOW_RANK {
+                let limit = (self.lowest.last()).filter(|_| self.lowest.len() == MOST_LOWEST);
+                let low = run_below(run, limit);
+                self.lowest.extend(low);
+                if self.lowest.len() > MOST_LOWEST {
+                    self.lowest.pop_last();
+                }
             }
         }
         let mut falling = Vec::new();
@@ -77,8 +77,11 @@ impl Landmarks {
 
     /// The hashes of the landmarks, in ascending order.
     pub fn hashes(&self) -> BTreeSet<u64> {
-        let lowest = self.lowest.iter().take(self.records / RECORDS_PER_LOWEST);
-        let runs = lowest.chain(&self.from_start).chain(&self.from_end);
+        let runs = self
+            .lowest
+            .iter()
+            .chain(&self.from_start)
+            .chain(&self.from_end);
         runs.map(|run| run.hash).collect()
     }
 

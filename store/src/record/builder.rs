@@ -2,13 +2,10 @@ use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
 use super::names::FIRST_COMMON;
 use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials, embedded};
 use super::{kind_of_mime, mime_essence, normal_version};
-use crate::{CookieEvidence, DUMP_HEADERS, trim_blanks};
+use crate::{CookieEvidence, DUMP_HEADERS, skipped, trim_blanks};
 
 /// The most that one record may take: its names and values, and up to 8 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
-
-const NO_URL: &str = "no http or https URL";
-const NO_STATUS: &str = "status outside 100 to 999";
 
 /// A response's URL and headers together pass [`MAX_RECORD_BYTES`].
 #[derive(Debug, thiserror::Error)]
@@ -21,11 +18,11 @@ impl Batch {
     /// counted as skipped instead.
     pub fn start(&mut self, url: &[u8], status: Option<i64>) -> Option<RecordBuilder<'_>> {
         let Some(origin) = Origin::of(url.trim_ascii()) else {
-            self.skip(NO_URL);
+            self.skip(skipped::NO_URL);
             return None;
         };
         if status.is_some_and(|status| !(100..=999).contains(&status)) {
-            self.skip(NO_STATUS);
+            self.skip(skipped::NO_STATUS);
             return None;
         }
         let mut record = RecordBuilder::new(self);
@@ -54,12 +51,6 @@ impl Batch {
         let mut record = RecordBuilder::new(self);
         record.append(original);
         record
-    }
-
-    /// The number of entries that have a URL and a status, whether they were kept or skipped.
-    pub(crate) fn responses(&self) -> usize {
-        let is_response = |why: &&str| ![NO_URL, NO_STATUS].contains(why);
-        self.len() + self.skipped().filter(is_response).count()
     }
 
     /// The bytes that these records would have had if secrets had not been kept.

@@ -6,7 +6,7 @@ mod records;
 mod response;
 mod wat;
 
-use headcount_store::{Coverage, Fact, StatusLine};
+use headcount_store::{Coverage, Fact, StatusLine, skipped};
 
 use self::crawler::Crawler;
 use self::fields::Fields;
@@ -105,7 +105,7 @@ impl Reader<'_> {
                     .add(&header, &mut part.batch)
                 }
                 None => {
-                    part.batch.skip("record with no HTTP head");
+                    part.batch.skip(skipped::NO_HEAD);
                     Ok(())
                 }
             }

@@ -1,10 +1,10 @@
 //! From an archived response, or a WAT's account of one, to a record.
 
-use headcount_store::{Batch, Caveat, Fact, normal_version};
+use headcount_store::{Batch, Caveat, Fact, normal_version, skipped};
 
 use super::crawler::{Crawler, StoredHead};
 use super::fields::Fields;
-use crate::formats::browser::{INTERNAL_REDIRECT, SKIPPED_INTERNAL_REDIRECT};
+use crate::formats::browser::INTERNAL_REDIRECT;
 use crate::formats::facts::{page_key, unix_time};
 
 pub(super) struct Response<'a> {
@@ -30,7 +30,7 @@ impl Response<'_> {
             plain => plain,
         };
         if (300..400).contains(&self.status) && self.head.get(INTERNAL_REDIRECT).is_some() {
-            batch.skip(SKIPPED_INTERNAL_REDIRECT);
+            batch.skip(skipped::INTERNAL_REDIRECT);
             return Ok(());
         }
         let Some(mut record) = batch.start(url, Some(self.status)) else {
