@@ -8,7 +8,7 @@ use headcount_store::{Batch, EncodedBlock, Metadata, Record, Source, Values, Wri
 use crate::pipeline::{Group, read};
 use crate::{Error, Inputs, Options, Summary};
 
-/// Answers for the records of some batches. Its error stops the writing.
+/// Chooses among the records of some batches. An error stops the writing.
 pub type Choose<'a> = &'a (dyn Fn(&[Batch]) -> io::Result<Chosen> + Sync);
 
 /// The records of some batches that are to be written.
@@ -85,7 +85,7 @@ impl Chosen {
         }
     }
 
-    /// The records that are kept, of the batches that this answers for.
+    /// The records that are kept, of the batches that this was made for.
     pub fn records<'a>(&self, batches: &'a [Batch]) -> impl Iterator<Item = Record<'a>> {
         let records = batches.iter().flat_map(Batch::iter).zip(&self.is_kept);
         records.filter_map(|(record, is_kept)| is_kept.then_some(record))

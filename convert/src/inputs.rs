@@ -165,10 +165,15 @@ impl Inputs {
             hidden += u64::from(is_hidden && !is_ours);
             !is_hidden
         });
+        let unreadable = |error: walkdir::Error| match (error.path(), error.io_error()) {
+            (Some(path), Some(cause)) => {
+                input_error(path.display(), format!("cannot read: {cause}"))
+            }
+            _ => input_error(folder.display(), &error),
+        };
         for entry in visible {
-            let entry = entry.map_err(|error| input_error(folder.display(), error))?;
-            let metadata = entry.metadata();
-            let metadata = metadata.map_err(|error| input_error(folder.display(), error))?;
+            let entry = entry.map_err(unreadable)?;
+            let metadata = entry.metadata().map_err(unreadable)?;
             let is_output = output.is_some_and(|output| {
                 let may_be =
                     output.file_name() == Some(entry.file_name()) || entry.path_is_symlink();

@@ -14,7 +14,7 @@ pub(crate) const READ_BUFFER: usize = 128 << 10;
 /// `'a` is the lifetime of the archive that the file is in, if any.
 pub(crate) struct Stream<'a> {
     start: Cursor<Vec<u8>>,
-    /// An error met while looking at the start. It is due once those bytes are read.
+    /// An error met while looking at the start. It is returned after those bytes.
     pending: Option<io::Error>,
     rest: Box<dyn Read + 'a>,
     /// The regular file whose bytes these are, and the progress that reading it advances.
@@ -73,7 +73,7 @@ impl<'a> Stream<'a> {
         let Some((file, progress)) = self.file.as_mut().filter(|_| is_past_start) else {
             return Ok(false);
         };
-        // It shares its position with the handle that is read.
+        // This handle is a duplicate of the one that is read, so they share a position.
         file.seek_relative(bytes.into())?;
         progress.advance(bytes.into());
         Ok(true)

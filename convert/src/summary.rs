@@ -7,7 +7,7 @@ use crate::inputs::{Input, Inputs};
 /// What was read.
 #[derive(Clone, Debug)]
 pub struct Summary {
-    /// As a header file of the records would hold it.
+    /// The metadata that a header file of these records would have.
     pub metadata: Metadata,
     /// Each file that was read and counted, in the order of its records.
     pub inputs: Vec<InputSummary>,
@@ -39,7 +39,7 @@ impl Summary {
     /// Adds an input that gave this many records.
     pub(crate) fn add(&mut self, input: &Input, records: u64, mut metadata: Metadata) {
         if records == 0 {
-            // It takes nothing away from what the others captured.
+            // An input with no records does not narrow what the others captured.
             metadata.coverage = Coverage::everything();
             metadata.sources.clear();
         }

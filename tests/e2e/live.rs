@@ -181,6 +181,7 @@ fn fetch_takes_a_url_for_its_list() {
     );
     assert_fetched(&folder, &url);
     fails(&folder, "headcount top :version live.gz", 1, ":version");
+    fails(&folder, "headcount fetch localhost a.gz", 1, "https://");
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
         self.consume_until(0)
     }
 
-    /// Ends a run that has failed. Only a stream has a use for the rest.
+    /// Ends a run that has failed. The records so far are handed on only if they are streamed.
     pub fn abandon(self) -> Result<(), Error> {
         match self.group {
             Group::Streamed => self.finish(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use headcount_store::NoProgress;
 
-use self::other_files::{is_document, is_hidden, is_plainly_no_capture};
+use self::other_files::{is_document, is_hidden, is_never_empty, is_plainly_no_capture};
 use crate::containers::{self, Archive, Budget};
 use crate::error::Stop;
 use crate::formats::{self, Format};
@@ -28,7 +28,13 @@ pub(crate) enum Content {
 
 /// A file that the user named is never passed over: it is a capture, or empty, or an error.
 pub(crate) fn recognise(input: &Input, stream: &mut Stream) -> Result<Content, Stop> {
-    classify((!input.is_named()).then(|| input.name()).as_deref(), stream)
+    let name = input.name();
+    match classify((!input.is_named()).then_some(&name), stream)? {
+        Content::Empty if is_never_empty(&name) => Err(Stop::Damaged(
+            "the file is empty, so it was not saved whole".into(),
+        )),
+        content => Ok(content),
+    }
 }
 
 /// Whether reading this input would only pass over it.

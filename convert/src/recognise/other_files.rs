@@ -85,12 +85,7 @@ pub(super) fn is_plainly_no_capture(name: &str, stream: &Stream, format: Option<
     }
     let name = name.rsplit('/').next().unwrap_or(name).to_ascii_lowercase();
     let (stem, extensions) = name.split_once('.').unwrap_or((&name, ""));
-    let is_wrapper =
-        |part: &str| WRAPPERS.contains(&part) || part.bytes().all(|b| b.is_ascii_digit());
-    let extension = extensions
-        .rsplit('.')
-        .find(|part| !is_wrapper(part))
-        .unwrap_or("");
+    let extension = extension_of_content(extensions);
     let claims_compression = extensions
         .rsplit('.')
         .next()
@@ -110,6 +105,20 @@ pub(super) fn is_plainly_no_capture(name: &str, stream: &Stream, format: Option<
     } else {
         is_text(start) || OTHER_MAGIC.iter().any(|magic| start.starts_with(magic))
     }
+}
+
+/// Whether the name is that of a format in which even no responses take some bytes.
+pub(super) fn is_never_empty(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let (_, extensions) = name.split_once('.').unwrap_or_default();
+    ["har", "parquet", "wacz", "zip"].contains(&extension_of_content(extensions))
+}
+
+fn extension_of_content(extensions: &str) -> &str {
+    let is_wrapper =
+        |part: &&str| WRAPPERS.contains(part) || part.bytes().all(|b| b.is_ascii_digit());
+    let last = extensions.rsplit('.').find(|part| !is_wrapper(part));
+    last.unwrap_or_default()
 }
 
 /// Some formats are suggested by little: any JSON may have a `log` or `url` member, and any table

@@ -48,6 +48,8 @@ fn other_files_are_passed_over_and_named() {
 fn a_file_that_may_be_a_damaged_capture_fails_the_run() {
     for (name, bytes) in [
         ("a.har", &b"<html>Not found</html>"[..]),
+        ("a.har", b""),
+        ("a.parquet.part", b""),
         ("a.HAR.part", b"\0\0\0\0"),
         ("a.warc.gz", &gzip("junk")),
         ("a.csv.gz", b"<Error>AccessDenied</Error>"),

@@ -1,4 +1,4 @@
-//! One URL of a list, and the cells that make it.
+//! One URL of a list, and how a URL and a rank are read from text.
 
 use std::net::Ipv4Addr;
 

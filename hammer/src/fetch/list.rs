@@ -41,7 +41,13 @@ impl List {
         if let Some(url) = path.to_str().filter(|text| has_scheme(text)) {
             return Self::of_urls(&[url]);
         }
-        let (name, file) = open_input(path)?;
+        let (name, file) = open_input(path).map_err(|error| match path.try_exists() {
+            Ok(false) => Error::file(
+                path,
+                "cannot read: no such file; give a list, or one URL with its https://",
+            ),
+            _ => error,
+        })?;
         let metadata = file.metadata().map_err(Error::io("read", &name))?;
         let source = match metadata.is_file() {
             true => Source::File(file),

@@ -57,7 +57,7 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     .await?;
 
     let counters = Arc::new(Counters::new(control.clone()));
-    // A failure stops this, while only the caller stops `control`.
+    // A failure stops only `requests`, so that `control` still tells whether the caller stopped the run.
     let requests = control.child();
     let (write_queue, writing) = WriteQueue::new(journal.appender(), requests.clone());
     let opening = blocking({

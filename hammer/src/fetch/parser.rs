@@ -1,5 +1,5 @@
 //! URL lists in all their forms. A line is settled as it comes, since more may take hours. A first
-//! line that can be read in two ways is judged by those after it, as long as they come without a pause.
+//! line that can be read in two ways is judged by those after it, unless they are slow to come.
 
 use std::sync::{Arc, Mutex};
 
@@ -45,7 +45,7 @@ pub(super) struct Parser {
     line_above: Option<Vec<u8>>,
     shape: Shape,
     is_ready: IsReady,
-    /// What a spreadsheet put after the first URL, and so after all: separators of empty cells.
+    /// The separators of empty cells that follow the first URL. A spreadsheet pads all rows alike.
     padding: Option<String>,
     /// With no header row, the column where the first rank was.
     rank_column: Option<usize>,

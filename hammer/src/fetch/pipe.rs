@@ -123,7 +123,7 @@ impl Read for Paced {
             self.pause = LONGEST_PAUSE.min(2 * self.pause);
         }
         match self.backlog.wait_for_room() {
-            // An end of the input would make a line out of half of one.
+            // This is an error, since at an end of the input half a line would pass for a whole one.
             Phase::Closed => Err(io::Error::other("the run has ended")),
             _ => self.pipe.read(buffer),
         }
