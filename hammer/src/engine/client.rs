@@ -269,9 +269,6 @@ impl Engine {
 /// How many files and sockets this process may have open.
 fn descriptor_limit() -> u64 {
     const PLENTY: u64 = 1 << 20;
-    #[cfg(unix)]
-    if let Ok(limit) = rlimit::Resource::NOFILE.get_soft() {
-        return limit.min(PLENTY);
-    }
-    PLENTY
+    let limit = rlimit::Resource::NOFILE.get_soft();
+    limit.map_or(PLENTY, |limit| limit.min(PLENTY))
 }
