@@ -16,17 +16,16 @@ pub(crate) struct Combinations {
     pub codes: Vec<u16>,
     /// One more than the highest code. Some codes may be unused.
     pub range: usize,
-    /// By code, if they were found on the way.
+    /// By code, unless the codes are made [of digits](Self::as_digits).
     examples: Option<Vec<u16>>,
 }
 
-/// The records that have one combination.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(4))]
-pub(crate) struct Usage {
-    pub records: u16,
-    /// One of them, if there is any.
-    pub example: u16,
+/// A combination of two columns.
+pub(crate) struct Pair {
+    pub code: usize,
+    /// Its code in each column.
+    pub parts: [u16; 2],
+    pub records: u64,
 }
 
 impl Combinations {
@@ -34,8 +33,8 @@ impl Combinations {
         let ranges = columns.iter().map(|&(_, range)| range);
         let range = ranges.clone().fold(1, usize::saturating_mul);
         // A column that is only split in two, as by a filter, needs no hashing either.
-        let direct = FEW.max(2 * ranges.max().unwrap_or(0)).min(MOST);
-        match range <= direct {
+        let direct = FEW.max(records / 4).max(2 * ranges.max().unwrap_or(0));
+        match range <= direct.min(MOST) {
             true => Self::as_digits(columns, records),
             false => Self::by_hashing(columns, records),
         }
@@ -157,35 +156,53 @@ impl Combinations {
             .collect()
     }
 
-    /// By code.
-    pub fn usage(&self) -> Vec<Usage> {
-        match self.range <= self.codes.len() / 16 {
-            true => self.usage_in::<4>(),
-            false => self.usage_in::<2>(),
+    /// The code that a combination has in each of the columns that it is made of.
+    #[inline]
+    pub fn parts(&self, code: usize, columns: &[Column<'_>]) -> impl Iterator<Item = u16> {
+        let example = self.examples.as_ref().map(|it| usize::from(it[code]));
+        let mut digits = code as u32;
+        columns.iter().map(move |&(codes, base)| match example {
+            Some(record) => codes[record],
+            None => {
+                let digit = digits % base as u32;
+                digits /= base as u32;
+                digit as u16
+            }
+        })
+    }
+
+    /// Each combination of two columns that occurs, in the order of their codes.
+    pub fn pairs(&self, columns: &[Column<'_>; 2]) -> impl Iterator<Item = Pair> {
+        let used = (0..).zip(self.counts()).filter(|it| it.1 > 0);
+        used.map(|(code, records)| {
+            let mut parts = self.parts(code, columns);
+            Pair {
+                code,
+                parts: [(); 2].map(|()| parts.next().unwrap_or(0)),
+                records: records.into(),
+            }
+        })
+    }
+
+    /// By code: the number of records.
+    pub fn counts(&self) -> Vec<u16> {
+        match self.codes.len() / self.range.max(1) {
+            64.. => self.counts_in::<8>(),
+            8.. => self.counts_in::<4>(),
+            _ => self.counts_in::<2>(),
         }
     }
 
     /// Neighbours often share a code, and would wait for each other if they shared a counter. So
     /// each code has several, which records take in turn.
-    fn usage_in<const COUNTERS: usize>(&self) -> Vec<Usage> {
-        // The count is in the high half and the example in the low one, so a record is one update.
-        let mut usage = vec![[0_u32; COUNTERS]; self.range];
-        let mut add = |record: usize, counter: usize, code: u16| {
-            let both = &mut usage[usize::from(code)][counter];
-            *both = (*both | 0xffff) + 1 + record as u32;
-        };
+    fn counts_in<const COUNTERS: usize>(&self) -> Vec<u16> {
+        let mut counts = vec![[0_u32; COUNTERS]; self.range];
         let (turns, rest) = self.codes.as_chunks::<COUNTERS>();
-        for (turn, codes) in turns.iter().enumerate() {
-            (0..COUNTERS).for_each(|at| add(turn * COUNTERS + at, at, codes[at]));
+        for codes in turns {
+            (0..COUNTERS).for_each(|at| counts[usize::from(codes[at])][at] += 1);
         }
-        for (at, &code) in rest.iter().enumerate() {
-            add(turns.len() * COUNTERS + at, at, code);
-        }
-        let join = |counters: [u32; COUNTERS]| Usage {
-            records: counters.iter().map(|both| (both >> 16) as u16).sum(),
-            example: counters.iter().fold(0, |most, &both| most.max(both as u16)),
-        };
-        usage.into_iter().map(join).collect()
+        rest.iter().for_each(|&it| counts[usize::from(it)][0] += 1);
+        Vec::from_iter(counts.iter().map(|it| it.iter().sum::<u32>() as u16))
     }
 }
 
@@ -243,11 +260,12 @@ mod tests {
             let key = |record: usize| Vec::from_iter(codes.iter().map(|codes| codes[record]));
             let mut expected = HashMap::new();
             (0..records).for_each(|record| *expected.entry(key(record)).or_insert(0) += 1);
-            let usage = combinations.usage();
+            let (counts, examples) = (combinations.counts(), combinations.examples());
             for (record, &code) in combinations.codes.iter().enumerate() {
-                let usage = usage[usize::from(code)];
-                assert_eq!(key(usage.example.into()), key(record));
-                assert_eq!(usage.records, expected[&key(record)]);
+                let code = usize::from(code);
+                assert_eq!(key(examples[code].unwrap().into()), key(record));
+                assert!(combinations.parts(code, &columns).eq(key(record)));
+                assert_eq!(counts[code], expected[&key(record)]);
             }
         }
     }

@@ -5,29 +5,28 @@
 //! chance of one in 10^14.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use headcount_report::{Measure, Report, Row, Text};
 
+use crate::count::ChosenRows;
 use crate::count::digest::{Digests, digest, is_digest};
-use crate::count::key::RowKey;
-use crate::count::sums;
 use crate::data::{Frame, Storage};
-use crate::executor::{Executor, lock};
+use crate::executor::Executor;
 use crate::expression::Expression;
 use crate::plan::{Plan, Scanned};
 use crate::question::Subject;
-use crate::rank::Candidate;
+use crate::rank::{self, Candidate, TieBreak, TopK};
 use crate::tabulation::Rows;
-use crate::{Error, Query, rank};
+use crate::{Error, Query};
 
 /// Rows with equal counts are ranked by their text, so all that tie at the limit are read again.
-const MOST_TIED: usize = if cfg!(test) { 300 } else { 5000 };
+const MOST_TIED: usize = if cfg!(test) { 300 } else { 200_000 };
 
 /// The report of a `top` whose result is one list of leaders. None for any other question, and
-/// where thousands of rows tie at the limit.
+/// where too many digests tie at the limit.
 pub(crate) fn report(
     plan: &mut Plan<'_>,
     query: &Query,
@@ -47,33 +46,23 @@ pub(crate) fn report(
     if !has_made_any.load(Relaxed) {
         return rank::report(&plan.description, &[&scanned], query, executor).map(Some);
     }
-    let mut longer = query.clone();
-    longer.limit = query.limit.saturating_add(MOST_TIED);
-    let mut found = None;
-    let mut choose = |rows: &mut Vec<Candidate>| {
-        let last = rows.get(query.limit - 1).map_or(0, Candidate::responses);
-        rows.retain(|row| row.responses() >= last);
-        if rows.len() == longer.limit {
-            rows.clear();
-            return Ok(());
+    let (most, mut texts) = (MOST_TIED.min(executor.rows_in_a_stage()), None);
+    let choose = &mut |rows: &mut Vec<Candidate>| {
+        if rows.len() < query.limit.saturating_add(most) {
+            let leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
+            texts = Some(leaders);
         }
-        let keys = rows.iter().map(Candidate::own_key);
-        let values = found.insert(restore(keys, &expression, &scanned, storage, executor)?);
-        let text = |key: &[u8]| values.get(key).map_or(key, Vec::as_slice).to_vec();
-        rows.sort_by_cached_key(|row| (Reverse(row.responses()), text(row.own_key())));
-        rows.truncate(query.limit);
+        rows.retain(|row| texts.iter().any(|it| it.contains_key(row.own_key())));
         Ok(())
     };
-    let (description, sides) = (&plan.description, [&scanned]);
-    let mut report = rank::report_of_chosen(description, &sides, &longer, executor, &mut choose)?;
-    let Some(values) = found else {
+    let tie_break = Some(TieBreak { most, choose });
+    let mut report = rank::report_with(&plan.description, &[&scanned], query, executor, tie_break)?;
+    let Some(texts) = texts else {
         return Ok(None);
     };
     for table in &mut report.tables {
         for row in &mut table.rows {
-            if let Some(value) = values.get(&row.key.0[..]) {
-                row.key = Text::from(&value[..]);
-            }
+            row.key = Text::from(&texts[&row.key.0[..]][..]);
         }
         let rank = |row: &Row| (Reverse(row.counts.responses), row.key.0.clone());
         table.rows.sort_by_cached_key(rank);
@@ -101,42 +90,59 @@ fn use_digests(plan: &mut Plan<'_>, digests: Digests) -> Option<Expression> {
     }
 }
 
-/// The value of each digest among `keys`. Only a block that has a missing one is read again.
-fn restore<'a>(
-    keys: impl Iterator<Item = &'a [u8]>,
+/// By key, the text of the first `limit` rows by responses and then by text. Only a block that has
+/// a digest whose text is still missing is read again.
+fn restore(
+    rows: &[Candidate],
+    limit: usize,
     expression: &Expression,
     scanned: &Scanned,
     storage: &Storage,
     executor: &Executor,
 ) -> Result<HashMap<Vec<u8>, Vec<u8>>, Error> {
-    let missing = Mutex::new(HashSet::from_iter(keys.filter(|key| is_digest(key))));
+    let (digests, plain): (Vec<_>, Vec<_>) = rows.iter().partition(|it| is_digest(it.own_key()));
+    let chosen = ChosenRows::new(digests.iter().map(|row| &row.key[..]));
+    let numbers = HashMap::from_iter(digests.iter().map(|row| row.own_key()).zip(0_usize..));
+    let is_found: Vec<AtomicBool> = bytemuck::zeroed_vec(digests.len());
+    let is_missing = |&row: &u32| {
+        is_found
+            .get(row as usize)
+            .is_some_and(|it| !it.load(Relaxed))
+    };
+    let offer = |top: &mut TopK<Vec<u8>>, row: &Candidate, text: &[u8]| {
+        top.offer(row.responses().into(), text, || row.own_key().to_vec());
+    };
     let blocks = &scanned.counted.blocks;
-    let search = |found: &mut Vec<_>, number, frame: &mut Frame<'_>| {
-        let wanted = lock(&missing).clone();
+    let search = |top: &mut TopK<_>, number, frame: &mut Frame<'_>| {
         let at = blocks.binary_search_by_key(&number, |block| block.number);
-        let (Ok(at), false) = (at, wanted.is_empty()) else {
-            return Ok(());
-        };
         let mut has_any = false;
-        for (_, counts) in &blocks[at].counts {
-            let keys = counts.keys.chunk.read()?;
-            let mut rows = sums::read(&keys).filter_map(|sum| RowKey::parse(sum.key));
-            has_any = has_any || rows.any(|row| wanted.contains(row.key));
+        for (_, counts) in at.iter().flat_map(|&at| &blocks[at].counts) {
+            has_any = has_any || chosen.locate(counts)?.iter().any(is_missing);
         }
         if has_any {
             for value in expression.evaluate(frame)?.values.iter() {
-                if let Some(digest) = digest(value).filter(|it| wanted.contains(&it[..]))
-                    && lock(&missing).remove(&digest[..])
+                if let Some(&row) = digest(value).and_then(|it| numbers.get(&it[..]))
+                    && !is_found[row].swap(true, Relaxed)
                 {
-                    found.push((digest.to_vec(), value.to_vec()));
+                    offer(top, digests[row], value);
                 }
             }
         }
         Ok(())
     };
-    let found = storage.in_parallel(executor, Vec::new, search)?;
-    match lock(&missing).is_empty() {
-        true => Ok(found.into_iter().flatten().collect()),
+    let mut top = TopK::new(limit);
+    plain
+        .iter()
+        .for_each(|row| offer(&mut top, row, row.own_key()));
+    if !digests.is_empty() {
+        let found = storage.in_parallel(executor, || TopK::new(limit), search)?;
+        found.into_iter().for_each(|own| top.append(own));
+    }
+    match top.offered == rows.len() as u64 {
+        true => Ok(top
+            .into_sorted()
+            .map(|(_, text, key)| (key, text))
+            .collect()),
         false => Err(Error::Usage("an input changed while it was read".into())),
     }
 }

@@ -10,6 +10,7 @@ use crate::Error;
 
 /// One block's columns, and what an analysis makes of them.
 const MEMORY_PER_WORKER: usize = 64 << 20;
+const BYTES_PER_ROW: usize = 400;
 
 /// The threads and memory of one question.
 ///
@@ -47,6 +48,11 @@ impl Executor {
     /// The bytes for any one structure of a later stage.
     pub fn memory_for_a_stage(&self) -> usize {
         self.memory / 8
+    }
+
+    /// How many rows a stage can hold while it measures them.
+    pub fn rows_in_a_stage(&self) -> usize {
+        self.memory_for_a_stage() / BYTES_PER_ROW
     }
 
     pub fn check_cancelled(&self) -> Result<(), Error> {

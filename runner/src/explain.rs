@@ -6,6 +6,7 @@ use headcount_report::{self as report, Counts, Report, Row, Text, TextRef};
 use headcount_store::Fact;
 
 use crate::combinations::marked;
+use crate::count::outcomes::Layer;
 use crate::data::{Frame, Storage};
 use crate::executor::Executor;
 use crate::expression::keep_passing;
@@ -155,10 +156,14 @@ impl ExplainedRow<'_, '_> {
         self.job
             .judge(frame, marks.to_vec(), &[], &mut |outcomes, groups, _| {
                 let is_row = |&item: &u32| outcomes.item(item) == Item::Row { table, key };
-                let is_in = |outcome| u16::from(outcomes.lists.get(outcome).iter().any(is_row));
-                let is_in = Vec::from_iter((0..outcomes.lists.len()).map(is_in));
-                for record in marked(&groups.marks).into_iter().map(usize::from) {
-                    marks[record] = is_in[usize::from(outcomes.codes[record])];
+                let records = marked(&groups.marks);
+                records.iter().for_each(|&it| marks[usize::from(it)] = 0);
+                for Layer { codes, lists } in &outcomes.layers {
+                    let is_in = |outcome| u16::from(lists.get(outcome).iter().any(is_row));
+                    let is_in = Vec::from_iter((0..lists.len()).map(is_in));
+                    for record in records.iter().copied().map(usize::from) {
+                        marks[record] |= is_in[usize::from(codes[record])];
+                    }
                 }
                 Ok(())
             })

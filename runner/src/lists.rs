@@ -79,6 +79,12 @@ impl Lists {
         self.bounds.push(self.items.len() as u32);
     }
 
+    /// Adds empty lists until there are at least this many.
+    #[inline]
+    pub fn pad_to(&mut self, lists: usize) {
+        (self.len()..lists).for_each(|_| self.end());
+    }
+
     #[inline]
     pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
         self.items.extend(list);

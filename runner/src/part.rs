@@ -2,6 +2,7 @@ use crate::{Field, Fields, Response, Tally};
 
 pub(crate) type CountResponse<'a> = dyn Fn(&Response<'_>, &mut Tally) + Sync + 'a;
 pub(crate) type CountValue<'a> = dyn Fn(Field<'_>, &mut Tally) + Sync + 'a;
+pub(crate) type CountName<'a> = dyn Fn(&[u8], &mut Tally) + Sync + 'a;
 /// Takes a header's name, and passes on what to call for its values, unless it is of no interest.
 type ForName<'a> = dyn Fn(&[u8], &mut dyn FnMut(&CountValue<'_>)) + Sync + 'a;
 
@@ -19,7 +20,10 @@ pub(crate) enum Work<'a> {
     },
     /// The part's only field.
     Field(Box<CountValue<'a>>),
-    Headers(Box<ForName<'a>>),
+    Headers {
+        for_name: Box<ForName<'a>>,
+        count_name: Option<Box<CountName<'a>>>,
+    },
 }
 
 /// Which responses a part counts.
@@ -57,8 +61,22 @@ impl<'a> Part<'a> {
         };
         Self {
             fields: Fields::all(),
-            work: Work::Headers(Box::new(pass_on)),
+            work: Work::Headers {
+                for_name: Box::new(pass_on),
+                count_name: None,
+            },
         }
+    }
+
+    /// Makes an [`each_header`](Self::each_header) part also count what depends on the name alone,
+    /// for the responses whose value was not cut short. This is quicker than counting it with every
+    /// value.
+    #[must_use]
+    pub fn and_each_name(mut self, count: impl Fn(&[u8], &mut Tally) + Sync + 'a) -> Self {
+        if let Work::Headers { count_name, .. } = &mut self.work {
+            *count_name = Some(Box::new(count));
+        }
+        self
     }
 
     /// Makes a [`new`](Self::new) part pass over the responses without this field.

@@ -149,8 +149,13 @@ impl<'a> Plan<'a> {
                         marks.clone(),
                         &self.by,
                         &mut |outcomes, groups, limit| {
-                            let block = CountedBlock::new(outcomes, groups, tables, limit, &spool)?;
-                            counts.push((*number, block));
+                            let count = |layer| {
+                                CountedBlock::new(outcomes, layer, groups, tables, limit, &spool)
+                            };
+                            let layers = (0..outcomes.layers.len()).map(count);
+                            for block in layers.collect::<Result<Vec<_>, _>>()? {
+                                counts.push((*number, block));
+                            }
                             Ok(())
                         },
                     )?;

@@ -287,19 +287,23 @@ impl<'a> Pass<'a> {
                     Some((target, table, key))
                 };
                 let rows = Vec::from_iter((0..outcomes.items()).map(row_of));
-                let in_targets = |outcome| {
-                    let items = outcomes.lists.get(outcome).iter();
-                    let with_target = |&item: &u32| Some((item as usize, rows[item as usize]?.0));
-                    Vec::from_iter(items.filter_map(with_target))
-                };
-                let in_targets = Vec::from_iter((0..outcomes.lists.len()).map(in_targets));
                 let mut is_counted = vec![false; rows.len()];
-                for record in marked(&groups.marks) {
-                    let outcome = usize::from(outcomes.codes[usize::from(record)]);
-                    for &(item, target) in &in_targets[outcome] {
-                        let excused = origin_of(record).is_some_and(|id| is_excused(target, id));
-                        is_counted[item] |= !excused;
-                        hits[target].push((record, excused));
+                for layer in &outcomes.layers {
+                    let in_targets = |outcome| {
+                        let items = layer.lists.get(outcome).iter();
+                        let with_target =
+                            |&item: &u32| Some((item as usize, rows[item as usize]?.0));
+                        Vec::from_iter(items.filter_map(with_target))
+                    };
+                    let in_targets = Vec::from_iter((0..layer.lists.len()).map(in_targets));
+                    for record in marked(&groups.marks) {
+                        let outcome = usize::from(layer.codes[usize::from(record)]);
+                        for &(item, target) in &in_targets[outcome] {
+                            let excused =
+                                origin_of(record).is_some_and(|id| is_excused(target, id));
+                            is_counted[item] |= !excused;
+                            hits[target].push((record, excused));
+                        }
                     }
                 }
                 let counted = rows.iter().zip(is_counted).filter(|&(_, is)| is);

@@ -193,7 +193,8 @@ fn add_weights(
     let total =
         |code| (amounts.get(code as u16).iter()).fold(0, |sum, it| it.0.saturating_add(sum));
     let by_code = Vec::from_iter((0..amounts.range()).map(total));
-    let columns = [(&outcomes.codes[..], outcomes.lists.len()), groups.column()];
+    let layer = &outcomes.layers[0];
+    let columns = [layer.column(), groups.column()];
     let combinations = Combinations::of(&columns, groups.codes.len());
     let mut totals = vec![0_i128; combinations.range];
     for (&combination, &code) in combinations.codes.iter().zip(amounts.codes.iter()) {
@@ -202,20 +203,19 @@ fn add_weights(
     }
     // One past the last item stands for all of a group's responses.
     let all_responses = outcomes.items() as u32;
-    let used = combinations.usage().into_iter().zip(totals);
-    for (usage, total) in used.filter(|(usage, _)| usage.records > 0) {
-        let [outcome, group] = columns.map(|it| it.0[usize::from(usage.example)]);
+    for pair in combinations.pairs(&columns) {
+        let ([outcome, group], total) = (pair.parts, totals[pair.code]);
         let mut add = |item, amount: i128| {
             let sum = outcomes.amounts.sums.entry((group, item)).or_default();
             *sum = sum.saturating_add(amount);
         };
         add(all_responses, total);
-        let once_each = Decimal::from(i64::from(usage.records)).0;
+        let once_each = Decimal::from(pair.records as i64).0;
         match occurrences {
             Some(values) => values
                 .places(outcome)
                 .for_each(|place| add(place + 1, once_each)),
-            None => (outcomes.lists.get(outcome.into()).iter()).for_each(|&item| add(item, total)),
+            None => (layer.lists.get(outcome.into()).iter()).for_each(|&item| add(item, total)),
         }
     }
 }

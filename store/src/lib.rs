@@ -42,8 +42,8 @@ pub use dictionary::{Dictionary, is_same};
 pub use error::{Damage, Error};
 pub use file::{
     Block, Cell, Codes, EncodedBlock, Entity, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
-    MAX_BLOCK_RECORDS, NameCursor, NameTable, Numbered, Numbering, SCHEME, Shapes, Values, Writer,
-    decode_ids, encode_ids,
+    MAX_BLOCK_RECORDS, NameCursor, NameTable, Numbered, Numbering, Runs, SCHEME, Shapes, Values,
+    Writer, decode_ids, encode_ids,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use metadata::{

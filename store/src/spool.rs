@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytes::{Bytes, BytesMut};
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
-/// Memory is taken in arenas, which double from the smallest size to the largest.
-const ARENA_BYTES: Range<usize> = 256 << 10..64 << 20;
+/// Memory is taken in arenas, which grow from the smallest size to the largest.
+const ARENA_BYTES: Range<usize> = 128 << 10..64 << 20;
 
 /// Chunks in memory begin at multiples of this, so that numbers can be read where they lie.
 const ALIGNMENT: usize = 16;
@@ -77,13 +77,32 @@ impl State {
         if self.arena.capacity() < length {
             let size = self.next_arena.min(self.budget).max(length);
             self.budget = self.budget.checked_sub(size)?;
-            self.next_arena = ARENA_BYTES.end.min(2 * self.next_arena);
+            self.next_arena = ARENA_BYTES.end.min(4 * self.next_arena);
             self.arena = BytesMut::with_capacity(size);
+            ask_for_huge_pages(&mut self.arena);
         }
         let rest = self.arena.split_off(length);
         Some(std::mem::replace(&mut self.arena, rest))
     }
 }
+
+/// Faulting in an arena 4 KiB at a time takes a fifth of a scan that keeps many values.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages(arena: &mut BytesMut) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let memory = arena.spare_capacity_mut();
+    let start = memory.as_ptr().align_offset(HUGE_PAGE);
+    if let Some(aligned) = memory.get_mut(start..) {
+        let length = aligned.len() / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range is within the arena, and this advice changes none of its bytes. If it
+        // is refused, the pages stay small.
+        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages(_: &mut BytesMut) {}
 
 /// A file that threads can read and write at any offsets at once.
 fn shared(file: File) -> io::Result<Arc<RandomAccessFile>> {

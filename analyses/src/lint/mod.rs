@@ -22,7 +22,7 @@ impl Analyse for Lint {
     fn analyse(&self, _: &Response, _: &mut Tally) {}
 
     fn parts(&self) -> Vec<Part<'_>> {
-        let headers = Part::each_header(|name| Some(counter_of(name)));
+        let headers = Part::each_header(|name| Some(counter_of(name))).and_each_name(count_name);
         rules::all().map(part_of).chain([headers]).collect()
     }
 
@@ -58,12 +58,11 @@ impl Analyse for Lint {
 /// What to count for each value of the header with this name.
 fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
     let header = Header::named(name);
-    let retired = any_field::name::check(name).find(|finding| finding.header() != ANY_FIELD);
+    let retired = header.and_then(|header| header.retired);
     move |field, tally| {
         if field.is_truncated() {
             return;
         }
-        tally.per_name(field, (), count_name);
         for fault in any_field::bytes::check(field.lines()) {
             tally
                 .count(ANY_FIELD, fault.finding.id)
@@ -84,7 +83,7 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
     }
 }
 
-fn count_name(name: &[u8], (): (), tally: &mut Tally) {
+fn count_name(name: &[u8], tally: &mut Tally) {
     if let Some(population) = tables::population(name) {
         tally.among(population);
     }
@@ -110,8 +109,8 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
 
 fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
     let mut values = [Value::Absent; Rule::MOST_INPUTS];
-    for (input, value) in rule.inputs.iter().zip(&mut values) {
-        let field = response.field(input.field);
+    for ((input, field), value) in rule.inputs.iter().zip(response.fields()).zip(&mut values) {
+        debug_assert_eq!(field.name(), input.field.as_bytes());
         *value = match input.reading {
             Reading::Presence => input.read(field.is_present().then_some(b"")),
             Reading::Date if field.is_present() => {

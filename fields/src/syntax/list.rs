@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use headcount_store::is_token;
+use headcount_store::{is_same, is_token};
 
 use super::{digits, every, lower};
 use crate::{Faults, Finding, Parts};
@@ -46,7 +46,9 @@ impl<'a> Member<'a> {
     /// Whether the member has this name, in any case.
     #[inline]
     pub fn is(self, name: &str) -> bool {
-        self.text[..self.equals].eq_ignore_ascii_case(name.as_bytes())
+        // Most names are sent in lower case, and are then compared a word at a time.
+        let (own, name) = (self.raw_name(), name.as_bytes());
+        own.len() == name.len() && (is_same(own, name) || own.eq_ignore_ascii_case(name))
     }
 
     /// The text after `=`, as it was sent.

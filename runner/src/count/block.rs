@@ -11,8 +11,8 @@ use super::key::{Place, RowKey};
 use super::outcomes::{Limit, Outcomes, Stop};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
-use crate::combinations::Combinations;
-use crate::data::{BlockPlace, Entities, Frame, Names};
+use crate::combinations::{Combinations, gather};
+use crate::data::{BlockPlace, Entities, EntityCodes, Frame, Names};
 use crate::lists::Lists;
 use crate::tally::Item;
 
@@ -37,29 +37,35 @@ impl KeptEntities {
     }
 
     pub fn copy(entities: &[Entities; 2], spool: &Spool) -> Result<Self, Error> {
-        let copy = |it: &Entities| Ok::<_, Error>([put(spool, &it.codes)?, put(spool, &it.ids)?]);
+        let copy =
+            |it: &Entities| Ok::<_, Error>([put(spool, &it.by_record())?, put(spool, &it.ids)?]);
         Ok(Self::Copied([copy(&entities[0])?, copy(&entities[1])?]))
     }
 
-    /// Like [`read`](Self::read), for only the origins or only the pages.
+    /// `names` are the dataset's.
     pub fn read_one(&self, entity: Entity, names: &[Names; 2]) -> Result<Entities, Error> {
         match self {
             Self::InFile(place) => place
                 .entities_of(entity)
                 .map_err(|error| names[0].error(error)),
-            Self::Copied(_) => Ok(std::mem::take(&mut self.read(names)?[entity as usize])),
+            Self::Copied(both) => {
+                let [codes, ids] = &both[entity as usize];
+                Ok(Entities {
+                    codes: EntityCodes::ByRecord(get(codes)?.into_owned()),
+                    ids: get(ids)?.into_owned(),
+                })
+            }
         }
     }
 
-    /// By entity. `names` are the dataset's.
+    /// Like [`read_one`](Self::read_one), by entity.
     pub fn read(&self, names: &[Names; 2]) -> Result<[Entities; 2], Error> {
-        let read = |[codes, ids]: &[Chunk; 2]| {
-            let (codes, ids) = (get(codes)?.into_owned(), get(ids)?.into_owned());
-            Ok::<_, Error>(Entities { codes, ids })
-        };
         match self {
             Self::InFile(place) => place.entities().map_err(|error| names[0].error(error)),
-            Self::Copied([origins, pages]) => Ok([read(origins)?, read(pages)?]),
+            Self::Copied(_) => Ok([
+                self.read_one(Entity::Origin, names)?,
+                self.read_one(Entity::Page, names)?,
+            ]),
         }
     }
 }
@@ -97,31 +103,39 @@ pub(crate) struct Kept {
 }
 
 impl CountedBlock {
-    /// `tables` gives the place of each declared table by its id.
+    /// The counts of one layer. Only the first has the totals. `tables` gives the place of each
+    /// declared table by its id.
     pub fn new(
         outcomes: &Outcomes<'_>,
+        layer: usize,
         groups: &Groups,
         tables: &HashMap<&[u8], usize>,
         limit: Limit,
         spool: &Spool,
     ) -> Result<Self, Stop> {
-        let columns = [(&outcomes.codes[..], outcomes.lists.len()), groups.column()];
+        let (is_first, layer) = (layer == 0, &outcomes.layers[layer]);
+        let columns = [layer.column(), groups.column()];
         let combinations = Combinations::of(&columns, groups.codes.len());
         let (mut rows, mut lists) = (Rows::new(outcomes, groups, tables), Lists::default());
-        // Code 0 is for the records that are not selected. The others are numbered without gaps.
+        // Few combinations keep their codes. Otherwise those in use are numbered without gaps, after
+        // a code 0 for the records that are not selected.
+        let keeps_codes = combinations.range <= NARROW_CODES;
         let (mut code_of, mut numbers) = (vec![0; combinations.range], Vec::new());
-        lists.end();
-        for (usage, code) in combinations.usage().into_iter().zip(&mut code_of) {
-            let example = usize::from(usage.example);
-            let (outcome, responses) = (outcomes.codes[example].into(), u64::from(usage.records));
-            if responses > 0 && groups.marks[example] == 1 {
-                let own_groups = groups.lists.get(groups.codes[example].into());
-                if groups.are_several() {
+        lists.pad_to(usize::from(!keeps_codes));
+        for pair in combinations.pairs(&columns) {
+            let ([outcome, group], responses) = (pair.parts, pair.records);
+            let own_groups = groups.lists.get(group.into());
+            if !own_groups.is_empty() {
+                lists.pad_to(if keeps_codes { pair.code } else { 0 });
+                let code = &mut code_of[pair.code];
+                if is_first && groups.are_several() {
                     rows.count(0, rows.totals, responses, &mut lists.items);
                 }
                 for &group in own_groups {
-                    rows.count(group, rows.totals, responses, &mut lists.items);
-                    for &item in outcomes.lists.get(outcome) {
+                    if is_first {
+                        rows.count(group, rows.totals, responses, &mut lists.items);
+                    }
+                    for &item in layer.lists.get(outcome.into()) {
                         rows.count(group, item, responses, &mut lists.items);
                     }
                 }
@@ -129,7 +143,7 @@ impl CountedBlock {
                 *code = lists.len() as u16;
                 if let Some(all) = &outcomes.numbers {
                     let (place, times) = (u64::from(*code), responses);
-                    let own = all.get(outcomes.codes[example]).iter();
+                    let own = all.get(outcome).iter();
                     numbers.extend(own.map(|it| Kept {
                         value: it.0,
                         place,
@@ -139,6 +153,7 @@ impl CountedBlock {
                 lists.end();
             }
         }
+        lists.pad_to(if keeps_codes { combinations.range } else { 0 });
 
         let (denominators, keys) = (rows.denominators, rows.keys);
         let (denominators, denominator_places) = denominators.finish(spool)?;
@@ -162,7 +177,7 @@ impl CountedBlock {
                 });
             }
         }
-        let groups_of = |code: u16| groups.lists.get(code.into()).iter();
+        let groups_of = |code: u16| groups.lists.get(code.into()).iter().filter(|_| is_first);
         let sums = outcomes
             .amounts
             .sums
@@ -174,14 +189,14 @@ impl CountedBlock {
         let observations = observations.flat_map(|(&(code, row, value), &times)| {
             groups_of(code).map(move |&group| [row_in(group, row).into(), value, times as i64])
         });
-        let codes = combinations
-            .codes
-            .iter()
-            .map(|&it| code_of[usize::from(it)]);
+        let codes = match keeps_codes {
+            true => combinations.codes,
+            false => gather(&code_of, &combinations.codes),
+        };
         Ok(Self {
             codes: match lists.len() <= NARROW_CODES {
-                true => put(spool, &Vec::from_iter(codes.map(|code| code as u8)))?,
-                false => put(spool, &Vec::from_iter(codes))?,
+                true => put(spool, &Vec::from_iter(codes.iter().map(|&code| code as u8)))?,
+                false => put(spool, &codes)?,
             },
             bounds: put(spool, &lists.bounds)?,
             items: put(spool, &lists.items)?,

@@ -17,10 +17,14 @@ pub(crate) fn is_digest(key: &[u8]) -> bool {
     key.len() == size_of::<Digest>() && key[0] == 0
 }
 
+fn needs_digest(value: &[u8]) -> bool {
+    value.len() > LONGEST_KEPT || is_digest(value)
+}
+
 /// The digest of a value, or `None` if the value is short enough to be its own key.
 #[inline]
 pub(crate) fn digest(value: &[u8]) -> Option<Digest> {
-    (value.len() > LONGEST_KEPT || is_digest(value)).then(|| {
+    needs_digest(value).then(|| {
         let mut digest = Digest::default();
         digest[1..].copy_from_slice(&xxh3_128(value).to_le_bytes());
         digest
@@ -35,7 +39,7 @@ impl Digests {
     /// Puts digests in place of long values.
     pub fn shorten(&self, values: &mut Rc<Values>) {
         let Some(has_made_any) = &self.0 else { return };
-        if values.iter().find_map(digest).is_some() {
+        if values.iter().any(needs_digest) {
             has_made_any.store(true, Relaxed);
             let mut keys = Values::default();
             for value in values.iter() {

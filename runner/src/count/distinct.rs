@@ -4,14 +4,13 @@
 //! pages are simply listed and added up.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use headcount_report::Sample;
 use headcount_store::{Entity, Spool};
 
-use super::block::{CountedBlock, get};
-use super::masks::{self, Masks, WORD};
+use super::masks::{self, Masks, Word};
 use super::sums::{self, Sums, SumsBuilder};
 use super::{Blocks, ChosenRows};
 use crate::Error;
@@ -55,12 +54,14 @@ pub(crate) fn count(
         with_top: &with_top,
         spool: Spool::new(executor.memory_for_a_stage()),
     };
-    let counted = match rows.len().div_ceil(WORD) {
+    let counted = match rows.len() {
         0 => Vec::new(),
-        1 => pass.count::<1>()?,
-        2 => pass.count::<2>()?,
-        3 | 4 => pass.count::<4>()?,
-        _ => pass.count::<8>()?,
+        1..=8 => pass.count::<u8, 1>()?,
+        9..=32 => pass.count::<u32, 1>()?,
+        33..=64 => pass.count::<u64, 1>()?,
+        65..=128 => pass.count::<u64, 2>()?,
+        129..=256 => pass.count::<u64, 4>()?,
+        _ => pass.count::<u64, 8>()?,
     };
     let mut all = vec![Distinct::default(); wanted.len()];
     for (row, distinct) in order.into_iter().zip(counted) {
@@ -79,28 +80,28 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn count<const WORDS: usize>(&self) -> Result<Vec<Distinct>, Error> {
-        let bits = self.rows.len().min(WORDS * WORD);
+    fn count<W: Word, const WORDS: usize>(&self) -> Result<Vec<Distinct>, Error> {
+        let bits = self.rows.len().min(8 * size_of::<[W; WORDS]>());
         let (mut all, mut lists) = (vec![Distinct::default(); self.rows.len()], Vec::new());
         // Where the masks of all ids do not fit in memory, each pass takes a range of them.
         let ids = self.blocks.names.each_ref().map(|names| names.len());
-        let step = (self.executor.memory_for_a_stage() / size_of::<[u64; WORDS]>()).max(1024);
+        let step = (self.executor.memory_for_a_stage() / size_of::<[W; WORDS]>()).max(1024);
         for first in (0..ids[0].max(ids[1])).step_by(step) {
-            let masks = ids.map(|ids| Masks::<WORDS>::new(first.min(ids)..ids.min(first + step)));
+            let masks = ids.map(|ids| {
+                Masks::<W, WORDS>::new(first.min(ids)..ids.min(first + step), self.executor.workers)
+            });
+            let workers = AtomicUsize::new(0);
             let listed = self.executor.run(
                 self.blocks.blocks.iter(),
-                Vec::new,
-                |lists, &(entities, block)| {
+                || (workers.fetch_add(1, Relaxed), Vec::new()),
+                |(worker, lists), &(entities, block)| {
                     let (entities, codes) =
                         (entities.read(self.blocks.names)?, block.read_codes()?);
-                    let rows = self.rows_by_code(block)?;
-                    let columns = entities
-                        .each_ref()
-                        .map(|it| (&it.codes[..], it.ids.len() + 1));
-                    let own = masks::of_block(&codes, &rows, columns);
+                    let rows = self.rows.by_code(block)?;
+                    let by_code = masks::of_rows(&rows);
                     for entity in Entity::ALL {
                         let at = entity as usize;
-                        masks[at].add(&entities[at].ids, &own[at][1..]);
+                        masks[at].add(*worker, &entities[at], &codes, &by_code);
                         if first == 0 {
                             self.list(
                                 &codes,
@@ -114,7 +115,7 @@ impl Pass<'_> {
                     Ok(())
                 },
             )?;
-            lists.extend(listed.into_iter().flatten());
+            lists.extend(listed.into_iter().flat_map(|(_, lists)| lists));
             for (entity, masks) in masks.into_iter().enumerate() {
                 for (row, count) in all.iter_mut().zip(masks.count(self.executor)?) {
                     row.counts[entity] += count;
@@ -123,16 +124,6 @@ impl Pass<'_> {
         }
         self.add_up_lists(&lists, bits, &mut all)?;
         Ok(all)
-    }
-
-    /// By the code of a block's records: the chosen rows that they are in.
-    fn rows_by_code(&self, block: &CountedBlock) -> Result<Lists, Error> {
-        let chosen = self.rows.locate(block)?;
-        let (bounds, items) = (get::<u32>(&block.bounds)?, get::<u32>(&block.items)?);
-        let rows = items.iter().map(|&row| chosen[row as usize]);
-        Ok(Lists::filtered(&bounds, rows, |row| {
-            row != ChosenRows::OTHER
-        }))
     }
 
     /// Those of `rows` that are past the first `bits`, or whose top origins are wanted.
@@ -161,23 +152,30 @@ impl Pass<'_> {
         let has_rows =
             Vec::from_iter((0..rows.len()).map(|it| u16::from(!rows.get(it).is_empty())));
         let records = marked(&gather(&has_rows, codes));
-        let pair =
-            |&record: &u16| [codes, &entities.codes].map(|it| it[usize::from(record)].into());
+        let by_record = entities.by_record();
+        let pair = |&record: &u16| [codes, &by_record].map(|it| it[usize::from(record)].into());
         let members = Lists::grouped(rows.len(), records.iter().map(pair));
-        let pairs =
-            (0..rows.len()).flat_map(|code| rows.get(code).iter().map(move |&row| (row, code)));
-        let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_unstable();
+        let mut pairs = Vec::with_capacity(rows.items.len());
+        for code in 0..rows.len() {
+            pairs.extend(rows.get(code).iter().map(|&row| (row, code)));
+        }
+        // Rows are few, which this sort is quick for.
+        pairs.sort_unstable_by_key(|&(row, _)| row);
 
         let (mut responses, mut sums) =
             (vec![0_u16; entities.ids.len() + 1], SumsBuilder::default());
-        let mut seen = Vec::new();
+        let mut seen = vec![0; responses.len() + 1];
         for of_row in pairs.chunk_by(|a, b| a.0 == b.0) {
-            for &member in of_row.iter().flat_map(|&(_, code)| members.get(code)) {
-                responses[member as usize] += 1;
-                seen.extend((responses[member as usize] == 1).then_some(member as usize));
+            // Writing every member, and moving on only past new ones, needs no branch.
+            let mut count = 0;
+            for &(_, code) in of_row {
+                for &member in members.get(code) {
+                    let responses = &mut responses[member as usize];
+                    (seen[count], *responses) = (member as usize, *responses + 1);
+                    count += usize::from(*responses == 1);
+                }
             }
-            for member in seen.drain(..) {
+            for &member in &seen[..count] {
                 let responses = std::mem::take(&mut responses[member]);
                 if let Some(&id) = entities.ids.get(member.wrapping_sub(1)) {
                     let key = [of_row[0].0, id, entity as u32];

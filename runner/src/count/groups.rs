@@ -10,6 +10,7 @@ use crate::lists::Lists;
 
 /// Expressions with several values multiply. This is the most groups for one response.
 const MAX_GROUPS_OF_A_RESPONSE: usize = 100_000;
+const FEW: usize = 256;
 
 pub(crate) struct Groups {
     /// For each record, 1 if it is selected and 0 if not.
@@ -38,12 +39,21 @@ impl Groups {
             });
         }
         let columns = by.iter().map(Evaluated::column).chain([(&marks[..], 2)]);
-        let combinations = Combinations::of(&Vec::from_iter(columns), marks.len());
-        for example in combinations.examples() {
-            if let Some(record) = example.map(usize::from).filter(|&it| marks[it] == 1) {
-                let mut add = |group: &[u8]| lists.items.push(keys.intern(group));
-                check_number_of_groups(by, record)?;
-                for_each_group(by, record, &mut Vec::new(), &mut add);
+        let columns = Vec::from_iter(columns);
+        let combinations = Combinations::of(&columns, marks.len());
+        // Naming a few groups that no record is in is quicker than finding out which they are.
+        let is_few = combinations.range <= FEW && by.iter().all(Evaluated::is_single);
+        let examples = (!is_few).then(|| combinations.examples());
+        let mut codes = Vec::new();
+        for code in 0..combinations.range {
+            if examples.as_ref().is_none_or(|it| it[code].is_some()) {
+                codes.clear();
+                codes.extend(combinations.parts(code, &columns));
+                if codes.pop() == Some(1) {
+                    let mut add = |group: &[u8]| lists.items.push(keys.intern(group));
+                    check_number_of_groups(by, &codes)?;
+                    for_each_group(by, &codes, &mut Vec::new(), &mut add);
+                }
             }
             lists.end();
         }
@@ -66,10 +76,11 @@ impl Groups {
     }
 }
 
-fn check_number_of_groups(by: &[Evaluated], record: usize) -> Result<(), Error> {
+fn check_number_of_groups(by: &[Evaluated], codes: &[u16]) -> Result<(), Error> {
     let values = by
         .iter()
-        .map(|by| by.places(by.codes[record]).count().max(1));
+        .zip(codes)
+        .map(|(by, &code)| by.places(code).count().max(1));
     match values.fold(1, usize::saturating_mul) {
         ..=MAX_GROUPS_OF_A_RESPONSE => Ok(()),
         _ => Err(Error::Usage(format!(
@@ -79,17 +90,17 @@ fn check_number_of_groups(by: &[Evaluated], record: usize) -> Result<(), Error> 
     }
 }
 
-/// Visits every way to go on from `start` with one value of each of `by`.
+/// Visits every way to go on from `start` with one value of each of `by`, at these codes.
 fn for_each_group(
     by: &[Evaluated],
-    record: usize,
+    codes: &[u16],
     start: &mut Vec<u8>,
     visit: &mut impl FnMut(&[u8]),
 ) {
     let Some((first, rest)) = by.split_first() else {
         return visit(start);
     };
-    let places = first.places(first.codes[record]);
+    let places = first.places(codes[0]);
     let absent = places.clone().next().is_none().then_some(None);
     let length = start.len();
     for value in places
@@ -97,7 +108,7 @@ fn for_each_group(
         .chain(absent)
     {
         write_group_value(start, value);
-        for_each_group(rest, record, start, visit);
+        for_each_group(rest, &codes[1..], start, visit);
         start.truncate(length);
     }
 }

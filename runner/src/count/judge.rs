@@ -1,16 +1,18 @@
 //! Runs an analysis over a block, calling it once for each distinct combination of its fields.
 
+use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use headcount_store::Codes;
 
 use super::groups::Groups;
-use super::outcomes::{Amounts, Limit, Outcomes, Stop};
+use super::outcomes::{Amounts, Layer, Limit, Outcomes, Stop};
 use super::record_marks::RecordMarks;
 use crate::combinations::{Column, Combinations, gather, marked};
 use crate::data::Frame;
 use crate::lists::Lists;
-use crate::part::{CountResponse, CountValue, Only, Work};
+use crate::part::{CountName, CountResponse, CountValue, Only, Work};
 use crate::response::{Slot, View};
 use crate::selection::count;
 use crate::tally::{Amount, Mark, Verdict};
@@ -28,6 +30,7 @@ pub(crate) fn judge(
         tally: Tally::new(is_masked),
         marks: RecordMarks::new(frame.records),
         amounts: Amounts::default(),
+        sums_by_row: Vec::new(),
         slots: Vec::new(),
         by_column: Vec::new(),
         has_most_records: 2 * count(&groups.marks) > frame.records,
@@ -51,19 +54,21 @@ pub(crate) fn judge(
                 };
                 judge.values(count, &slot, None, || frame.codes(name).map(dense))?;
             }
-            Work::Headers(for_name) => {
+            Work::Headers {
+                for_name,
+                count_name,
+            } => {
                 for column in frame.header_columns() {
                     let (name, mut judged) = (frame.name(column).to_vec(), Ok(()));
                     for_name(&name, &mut |count| {
-                        judged = judge.header(count, column, fields, frame)
+                        judged = judge.header(count, count_name.as_deref(), column, fields, frame)
                     });
                     judged?;
                 }
-                judge.apply_by_shape(frame)?;
             }
         }
     }
-    judge.finish()
+    judge.finish(frame)
 }
 
 /// A code for each wanted record's combination of fields, and by code a wanted record that has it.
@@ -97,6 +102,8 @@ struct Judge<'a> {
     tally: Tally,
     marks: RecordMarks,
     amounts: Amounts,
+    /// The sums of one group, before they are added to `amounts`.
+    sums_by_row: Vec<Option<i128>>,
     /// The fields that parts have read so far.
     slots: Vec<Slot>,
     /// Header columns whose values all have one mark, which has yet to be given to the records.
@@ -167,12 +174,28 @@ impl Judge<'_> {
     fn header(
         &mut self,
         count: &CountValue<'_>,
+        count_name: Option<&CountName<'_>>,
         column: usize,
         fields: &Fields,
         frame: &mut Frame<'_>,
     ) -> Result<(), Stop> {
         let (values, name) = (frame.values_at(column)?, frame.name(column));
         let slot = Slot::new(name, Some(values), fields.type_of(name));
+        if let Some(count_name) = count_name {
+            let mut verdict = Verdict::default();
+            count_name(name, &mut self.tally);
+            self.take_verdict(&mut verdict)?;
+            if verdict.amounts.is_empty() && !slot.has_truncated() {
+                self.by_column.push((column, verdict.mark));
+            } else {
+                let if_whole = |field: Field<'_>, tally: &mut Tally| {
+                    if !field.is_truncated() {
+                        count_name(field.name(), tally);
+                    }
+                };
+                self.values(&if_whole, &slot, Some(column), || frame.codes_at(column))?;
+            }
+        }
         self.values(count, &slot, Some(column), || frame.codes_at(column))
     }
 
@@ -220,37 +243,34 @@ impl Judge<'_> {
         self.limit.check(self.tally.size())
     }
 
-    /// Gives each record the marks of those of its headers whose values were all counted alike.
-    fn apply_by_shape(&mut self, frame: &mut Frame<'_>) -> Result<(), Stop> {
-        if self.by_column.is_empty() {
-            return Ok(());
+    /// Each record's shape, and by shape the marks of its headers whose values all count alike.
+    fn marks_by_shape(&mut self, frame: &mut Frame<'_>) -> Result<(Vec<u16>, Vec<Mark>), Error> {
+        let (shapes, sets) = (frame.shapes()?, &mut self.tally.sets);
+        let mut of_column = vec![Mark::NOTHING; frame.names().len()];
+        for &(column, mark) in &self.by_column {
+            let both = [of_column[column], mark];
+            of_column[column] = sets.union(&both[usize::from(both[0] == Mark::NOTHING)..]);
         }
-        let (shapes, mut of_column) = (frame.shapes()?, vec![Mark::NOTHING; frame.names().len()]);
-        for (column, mark) in self.by_column.drain(..) {
-            of_column[column] = mark;
-        }
-        let (mut verdicts, mut marks) = (vec![Verdict::default()], Vec::new());
+        let (mut by_shape, mut marks) = (vec![Mark::NOTHING], Vec::new());
         for shape in 1..=shapes.distinct() as u16 {
+            let all = shapes.shape(shape).iter().map(|&it| of_column[it as usize]);
             marks.clear();
-            let all = shapes
-                .shape(shape)
-                .iter()
-                .map(|&column| of_column[column as usize]);
             marks.extend(all.filter(|&mark| mark != Mark::NOTHING));
-            let mark = self.tally.sets.union(&marks);
-            verdicts.push(Verdict {
-                mark,
-                amounts: 0..0,
-            });
+            by_shape.push(sets.union(&marks));
         }
-        let codes = shapes.codes()[..frame.records].to_vec();
-        self.apply(
-            &Codes {
-                records: None,
-                codes,
-            },
-            &verdicts,
-        )
+        Ok((shapes.codes()[..frame.records].to_vec(), by_shape))
+    }
+
+    /// Whether no item is counted both by shape and otherwise.
+    fn shapes_count_apart(&mut self) -> bool {
+        let by_shape = Vec::from_iter(self.by_column.iter().map(|&(_, mark)| mark));
+        let [own, others] = [by_shape, self.marks.used().collect()].map(|marks| {
+            let (all, mut items) = (self.tally.sets.union(&marks), Vec::new());
+            (self.tally.sets).expand(all, self.tally.items.len(), &mut items);
+            items
+        });
+        let own = HashSet::from_iter(own);
+        !others.is_empty() && !others.iter().any(|item| own.contains(item))
     }
 
     /// The codes of the selected records.
@@ -285,50 +305,63 @@ impl Judge<'_> {
 
     fn add_amounts(&mut self, codes: &[u16], groups: &[u16], verdicts: &[Verdict]) {
         let columns: [Column<'_>; 2] = [(codes, verdicts.len()), (groups, self.groups.lists.len())];
-        // Sums mostly go to the row before, and wait here until one does not.
-        let mut waiting = None;
-        let sums = &mut self.amounts.sums;
-        let mut add = |waiting: Option<((u16, u32), i128)>| {
-            waiting.inspect(|&(row, sum)| *sums.entry(row).or_default() += sum);
-        };
-        for usage in Combinations::of(&columns, codes.len()).usage() {
-            let example = usize::from(usage.example);
-            let (group, times) = (groups[example], u64::from(usage.records));
-            if times == 0 || self.groups.lists.get(group.into()).is_empty() {
+        let combinations = Combinations::of(&columns, codes.len());
+        let pairs = Vec::from_iter(combinations.pairs(&columns));
+        // Groups mostly come one after another, so their sums are gathered by row without hashing.
+        let (by_row, mut rows) = (&mut self.sums_by_row, Vec::new());
+        by_row.resize(self.tally.items.len(), None);
+        for of_group in pairs.chunk_by(|a, b| a.parts[1] == b.parts[1]) {
+            let group = of_group[0].parts[1];
+            if self.groups.lists.get(group.into()).is_empty() {
                 continue;
             }
-            for amount in verdicts[usize::from(codes[example])].amounts.clone() {
-                match self.tally.amounts[amount as usize] {
-                    Amount::Sum(row, amount) => {
-                        let amount = i128::from(amount) * i128::from(times);
-                        match &mut waiting {
-                            Some((same, sum)) if *same == (group, row) => *sum += amount,
-                            other => add(other.replace(((group, row), amount))),
+            for pair in of_group {
+                let Range { start, end } = verdicts[usize::from(pair.parts[0])].amounts;
+                for &amount in &self.tally.amounts[start as usize..end as usize] {
+                    match amount {
+                        Amount::Sum(row, amount) => {
+                            let sum = by_row[row as usize].get_or_insert_with(|| {
+                                rows.push(row);
+                                0
+                            });
+                            *sum += i128::from(amount) * i128::from(pair.records as u16);
                         }
-                    }
-                    Amount::Observation(row, value) => {
-                        let observed = self.amounts.observations.entry((group, row, value));
-                        *observed.or_default() += times;
+                        Amount::Observation(row, value) => {
+                            let observed = self.amounts.observations.entry((group, row, value));
+                            *observed.or_default() += pair.records;
+                        }
                     }
                 }
             }
+            for row in rows.drain(..) {
+                let sum = by_row[row as usize].take().unwrap_or(0);
+                *self.amounts.sums.entry((group, row)).or_default() += sum;
+            }
         }
-        add(waiting);
     }
 
-    fn finish(mut self) -> Result<Outcomes<'static>, Stop> {
-        let (codes, marks): (_, Vec<Mark>) = self.marks.finish(&mut self.tally.sets);
-        let (mut lists, items) = (Lists::default(), self.tally.items.len());
-        for mark in marks {
-            self.tally.sets.expand(mark, items, &mut lists.items);
-            lists.end();
-            self.limit.check(lists.size())?;
+    fn finish(mut self, frame: &mut Frame<'_>) -> Result<Outcomes<'static>, Stop> {
+        let mut second = None;
+        if !self.by_column.is_empty() {
+            let (codes, marks) = self.marks_by_shape(frame)?;
+            if self.shapes_count_apart() {
+                second = Some((codes, marks));
+            } else {
+                let (records, sets) = (None, &mut self.tally.sets);
+                (self.marks).add(&Codes { records, codes }, marks.into_iter(), sets);
+            }
         }
-        Ok(Outcomes::of_items(
-            codes,
-            lists,
-            self.tally.items,
-            self.amounts,
-        ))
+        let first = self.marks.finish(&mut self.tally.sets);
+        let (mut layers, items) = (Vec::new(), self.tally.items.len());
+        for (codes, marks) in [first].into_iter().chain(second) {
+            let (codes, mut lists) = (Rc::new(codes), Lists::default());
+            for mark in marks {
+                self.tally.sets.expand(mark, items, &mut lists.items);
+                lists.end();
+                self.limit.check(lists.size())?;
+            }
+            layers.push(Layer { codes, lists });
+        }
+        Ok(Outcomes::of_items(layers, self.tally.items, self.amounts))
     }
 }

@@ -1,84 +1,76 @@
 //! Distinct counts by bit masks. Each row has a bit, and every origin and page a mask. A record is
 //! then one OR, and a row's distinct count is the number of masks that have its bit.
 
-use std::ops::Range;
+use std::ops::{BitOrAssign, Range};
 use std::sync::Mutex;
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
 use crate::Error;
+use crate::data::Entities;
 use crate::executor::{Executor, lock};
 use crate::lists::Lists;
 
-pub(super) const WORD: usize = u64::BITS as usize;
 /// Threads lock this many ids at a time.
 const IDS_IN_A_SHARD: usize = if cfg!(test) { 1 << 8 } else { 1 << 13 };
+/// Passing masks between the caches of cores is slow, so threads get copies up to this size in all.
+const CACHED_BYTES: usize = 16 << 20;
 
-type Mask<const WORDS: usize> = [u64; WORDS];
+/// An unsigned integer. The fewer rows there are, the smaller it is, and the more masks stay in the
+/// cache.
+pub(super) trait Word: Pod + Eq + BitOrAssign + Send {}
+
+impl<W: Pod + Eq + BitOrAssign + Send> Word for W {}
 
 #[inline(always)]
-fn or<const WORDS: usize>(mask: &mut Mask<WORDS>, more: &Mask<WORDS>) {
-    for word in 0..WORDS {
-        mask[word] |= more[word];
-    }
+fn or<W: Word, const WORDS: usize>(mut mask: [W; WORDS], more: [W; WORDS]) -> [W; WORDS] {
+    (0..WORDS).for_each(|word| mask[word] |= more[word]);
+    mask
 }
 
-/// By entity and by its code: the bits of the rows that its records are in. `rows` is by the
-/// records' `codes`, and `entities` has each record's origin and page with their ranges.
-pub(super) fn of_block<const WORDS: usize>(
-    codes: &[u16],
-    rows: &Lists,
-    entities: [(&[u16], usize); 2],
-) -> [Vec<Mask<WORDS>>; 2] {
-    let mut by_code = vec![[0; WORDS]; rows.len()];
-    for (code, mask) in by_code.iter_mut().enumerate() {
-        for &row in rows.get(code) {
-            if let Some(word) = mask.get_mut(row as usize / WORD) {
-                *word |= 1 << (row as usize % WORD);
+/// The bits of each list of rows.
+pub(super) fn of_rows<W: Word, const WORDS: usize>(rows: &Lists) -> Vec<[W; WORDS]> {
+    let mut masks = vec![[W::zeroed(); WORDS]; rows.len()];
+    for (list, mask) in masks.iter_mut().enumerate() {
+        for &row in rows.get(list) {
+            if let Some(byte) = cast_slice_mut::<_, u8>(mask).get_mut(row as usize / 8) {
+                *byte |= 1 << (row % 8);
             }
         }
     }
-    let [(origin_codes, origins), (page_codes, pages)] = entities;
-    let (mut origins, mut pages) = (vec![[0; WORDS]; origins], vec![[0; WORDS]; pages]);
-    // Neighbours mostly share their page, so each would wait for the one before. Records from the
-    // two halves of the block can be taken at the same time.
-    let half = codes.len() / 2;
-    let records = |range: Range<usize>| {
-        let entities = origin_codes[range.clone()]
-            .iter()
-            .zip(&page_codes[range.clone()]);
-        codes[range].iter().zip(entities)
-    };
-    let (own_origins, own_pages) = (&mut origins[..], &mut pages[..]);
-    // If the halves differ in length they share a record, and adding it twice does no harm.
-    let halves = records(0..codes.len() - half).zip(records(half..codes.len()));
-    for (first, second) in halves {
-        for (&code, (&origin, &page)) in [first, second] {
-            let mask = by_code[usize::from(code)];
-            or(&mut own_origins[usize::from(origin)], &mask);
-            or(&mut own_pages[usize::from(page)], &mask);
-        }
-    }
-    [origins, pages]
+    masks
 }
 
 /// The masks of a range of ids, which any thread can add to.
-pub(super) struct Masks<const WORDS: usize> {
+pub(super) struct Masks<W, const WORDS: usize> {
     ids: Range<usize>,
-    /// A shard takes memory when it is first added to.
-    shards: Vec<Mutex<Vec<Mask<WORDS>>>>,
+    /// By copy. A shard takes memory when it is first added to.
+    shards: Vec<Vec<Mutex<Vec<[W; WORDS]>>>>,
 }
 
-impl<const WORDS: usize> Masks<WORDS> {
-    pub fn new(ids: Range<usize>) -> Self {
-        let shards = (0..ids.len().div_ceil(IDS_IN_A_SHARD)).map(|_| Mutex::default());
+impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
+    pub fn new(ids: Range<usize>, workers: usize) -> Self {
+        let copies = CACHED_BYTES / (ids.len() * size_of::<[W; WORDS]>()).max(1);
+        let shards = |_| {
+            Vec::from_iter(
+                ids.clone()
+                    .step_by(IDS_IN_A_SHARD)
+                    .map(|_| Mutex::default()),
+            )
+        };
         Self {
-            shards: shards.collect(),
+            shards: (0..copies.clamp(1, workers)).map(shards).collect(),
             ids,
         }
     }
 
-    /// Adds masks to those of some ids. It is quickest if they are in ascending order.
-    pub fn add(&self, ids: &[u32], masks: &[Mask<WORDS>]) {
-        let mut next = 0;
+    /// Adds to the origin or page of each record of a block the mask for the record's code.
+    pub fn add(&self, worker: usize, entities: &Entities, codes: &[u16], by_code: &[[W; WORDS]]) {
+        let (ids, masks) = (
+            &entities.ids,
+            entities.fold(codes, by_code, [W::zeroed(); WORDS], or),
+        );
+        let (shards, mut next) = (&self.shards[worker % self.shards.len()], 0);
         while let Some(&id) = ids.get(next) {
             if !self.ids.contains(&(id as usize)) {
                 next += 1;
@@ -86,14 +78,17 @@ impl<const WORDS: usize> Masks<WORDS> {
             }
             let number = (id as usize - self.ids.start) / IDS_IN_A_SHARD;
             let first = self.ids.start + number * IDS_IN_A_SHARD;
-            let mut shard = lock(&self.shards[number]);
-            shard.resize(IDS_IN_A_SHARD.min(self.ids.end - first), [0; WORDS]);
+            let mut shard = lock(&shards[number]);
+            shard.resize(
+                IDS_IN_A_SHARD.min(self.ids.end - first),
+                [W::zeroed(); WORDS],
+            );
             let shard = &mut shard[..];
             for (&id, more) in ids[next..].iter().zip(&masks[next..]) {
                 let Some(mask) = shard.get_mut((id as usize).wrapping_sub(first)) else {
                     break;
                 };
-                or(mask, more);
+                *mask = or(*mask, *more);
                 next += 1;
             }
         }
@@ -102,16 +97,27 @@ impl<const WORDS: usize> Masks<WORDS> {
     /// By bit: the number of masks that have it.
     pub fn count(self, executor: &Executor) -> Result<Vec<u64>, Error> {
         // Counting the values of each byte takes an eighth of the steps of counting each bit.
-        let start = || vec![[0_u64; 256]; size_of::<Mask<WORDS>>()];
-        let by_byte = executor.run(self.shards.into_iter(), start, |counts, shard| {
-            for mask in lock(&shard)
+        let start = || vec![[0_u64; 256]; size_of::<[W; WORDS]>()];
+        let by_byte = executor.run(0..self.shards[0].len(), start, |counts, shard| {
+            let copies = self
+                .shards
                 .iter()
-                .filter(|mask| mask.iter().any(|&it| it != 0))
+                .map(|it| std::mem::take(&mut *lock(&it[shard])));
+            let shard = copies
+                .filter(|copy| !copy.is_empty())
+                .reduce(|mut all, copy| {
+                    all.iter_mut()
+                        .zip(&copy)
+                        .for_each(|(all, own)| *all = or(*all, *own));
+                    all
+                });
+            for mask in shard
+                .iter()
+                .flatten()
+                .filter(|&&it| it != [W::zeroed(); WORDS])
             {
-                for (counts, word) in counts.as_chunks_mut::<8>().0.iter_mut().zip(mask) {
-                    for (counts, byte) in counts.iter_mut().zip(word.to_le_bytes()) {
-                        counts[usize::from(byte)] += 1;
-                    }
+                for (counts, &byte) in counts.iter_mut().zip(cast_slice::<_, u8>(mask)) {
+                    counts[usize::from(byte)] += 1;
                 }
             }
             Ok(())
@@ -125,6 +131,6 @@ impl<const WORDS: usize> Masks<WORDS> {
                 .map(|(_, count)| count)
                 .sum()
         };
-        Ok((0..WORDS * WORD).map(with_bit).collect())
+        Ok((0..8 * size_of::<[W; WORDS]>()).map(with_bit).collect())
     }
 }

@@ -25,10 +25,11 @@ mod tests;
 
 use headcount_store::Dictionary;
 
-use self::block::{CountedBlock, KeptEntities};
+use self::block::{CountedBlock, KeptEntities, get};
 use self::sums::Sums;
 use crate::Error;
 use crate::data::Names;
+use crate::lists::Lists;
 
 /// The result of the scan.
 pub(crate) struct Counted {
@@ -42,7 +43,7 @@ pub(crate) struct ScannedBlock {
     /// Its place among the blocks of the scan.
     pub number: usize,
     pub entities: KeptEntities,
-    /// Each with the number of its analysis. One that counts very much has several.
+    /// Each with the number of its analysis. One that counts very much, or in layers, has several.
     pub counts: Vec<(usize, CountedBlock)>,
 }
 
@@ -74,32 +75,47 @@ impl<'a> Blocks<'a> {
 }
 
 /// The rows that step 3 is about, numbered in the order in which they are given.
-pub(crate) struct ChosenRows(Dictionary);
+pub(crate) struct ChosenRows {
+    keys: Dictionary,
+    hashes: Vec<u32>,
+}
 
 impl ChosenRows {
     /// In [`locate`](Self::locate), a row that is not chosen.
     pub const OTHER: u32 = u32::MAX;
 
-    pub fn new<'a>(keys: impl Iterator<Item = &'a [u8]>) -> Self {
-        let mut rows = Dictionary::default();
-        for key in keys {
-            rows.intern_hashed(sums::hash(key), key);
+    pub fn new<'a>(all: impl Iterator<Item = &'a [u8]>) -> Self {
+        let (mut keys, mut hashes) = (Dictionary::default(), Vec::new());
+        for key in all {
+            let hash = sums::hash(key);
+            keys.intern_hashed(hash, key);
+            hashes.push(hash);
         }
-        Self(rows)
+        Self { keys, hashes }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.keys.len()
     }
 
     /// The number of each of a block's rows.
     pub fn locate(&self, block: &CountedBlock) -> Result<Vec<u32>, Error> {
-        let mut numbers = Vec::with_capacity(block.rows());
-        for sums in [&block.denominators, &block.keys] {
-            let number = |it: sums::Sum<'_>| self.0.find_hashed(it.hash, it.key);
-            let bytes = sums.chunk.read()?;
-            numbers.extend(sums::read(&bytes).map(|sum| number(sum).unwrap_or(Self::OTHER)));
+        let mut numbers = vec![Self::OTHER; block.rows()];
+        let (denominators, keys) = numbers.split_at_mut(block.denominators.len);
+        for (sums, numbers) in [(&block.denominators, denominators), (&block.keys, keys)] {
+            sums.find(&self.hashes, |at, sum| {
+                let number = self.keys.find_hashed(sum.hash, sum.key);
+                numbers[at] = number.unwrap_or(Self::OTHER);
+            })?;
         }
         Ok(numbers)
+    }
+
+    /// By the code of a block's records: the chosen rows that they are in.
+    pub fn by_code(&self, block: &CountedBlock) -> Result<Lists, Error> {
+        let chosen = self.locate(block)?;
+        let (bounds, items) = (get::<u32>(&block.bounds)?, get::<u32>(&block.items)?);
+        let rows = items.iter().map(|&row| chosen[row as usize]);
+        Ok(Lists::filtered(&bounds, rows, |row| row != Self::OTHER))
     }
 }

@@ -9,6 +9,7 @@ use foldhash::fast::FixedState;
 use headcount_store::Values;
 
 use crate::Error;
+use crate::combinations::Column;
 use crate::expression::{Evaluated, Numbers};
 use crate::lists::Lists;
 use crate::tally::{Item, Items};
@@ -46,14 +47,29 @@ impl Limit {
 }
 
 pub(crate) struct Outcomes<'a> {
-    /// For each record, its outcome. It means nothing for a record that is not selected.
-    pub codes: Rc<Vec<u16>>,
-    /// By outcome: its items, each once.
-    pub lists: Lists,
+    /// A record is counted in the items of its outcome in each layer. No item is in two layers, and
+    /// those with amounts or numbers are in the first.
+    ///
+    /// Which headers a record has and what is wrong with them vary apart. Two layers then have far
+    /// fewer outcomes than one, which would need one for every pair.
+    pub layers: Vec<Layer>,
     items: ItemTable<'a>,
     pub amounts: Amounts,
     /// For `stats`, the numbers of each outcome.
     pub numbers: Option<Numbers>,
+}
+
+pub(crate) struct Layer {
+    /// For each record, its outcome. It means nothing for a record that is not selected.
+    pub codes: Rc<Vec<u16>>,
+    /// By outcome: its items, each once.
+    pub lists: Lists,
+}
+
+impl Layer {
+    pub fn column(&self) -> Column<'_> {
+        (&self.codes, self.lists.len())
+    }
 }
 
 enum ItemTable<'a> {
@@ -86,8 +102,10 @@ impl<'a> Outcomes<'a> {
             lists.push((lists.items.len() > start).then_some(0));
         }
         Self {
-            codes: evaluated.codes,
-            lists,
+            layers: vec![Layer {
+                codes: evaluated.codes,
+                lists,
+            }],
             items: ItemTable::Values {
                 population,
                 table,
@@ -98,12 +116,10 @@ impl<'a> Outcomes<'a> {
         }
     }
 
-    pub(super) fn of_items(codes: Vec<u16>, lists: Lists, items: Items, amounts: Amounts) -> Self {
-        let (codes, items) = (Rc::new(codes), ItemTable::Counted(items));
+    pub(super) fn of_items(layers: Vec<Layer>, items: Items, amounts: Amounts) -> Self {
         Self {
-            codes,
-            lists,
-            items,
+            layers,
+            items: ItemTable::Counted(items),
             amounts,
             numbers: None,
         }

@@ -76,6 +76,11 @@ impl RecordMarks {
         self.parts.push((shift, distinct));
     }
 
+    /// Every mark that has been added.
+    pub fn used(&self) -> impl Iterator<Item = Mark> {
+        self.parts.iter().flat_map(|(_, marks)| marks).copied()
+    }
+
     /// A code for each record, and by code all that its records are counted in.
     pub fn finish(&self, sets: &mut MarkSets) -> (Vec<u16>, Vec<Mark>) {
         if self.parts.len() <= 1 && self.bits <= u16::BITS {

@@ -3,6 +3,9 @@
 //! Each block's sums are laid out by their keys' hashes. A *partition* is a range of hashes, so it
 //! is one slice of each block, and is added up alone in a table that stays small.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use headcount_store::{Chunk, Dictionary, Spool, varint};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -55,8 +58,8 @@ pub(crate) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Sum<'_>> {
 pub(crate) struct Sums {
     pub chunk: Chunk,
     pub len: usize,
-    /// Where each bucket begins, and where the last one ends.
-    bounds: Vec<usize>,
+    /// Where each bucket begins, and where the last one ends: in bytes, and in sums.
+    bounds: Vec<[u32; 2]>,
 }
 
 #[derive(Default)]
@@ -108,7 +111,7 @@ impl SumsBuilder {
             *place += 1;
         }
         let mut bytes = Vec::with_capacity(self.keys.len() + 7 * len);
-        let (mut bounds, mut start) = (vec![0], 0);
+        let (mut bounds, mut start) = (vec![[0; 2]], 0);
         for &end in &next[..1 << bits] {
             for &number in &order[start..end as usize] {
                 let number = number as usize;
@@ -117,7 +120,7 @@ impl SumsBuilder {
                 varint::write(&mut bytes, key(number).len() as u64);
                 bytes.extend_from_slice(key(number));
             }
-            bounds.push(bytes.len());
+            bounds.push([bytes.len() as u32, end]);
             start = end as usize;
         }
         let chunk = spool.put(&bytes)?;
@@ -126,15 +129,39 @@ impl SumsBuilder {
 }
 
 impl Sums {
+    fn read_buckets(&self, buckets: Range<usize>) -> Result<Cow<'_, [u8]>, Error> {
+        let [start, end] = [buckets.start, buckets.end].map(|it| self.bounds[it][0] as usize);
+        Ok(self.chunk.read_range(start..end)?)
+    }
+
+    /// Visits at least the sums with these hashes, each with its number.
+    pub fn find(&self, hashes: &[u32], mut visit: impl FnMut(usize, Sum<'_>)) -> Result<(), Error> {
+        let buckets = self.bounds.len() - 1;
+        let mut is_wanted = vec![hashes.len() >= buckets; buckets];
+        for &hash in hashes.iter().take(buckets) {
+            is_wanted[bucket(hash, buckets.ilog2())] = true;
+        }
+        let mut first = 0;
+        for alike in is_wanted.chunk_by(bool::eq) {
+            if alike[0] {
+                let numbers = self.bounds[first][1] as usize..;
+                let bytes = self.read_buckets(first..first + alike.len())?;
+                numbers.zip(read(&bytes)).for_each(|it| visit(it.0, it.1));
+            }
+            first += alike.len();
+        }
+        Ok(())
+    }
+
     /// Visits the sums of one of the partitions that hashes of this many bits make.
     #[inline]
     fn partition(&self, number: usize, bits: u32, visit: impl FnMut(Sum<'_>)) -> Result<(), Error> {
         let own_bits = (self.bounds.len() - 1).ilog2();
         let first = number << own_bits >> bits;
         let end = first + (1 << own_bits.saturating_sub(bits));
-        let bytes = self
-            .chunk
-            .read_range(self.bounds[first]..self.bounds[end])?;
+        let bytes = self.read_buckets(first..end)?;
+        // The slice is too short for the processor to learn to fetch ahead, so this asks for it all.
+        std::hint::black_box(bytes.iter().step_by(64).fold(0, |all, byte| all ^ byte));
         let sums = read(&bytes).filter(|sum| bucket(sum.hash, bits) == number);
         sums.for_each(visit);
         Ok(())

@@ -1,8 +1,9 @@
 //! The origin and page of each record of a block.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use headcount_store::{Block, Damage, Entity, HeaderFile};
+use headcount_store::{Block, Damage, Entity, HeaderFile, Runs};
 
 /// A header file, and the dataset's ids for the file's own, by [`Entity`], if they differ.
 pub(crate) struct FileIds {
@@ -11,12 +12,72 @@ pub(crate) struct FileIds {
 }
 
 /// The origins, or the pages, of a block's records.
-#[derive(Default)]
 pub(crate) struct Entities {
-    /// For each record. It is 0 for a record without a page.
-    pub codes: Vec<u16>,
+    /// Code 0 is for a record without a page.
+    pub codes: EntityCodes,
     /// The dataset's id for each code, from code 1 up.
     pub ids: Vec<u32>,
+}
+
+pub(crate) enum EntityCodes {
+    ByRecord(Vec<u16>),
+    Runs(Runs),
+}
+
+impl Entities {
+    /// The code of each record.
+    pub fn by_record(&self) -> Cow<'_, [u16]> {
+        match &self.codes {
+            EntityCodes::ByRecord(codes) => codes.into(),
+            EntityCodes::Runs(runs) => runs.to_dense().into(),
+        }
+    }
+
+    /// For each of [`ids`](Self::ids), what its records bring together. Each record brings what
+    /// `by_code` has at its place in `codes`. Joining `nothing` changes nothing.
+    #[inline(never)]
+    pub fn fold<T: Copy>(
+        &self,
+        codes: &[u16],
+        by_code: &[T],
+        nothing: T,
+        join: impl Fn(T, T) -> T,
+    ) -> Vec<T> {
+        let mut all = vec![nothing; self.ids.len() + 1];
+        let (totals, of) = (&mut all[..], |code: u16| by_code[usize::from(code)]);
+        let mut add = |entity: u16, more| {
+            let total = &mut totals[usize::from(entity)];
+            *total = join(*total, more);
+        };
+        match &self.codes {
+            EntityCodes::Runs(runs) => {
+                let mut rest = codes;
+                for (&entity, &length) in runs.codes.iter().zip(&runs.lengths) {
+                    let run;
+                    (run, rest) = rest.split_at(length.into());
+                    add(
+                        entity,
+                        run.iter().fold(nothing, |all, &it| join(all, of(it))),
+                    );
+                }
+            }
+            // Neighbours often share an entity, so each would wait for the one before. Records from
+            // the four quarters of the block can be taken at the same time.
+            EntityCodes::ByRecord(entities) => {
+                let quarter = codes.len() / 4;
+                let parts = [0, 1, 2, 3]
+                    .map(|part| [codes, entities].map(|it| &it[part * quarter..][..quarter]));
+                for at in 0..quarter {
+                    for [codes, entities] in parts {
+                        add(entities[at], of(codes[at]));
+                    }
+                }
+                (4 * quarter..codes.len()).for_each(|at| add(entities[at], of(codes[at])));
+            }
+        }
+        all.remove(0);
+        all
+    }
 }
 
 /// A block of a header file.
@@ -55,11 +116,19 @@ impl BlockPlace {
         entity: Entity,
         ids: Vec<u32>,
     ) -> Result<Entities, headcount_store::Error> {
-        let mut codes = match block.find(entity.fact().name().as_bytes()) {
-            Some(column) => block.codes(column)?.into_dense(block.len()),
-            None => Vec::new(),
+        let column = block.find(entity.fact().name().as_bytes());
+        let runs = column
+            .filter(|_| self.records == block.len())
+            .map(|it| block.runs(it));
+        let codes = match runs.transpose()?.flatten() {
+            Some(runs) => EntityCodes::Runs(runs),
+            None => {
+                let codes = column.map(|it| block.codes(it)).transpose()?;
+                let mut codes = codes.unwrap_or_default().into_dense(block.len());
+                codes.resize(self.records, 0);
+                EntityCodes::ByRecord(codes)
+            }
         };
-        codes.resize(self.records, 0);
         Ok(Entities { codes, ids })
     }
 

@@ -8,7 +8,7 @@ mod page_sets;
 mod projection;
 mod storage;
 
-pub(crate) use self::entities::{BlockPlace, Entities};
+pub(crate) use self::entities::{BlockPlace, Entities, EntityCodes};
 pub(crate) use self::every_header::EveryHeader;
 pub(crate) use self::frame::Frame;
 pub(crate) use self::ids::Names;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use headcount_fields::syntax::digits;
 use headcount_report::Number;
 
 const PLACES: usize = 12;
@@ -15,6 +16,10 @@ pub(crate) struct Decimal(pub i128);
 impl Decimal {
     /// Reads `-12.5`. Places past the twelfth are dropped, and a number that is too large is none.
     pub fn parse(text: &[u8]) -> Option<Self> {
+        // Nearly all numbers are small and whole, and 64 bits are much quicker to work in.
+        if let Some(whole) = digits(text).and_then(|it| i64::try_from(it).ok()) {
+            return Some(Self::from(whole));
+        }
         let (is_negative, whole, fraction) = split_number(text)?;
         let mut digits = whole.iter().chain(fraction.iter().take(PLACES));
         let number = digits.try_fold(0_i128, |number, digit| {

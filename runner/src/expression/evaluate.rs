@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use headcount_fields::headers::set_cookie;
 use headcount_fields::syntax::lower;
-use headcount_store::Cell;
+use headcount_store::{Cell, Values};
 
 use super::evaluated::whole_value;
 use super::literal::{number_or_time, time};
@@ -146,12 +146,18 @@ impl Evaluated {
     /// A field's combined value, or each line of Set-Cookie.
     pub(super) fn of_field(frame: &mut Frame<'_>, name: &str) -> Result<Self, Error> {
         let stored = Self::stored(frame, name)?;
-        let is_marked = |cell| Cell(cell).only_line().1;
         Ok(match Form::of(name.as_bytes()) {
             Form::Cookies => stored.flat_map(|cell, add| Cell(cell).lines().for_each(add)),
-            Form::Header if stored.values.has_repeats() || stored.values.iter().any(is_marked) => {
-                let combined = stored.values.iter().map(whole_value);
-                Self::of_column(Rc::new(combined.collect()), stored.codes)
+            Form::Header if let [_, irregular @ ..] = &stored.values.irregular()[..] => {
+                let mut combined = Values::with_capacity(stored.values.size());
+                for (cell, &is_irregular) in stored.values.iter().zip(irregular) {
+                    combined.push(&if is_irregular {
+                        whole_value(cell)
+                    } else {
+                        cell.into()
+                    });
+                }
+                Self::of_column(Rc::new(combined), stored.codes)
             }
             Form::Header | Form::Fact => stored,
         })

@@ -63,13 +63,17 @@ impl Evaluated {
         mut give: impl FnMut(usize, Add<'_>),
     ) -> Self {
         let combinations = Combinations::of(columns, records);
-        let usage = combinations.usage();
-        Self::build(Rc::new(combinations.codes), usage.len(), |code, add| {
-            let usage = usage[usize::from(code)];
-            if usage.records > 0 {
-                give(usage.example.into(), add);
+        let examples = combinations.examples();
+        Self::build(Rc::new(combinations.codes), examples.len(), |code, add| {
+            if let Some(record) = examples[usize::from(code)] {
+                give(record.into(), add);
             }
         })
+    }
+
+    /// Whether no record can have more than one value.
+    pub fn is_single(&self) -> bool {
+        self.lists.is_none()
     }
 
     /// One more than the highest code.

@@ -147,16 +147,9 @@ impl Found {
             }
             self.ids(rule.check_fields(|name| Some(&*fields.iter().find(|it| it.0 == name)?.1)))
         };
+        let examples = combinations.examples().into_iter();
         let by_code =
-            Vec::from_iter(
-                combinations
-                    .usage()
-                    .into_iter()
-                    .map(|usage| match usage.records {
-                        0 => Vec::new(),
-                        _ => check(usage.example.into()),
-                    }),
-            );
+            Vec::from_iter(examples.map(|it| it.map_or(Vec::new(), |it| check(it.into()))));
         self.add(records.into_iter().zip(combinations.codes), &by_code);
         Ok(())
     }

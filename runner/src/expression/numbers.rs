@@ -69,14 +69,13 @@ impl Numbers {
         other: &Self,
         operator: fn(Decimal, Decimal) -> Option<Decimal>,
     ) -> Result<Self, Error> {
-        let combinations = Combinations::of(&[self.column(), other.column()], self.codes.len());
-        let usage = combinations.usage();
-        let sides = |code: usize| {
-            let usage = Some(usage[code]).filter(|usage| usage.records > 0);
-            let record = usage.map(|usage| usize::from(usage.example));
-            [self, other].map(|side| record.map_or(&[][..], |at| side.get(side.codes[at])))
-        };
-        let pairs = (0..usage.len()).map(sides).map(|[a, b]| a.len() * b.len());
+        let columns = [self.column(), other.column()];
+        let combinations = Combinations::of(&columns, self.codes.len());
+        let mut sides = vec![[&[][..]; 2]; combinations.range];
+        for pair in combinations.pairs(&columns) {
+            sides[pair.code] = [self.get(pair.parts[0]), other.get(pair.parts[1])];
+        }
+        let pairs = sides.iter().map(|[a, b]| a.len() * b.len());
         if pairs.sum::<usize>() > MAX_NUMBERS_OF_A_BLOCK {
             return Err(Error::Usage(format!(
                 "arithmetic on several values gives more than {MAX_NUMBERS_OF_A_BLOCK} results in \
@@ -84,8 +83,8 @@ impl Numbers {
             )));
         }
         let codes = Rc::new(combinations.codes);
-        Ok(Self::build(codes, usage.len(), |code| {
-            let [left, right] = sides(code.into());
+        Ok(Self::build(codes, sides.len(), |code| {
+            let [left, right] = sides[usize::from(code)];
             (left.iter()).flat_map(move |&a| right.iter().filter_map(move |&b| operator(a, b)))
         }))
     }

@@ -77,7 +77,7 @@ fn for_each_part(
     mut visit: impl FnMut(&[u8]),
 ) -> Result<(), Error> {
     for entities in block.entities.read(names)? {
-        visit(bytemuck::cast_slice(&entities.codes));
+        visit(bytemuck::cast_slice(&entities.by_record()));
         visit(bytemuck::cast_slice(&entities.ids));
     }
     for (_, it) in &block.counts {
@@ -243,11 +243,11 @@ fn is_sound(block: &ScannedBlock, names: &[Names; 2]) -> Result<bool, Error> {
         numbers.iter().all(|&it| (it.into() as usize) < end)
     }
     let entities = block.entities.read(names)?;
-    let records = entities[0].codes.len();
+    let records = entities[0].by_record().len();
     let mut is_sound = records <= usize::from(u16::MAX);
     for (entities, names) in entities.iter().zip(names) {
-        is_sound &= entities.codes.len() == records
-            && all_below(&entities.codes, entities.ids.len() + 1)
+        is_sound &= entities.by_record().len() == records
+            && all_below(&entities.by_record(), entities.ids.len() + 1)
             && all_below(&entities.ids, names.len());
     }
     for (_, counts) in &block.counts {

@@ -15,8 +15,9 @@ use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
 pub(crate) use self::notes::note_on_failures;
-pub(crate) use self::rows::Row as Candidate;
-use self::rows::{Choose, Ranking};
+use self::rows::Ranking;
+pub(crate) use self::rows::{Row as Candidate, TieBreak};
+pub(crate) use self::top_k::TopK;
 use crate::count::block::CountedBlock;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
 use crate::count::{Blocks, ChosenRows, details};
@@ -34,16 +35,16 @@ pub(crate) fn report(
     query: &Query,
     executor: &Executor,
 ) -> Result<Report, Error> {
-    report_of_chosen(description, sides, query, executor, &mut |_| Ok(()))
+    report_with(description, sides, query, executor, None)
 }
 
-/// Like [`report`]. `choose` may drop some of the rows with the most responses before they are measured.
-pub(crate) fn report_of_chosen(
+/// Like [`report`], for keys whose own order cannot break ties.
+pub(crate) fn report_with(
     description: &Description,
     sides: &[&Scanned],
     query: &Query,
     executor: &Executor,
-    choose: &mut Choose<'_>,
+    mut tie_break: Option<TieBreak<'_>>,
 ) -> Result<Report, Error> {
     let coverages = sides.iter().map(|side| side.metadata.coverage);
     let coverage = coverages.reduce(Coverage::and).unwrap_or_default();
@@ -93,7 +94,7 @@ pub(crate) fn report_of_chosen(
         let shown = section.shown(is_wanted, coverage, &mut report);
         let mut ranking =
             Ranking::new(executor, &blocks, section, &shown, query, groups, has_pages);
-        ranking.find_leaders(choose)?;
+        ranking.find_leaders(tie_break.as_mut())?;
         if query.wide {
             ranking.give_each_group_every_key()?;
         }

@@ -1,21 +1,28 @@
 use std::cmp::Reverse;
 
 /// The items with the highest scores, and among equals the lowest keys, out of any number.
-pub(super) struct TopK<T> {
+pub(crate) struct TopK<T> {
     limit: usize,
+    /// How many more are kept if they tie with the last.
+    ties: usize,
     pub offered: u64,
     items: Vec<(Reverse<u128>, Vec<u8>, T)>,
-    /// Whether `items[..limit]` are sorted, so that the last of them is the one to beat.
-    is_full: bool,
+    /// How many items are sorted, so that the last of them is the one to beat.
+    sorted: usize,
 }
 
 impl<T> TopK<T> {
     pub fn new(limit: usize) -> Self {
+        Self::with_ties(limit, 0)
+    }
+
+    pub fn with_ties(limit: usize, ties: usize) -> Self {
         Self {
             limit,
+            ties,
             offered: 0,
             items: Vec::new(),
-            is_full: false,
+            sorted: 0,
         }
     }
 
@@ -23,16 +30,16 @@ impl<T> TopK<T> {
     #[inline]
     pub fn offer(&mut self, score: u128, key: &[u8], item: impl FnOnce() -> T) {
         self.offered += 1;
-        if self.is_full {
-            let (last, last_key, _) = &self.items[self.limit - 1];
-            if (Reverse(score), key) > (*last, last_key) {
+        if let Some((Reverse(last), last_key, _)) = self.items[..self.sorted].last() {
+            let is_full = || self.sorted - self.limit == self.ties;
+            if score < *last || score == *last && is_full() && key > &last_key[..] {
                 return;
             }
         }
         self.items.push((Reverse(score), key.to_vec(), item()));
-        if self.items.len() / 2 >= self.limit {
+        if self.items.len() / 2 >= self.limit.max(self.sorted) {
             self.trim();
-            self.is_full = true;
+            self.sorted = self.items.len();
         }
     }
 
@@ -51,6 +58,9 @@ impl<T> TopK<T> {
     fn trim(&mut self) {
         self.items
             .sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-        self.items.truncate(self.limit);
+        if let Some(&(last, ..)) = self.items.get(self.limit - 1) {
+            let with_ties = self.items.partition_point(|item| item.0 <= last);
+            self.items.truncate(with_ties.min(self.limit + self.ties));
+        }
     }
 }

@@ -41,10 +41,16 @@ impl<'a> Field<'a> {
     /// are joined by newlines.
     #[inline]
     pub fn raw(self) -> Option<&'a [u8]> {
-        match self.slot.is_plain {
+        match self.is_plain() {
             true => self.stored(),
             false => self.combined(),
         }
+    }
+
+    /// Whether the value is stored just as it reads, as most are.
+    #[inline]
+    fn is_plain(self) -> bool {
+        self.slot.irregular.get(usize::from(self.code)) != Some(&true)
     }
 
     fn combined(self) -> Option<&'a [u8]> {
@@ -68,7 +74,7 @@ impl<'a> Field<'a> {
     /// The value of each line, in order.
     #[inline]
     pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        let (mut rest, is_plain) = (self.stored().map(Cell), self.slot.is_plain);
+        let (mut rest, is_plain) = (self.stored().map(Cell), self.is_plain());
         std::iter::from_fn(move || match is_plain {
             true => rest.take().map(|cell| cell.0),
             false => Cell::take_line(&mut rest).map(|(line, _)| line),
@@ -78,7 +84,7 @@ impl<'a> Field<'a> {
     /// Whether the source cut the value short.
     #[inline]
     pub fn is_truncated(self) -> bool {
-        !self.slot.is_plain && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
+        !self.is_plain() && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
     }
 
     /// The members as an HTTP recipient reads a list (RFC 9110 §5.6.1): split at commas outside

@@ -34,6 +34,12 @@ impl<'a> Response<'a> {
         self.view.named(name, self.record)
     }
 
+    /// The fields that were named, in the order in which they first were.
+    #[inline]
+    pub fn fields(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        self.view.all_named(self.record)
+    }
+
     /// Whether the response has the field, even with an empty value.
     #[inline]
     pub fn has(&self, name: &str) -> bool {

@@ -56,7 +56,7 @@ impl Response<'_> {
                 out.extend_from_slice(bytes);
             }
         };
-        (self.view.all_named(self.record)).for_each(|field| write(field, false));
+        self.fields().for_each(|field| write(field, false));
         if self.view.has_headers() {
             write(self.view.nameless(), true);
             self.headers().for_each(|field| write(field, true));

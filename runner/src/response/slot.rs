@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use elsa::FrozenVec;
 use headcount_fields::syntax::StructuredType;
-use headcount_store::{Cell, Values};
+use headcount_store::Values;
 
 use super::memo::Memos;
-use crate::Error;
 use crate::names::Form;
+use crate::{Error, Field};
 
 /// One field of a block, and what has been worked out about its values.
 pub(crate) struct Slot {
     pub(super) name: Vec<u8>,
     pub(super) form: Form,
-    /// Whether each value is stored just as it reads, as most are: one line, and not cut short.
-    pub(super) is_plain: bool,
+    /// See [`Values::irregular`].
+    pub(super) irregular: Rc<Vec<bool>>,
     pub(super) structured: Option<StructuredType>,
     /// `None` if only presence was asked for.
     pub(super) values: Option<Rc<Values>>,
@@ -35,14 +35,11 @@ impl Slot {
         structured: Option<StructuredType>,
     ) -> Self {
         let form = Form::of(name);
-        let is_plain = |values: &Rc<Values>| {
-            form == Form::Fact
-                || !values.has_repeats() && !values.iter().any(|it| Cell(it).only_line().1)
-        };
+        let of_header = values.as_ref().filter(|_| form != Form::Fact);
         Self {
             name: name.to_vec(),
             form,
-            is_plain: values.as_ref().is_some_and(is_plain),
+            irregular: Rc::new(of_header.map_or(Vec::new(), |values| values.irregular())),
             structured,
             values,
             memos: Memos::default(),
@@ -57,12 +54,18 @@ impl Slot {
         Self {
             name: self.name.clone(),
             values: self.values.clone(),
+            irregular: Rc::clone(&self.irregular),
             memos: Memos::default(),
             shared_memos: Rc::clone(&self.shared_memos),
             uncached: FrozenVec::new(),
             misuse: Misuse::default(),
             ..*self
         }
+    }
+
+    /// Whether the source cut any value short.
+    pub fn has_truncated(&self) -> bool {
+        (0..self.irregular.len()).any(|code| Field::new(self, code as u16).is_truncated())
     }
 
     /// One more than the highest code.

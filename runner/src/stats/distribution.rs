@@ -13,7 +13,6 @@ use crate::count::block::{CountedBlock, Kept, get};
 use crate::count::{Blocks, ChosenRows};
 use crate::executor::Executor;
 use crate::expression::Decimal;
-use crate::lists::Lists;
 
 /// Receives a row, a number, and how often the row has it.
 type Visit<'a> = &'a mut dyn FnMut(u32, Decimal, u64);
@@ -27,20 +26,6 @@ pub(super) struct Distribution {
     pub bins: Vec<u64>,
 }
 
-/// By code of a block, the chosen rows that its records are in.
-pub(super) fn rows_by_code(block: &CountedBlock, rows: &ChosenRows) -> Result<Lists, Error> {
-    let (chosen, mut lists) = (rows.locate(block)?, Lists::default());
-    let items = get::<u32>(&block.items)?;
-    for bounds in get::<u32>(&block.bounds)?.windows(2) {
-        let own = items[bounds[0] as usize..bounds[1] as usize].iter();
-        lists.push(
-            own.map(|&row| chosen[row as usize])
-                .filter(|&row| row != ChosenRows::OTHER),
-        );
-    }
-    Ok(lists)
-}
-
 /// The distribution of the responses' own numbers in each row.
 pub(super) fn of_responses(
     executor: &Executor,
@@ -48,7 +33,7 @@ pub(super) fn of_responses(
     rows: &ChosenRows,
 ) -> Result<Vec<Distribution>, Error> {
     let read = |(_, block): &(_, &CountedBlock), visit: Visit<'_>| {
-        let rows = rows_by_code(block, rows)?;
+        let rows = rows.by_code(block)?;
         for number in get::<Kept>(&block.numbers)?.iter() {
             for &row in rows.get(number.place as usize) {
                 visit(row, Decimal(number.value), number.times);

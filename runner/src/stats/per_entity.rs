@@ -1,12 +1,12 @@
 //! The sum, mean, minimum or maximum of the numbers of each page or origin.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use headcount_store::{Chunk, Entity, Spool};
 
 use super::Per;
-use super::distribution::rows_by_code;
 use crate::Error;
 use crate::count::block::{CountedBlock, Kept, get, put};
 use crate::count::{Blocks, ChosenRows};
@@ -17,6 +17,14 @@ use crate::expression::{Aggregate, Decimal};
 const BYTES_PER_ENTRY: usize = 100;
 /// Aggregates are written out this many at a time.
 const BATCH: usize = 1 << 14;
+/// Arrays take a pass over a block for each row.
+const FEW_ROWS: usize = 32;
+
+/// Adds sums, and counts of numbers.
+#[inline(always)]
+fn plus(a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
+    [a[0] + b[0], a[1] + b[1]]
+}
 
 /// Some numbers brought together. For a mean, `value` is their sum.
 #[derive(Clone, Copy, Default)]
@@ -88,65 +96,71 @@ impl Pass<'_> {
         Ok(by_code)
     }
 
-    /// The usual case, in which a record is one addition: sums of small whole numbers, with each
-    /// response in one group, and room for every row and id. It gives `None` in any other case.
+    /// The usual case, in which a record is one addition: sums of small whole numbers, in few
+    /// groups, with room for every row and id. It gives `None` in any other case.
     fn in_arrays(&self) -> Result<Option<Vec<Chunk>>, Error> {
-        // The last slot of each row takes the records that have no page.
-        let width = self.blocks.names[self.entity as usize].len() + 1;
-        let slots = width * self.rows.len().max(1);
+        let width = self.blocks.names[self.entity as usize].len();
+        let slots = width * self.rows.len();
         let bytes = slots.saturating_mul(size_of::<[i64; 2]>() * self.executor.workers);
         if matches!(self.aggregate, Aggregate::Min | Aggregate::Max)
+            || self.rows.len() > FEW_ROWS
             || bytes > self.executor.memory_for_blocks()
         {
             return Ok(None);
         }
-        let (is_usual, start) = (AtomicBool::new(true), || vec![[0_i64; 2]; slots]);
+        // Memory that comes zeroed would be faulted in twice, for reading and then for writing.
+        let start = || Vec::from_iter((0..slots).map(|_| std::hint::black_box([0_i64; 2])));
+        let is_usual = AtomicBool::new(true);
         let blocks = self.blocks.blocks.iter().filter(|_| is_usual.load(Relaxed));
         let arrays = self
             .executor
             .run(blocks, start, |sums, (entities, block)| {
-                let rows = rows_by_code(block, self.rows)?;
-                let step = |(code, own): (usize, Running)| {
-                    let sum = i32::try_from(own.value.to_integer()?).ok()?;
-                    match rows.get(code) {
-                        [] => Some((0, [0, 0])),
-                        &[row] => Some((row as usize * width, [sum.into(), own.numbers])),
-                        _ => None,
-                    }
+                let rows = self.rows.by_code(block)?;
+                let step = |own: Running| {
+                    Some([
+                        i32::try_from(own.value.to_integer()?).ok()?.into(),
+                        own.numbers,
+                    ])
                 };
-                let steps = self
-                    .by_code(block, rows.len())?
-                    .into_iter()
-                    .enumerate()
-                    .map(step);
+                let steps = self.by_code(block, rows.len())?.into_iter().map(step);
                 let Some(steps) = steps.collect::<Option<Vec<_>>>() else {
                     is_usual.store(false, Relaxed);
                     return Ok(());
                 };
                 let entities = entities.read_one(self.entity, self.blocks.names)?;
-                let ids = [&[width as u32 - 1], &entities.ids[..]].concat();
-                for (&code, entity) in block.read_codes()?.iter().zip(entities.codes) {
-                    let (start, step) = steps[usize::from(code)];
-                    let sum = &mut sums[start + ids[usize::from(entity)] as usize];
-                    *sum = [sum[0] + step[0], sum[1] + step[1]];
+                let codes = block.read_codes()?;
+                for &row in &BTreeSet::from_iter(rows.items.iter().copied()) {
+                    let in_row = |(code, &step)| {
+                        if rows.get(code).contains(&row) {
+                            step
+                        } else {
+                            [0; 2]
+                        }
+                    };
+                    let steps = Vec::from_iter(steps.iter().enumerate().map(in_row));
+                    let own = entities.fold(&codes, &steps, [0; 2], plus);
+                    let sums = &mut sums[row as usize * width..];
+                    for (&id, own) in entities.ids.iter().zip(own) {
+                        sums[id as usize] = plus(sums[id as usize], own);
+                    }
                 }
                 Ok(())
             })?;
         if !is_usual.into_inner() {
             return Ok(None);
         }
-        let starts = (0..self.rows.len())
-            .flat_map(|row| (0..width - 1).step_by(BATCH).map(move |id| (row, id)));
+        let starts =
+            (0..self.rows.len()).flat_map(|row| (0..width).step_by(BATCH).map(move |id| (row, id)));
         let chunks = self
             .executor
             .run(starts, Vec::new, |chunks, (row, first)| {
                 let total = |id: usize| {
                     let sums = arrays.iter().map(|sums| sums[row * width + id]);
-                    let [sum, numbers] = sums.fold([0, 0], |a, b| [a[0] + b[0], a[1] + b[1]]);
+                    let [sum, numbers] = sums.fold([0, 0], plus);
                     let value = sum.into();
                     (row as u32, Running { value, numbers })
                 };
-                self.keep((first..(first + BATCH).min(width - 1)).map(total), chunks)
+                self.keep((first..(first + BATCH).min(width)).map(total), chunks)
             })?;
         Ok(Some(chunks.concat()))
     }
@@ -164,13 +178,13 @@ impl Pass<'_> {
             for (entities, block) in blocks {
                 self.executor.check_cancelled()?;
                 let (rows, entities) = (
-                    rows_by_code(block, self.rows)?,
+                    self.rows.by_code(block)?,
                     entities.read_one(self.entity, self.blocks.names)?,
                 );
                 let by_code = self.by_code(block, rows.len())?;
                 let own = |&id: &u32| (id % tasks == task).then_some(id);
                 let ids = Vec::from_iter([None].into_iter().chain(entities.ids.iter().map(own)));
-                for (&code, entity) in block.read_codes()?.iter().zip(entities.codes) {
+                for (&code, &entity) in block.read_codes()?.iter().zip(&*entities.by_record()) {
                     if let Some(id) = ids[usize::from(entity)] {
                         for &row in rows.get(code.into()) {
                             all.entry((row, id))

@@ -7,7 +7,7 @@ use super::directory::{Directory, MemberEnd};
 use super::encode::encode_all;
 use super::layout::{MAX_PAYLOAD, SCHEME};
 use super::members::Members;
-use super::{Codes, Shapes, Values};
+use super::{Codes, Runs, Shapes, Values};
 use crate::error::Damage;
 use crate::gzip::member::Level;
 use crate::{Batch, Error};
@@ -86,20 +86,46 @@ impl Block {
 
     /// Reads which value of a column each record has.
     pub fn codes(&mut self, column: usize) -> Result<Codes, Error> {
-        let (place, records) = (self.directory.place(column), self.len());
-        let distinct = self.distinct(column);
+        let (records, distinct) = (self.len(), self.distinct(column));
         let decode = |bytes: &[u8]| Codes::decode(bytes, records, distinct);
-        let codes = self.decode(place.codes(), decode)?;
+        let codes = match self.parts_of_codes(column) {
+            [all, rest] if rest.is_empty() => self.decode(all, decode)?,
+            [start, rest] => {
+                let start = self.decode(start, |bytes| Ok(bytes.to_vec()))?;
+                self.decode(rest, |rest| decode(&[&start[..], rest].concat()))?
+            }
+        };
         self.count_decoded(codes.codes.len()).map(|()| codes)
+    }
+
+    /// Like [`codes`](Self::codes), if they are stored as runs.
+    pub fn runs(&mut self, column: usize) -> Result<Option<Runs>, Error> {
+        let (records, distinct) = (self.len(), self.distinct(column));
+        let [codes, _] = self.parts_of_codes(column);
+        self.decode(codes, |bytes| Runs::decode(bytes, records, distinct))
     }
 
     /// For each record, 1 if it has the column's field and 0 if not.
     pub fn presence(&mut self, column: usize) -> Result<Vec<u16>, Error> {
-        let (place, records) = (self.directory.place(column), self.len());
-        let distinct = self.distinct(column);
-        self.decode(place.codes(), |bytes| {
-            Codes::decode_presence(bytes, records, distinct)
-        })
+        let ([start, _], records) = (self.parts_of_codes(column), self.len());
+        if let Some(presence) = self.decode(start, |bytes| Ok(Codes::presence(bytes, records)))? {
+            return Ok(presence);
+        }
+        let codes = self.codes(column)?.into_dense(records);
+        Ok(codes.into_iter().map(|code| (code != 0).into()).collect())
+    }
+
+    /// A column's codes as far as the end of the member that they begin in, and the rest.
+    fn parts_of_codes(&self, column: usize) -> [Range<u32>; 2] {
+        let Range { start, end } = self.directory.place(column).codes();
+        let member = self.directory.members.get(self.member_at(start));
+        let middle = member.map_or(end, |member| member.in_content.min(end));
+        [start..middle, middle..end]
+    }
+
+    fn member_at(&self, place: u32) -> usize {
+        let ends = &self.directory.members;
+        ends.partition_point(|end| end.in_content <= place)
     }
 
     /// Reads the shapes.
@@ -140,8 +166,7 @@ impl Block {
         decode: impl FnOnce(&[u8]) -> Result<T, Damage>,
     ) -> Result<T, Error> {
         let outside = Damage("a column lies outside its part");
-        let ends = &self.directory.members;
-        let number = ends.partition_point(|end| end.in_content <= range.start);
+        let (ends, number) = (&self.directory.members, self.member_at(range.start));
         let start = number
             .checked_sub(1)
             .map_or(MemberEnd::default(), |it| ends[it]);

@@ -17,8 +17,8 @@ const SHARED_MEMBER: usize = 32 << 10;
 /// Compressing harder saves little space for much time, so it is done only for records of up to
 /// this many bytes, where the time is too short to notice.
 const SMALL_BLOCK: usize = 8 << 20;
-/// Every scan reads the directory and the codes of origins and pages. They are not compressed if
-/// they would add less than one part in this many to the block.
+/// Every scan reads the directory and the codes of origins and pages, and most filter by status.
+/// These are not compressed if they would add less than one part in this many to the block.
 const UNCOMPRESSED_SHARE: usize = 8;
 
 /// Records ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make them.
@@ -78,12 +78,13 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
     let records = columns.records();
     let mut block = BlockWriter {
         level,
+        records,
         columns: Vec::new(),
         members: Vec::new(),
         ends: Vec::new(),
         shared: Default::default(),
     };
-    let (mut names, mut scheme, mut entities) = (<[Values; 2]>::default(), None, Vec::new());
+    let (mut names, mut scheme, mut for_scans) = (<[Values; 2]>::default(), None, Vec::new());
     let (fields, shapes) = columns.finish();
     for (name, column) in fields {
         let fact = Fact::named(name);
@@ -95,14 +96,18 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         if let Some(entity) = entity {
             let order = ascending(&column.values);
             names[entity as usize] = order.iter().map(|&id| column.value(id)).collect();
-            entities.push((number, Parts::sorted(&column, &order, records)));
+            for_scans.push((number, Parts::sorted(&column, &order, records)));
         } else if fact == Some(Fact::Url) {
             block.add(
                 number,
                 Parts::sorted(&column, &ascending(&column.values), records),
             );
         } else {
-            block.add(number, Parts::by_frequency(&column, records));
+            let parts = Parts::by_frequency(&column, records);
+            match fact == Some(Fact::Status) && 2 * parts.codes.len() < records {
+                true => for_scans.push((number, parts)),
+                false => block.add(number, parts),
+            }
         }
     }
     for (name, column) in scheme
@@ -114,7 +119,7 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         block.add(number, Parts::by_frequency(&column, records));
     }
     Encoded {
-        bytes: block.finish(entities, records as u16),
+        bytes: block.finish(for_scans),
         records: records as u16,
         names,
     }
@@ -173,14 +178,22 @@ impl Parts {
     }
 }
 
+#[derive(Default)]
+struct SharedMember {
+    payload: Vec<u8>,
+    columns: Vec<usize>,
+}
+
 /// Puts columns into members.
 struct BlockWriter<'a> {
     level: Level,
+    records: usize,
     columns: Vec<(&'a [u8], ColumnPlace)>,
     members: Vec<u8>,
     ends: Vec<MemberEnd>,
-    /// The payload of the shared member that is being filled, and the columns in it.
-    shared: (Vec<u8>, Vec<usize>),
+    /// The shared members that are being filled. Pseudo-fields have the second, so that a filter on
+    /// one of them does not inflate a hundred rare headers.
+    shared: [SharedMember; 2],
 }
 
 impl<'a> BlockWriter<'a> {
@@ -198,10 +211,11 @@ impl<'a> BlockWriter<'a> {
         let Packed { digits, rest } = &parts.values;
         let values_length = digits.len() + rest.len();
         let is_small = values_length + parts.codes.len() < SMALL_COLUMN;
+        let kind = usize::from(self.columns[column].0.starts_with(b":"));
         self.columns[column].1 = ColumnPlace {
             distinct: parts.distinct as u32,
             start: match is_small {
-                true => self.shared.0.len() as u32,
+                true => self.shared[kind].payload.len() as u32,
                 false => self.content_length(),
             },
             values_length: values_length as u32,
@@ -209,28 +223,33 @@ impl<'a> BlockWriter<'a> {
         };
         if !is_small {
             self.write_member(digits, rest, self.level);
-            return self.write_member(&[], &parts.codes, codes_level);
+            let length = codes::presence_length(&parts.codes, self.records);
+            let (presence, codes) = parts.codes.split_at(length);
+            self.write_member(&[], presence, codes_level);
+            return self.write_member(&[], codes, codes_level);
         }
+        let shared = &mut self.shared[kind];
         for part in [digits, rest, &parts.codes] {
-            self.shared.0.extend_from_slice(part);
+            shared.payload.extend_from_slice(part);
         }
-        self.shared.1.push(column);
-        if self.shared.0.len() >= SHARED_MEMBER {
-            self.write_shared();
+        shared.columns.push(column);
+        if shared.payload.len() >= SHARED_MEMBER {
+            self.write_shared(kind);
         }
     }
 
-    fn write_shared(&mut self) {
-        let (payload, columns) = std::mem::take(&mut self.shared);
+    fn write_shared(&mut self, kind: usize) {
+        let SharedMember { payload, columns } = std::mem::take(&mut self.shared[kind]);
         for column in columns {
             self.columns[column].1.start += self.content_length();
         }
-        if !payload.is_empty() {
-            self.write_member(&[], &payload, self.level);
-        }
+        self.write_member(&[], &payload, self.level);
     }
 
     fn write_member(&mut self, stored: &[u8], payload: &[u8], level: Level) {
+        if stored.is_empty() && payload.is_empty() {
+            return;
+        }
         member::write_in_parts(&mut self.members, stored, payload, level);
         self.ends.push(MemberEnd {
             in_content: self.content_length() + (stored.len() + payload.len()) as u32,
@@ -250,13 +269,13 @@ impl<'a> BlockWriter<'a> {
         }
     }
 
-    fn finish(mut self, entities: Vec<(usize, Parts)>, records: u16) -> Vec<u8> {
-        let level = self.level_for_scans(entities.iter().map(|it| it.1.codes.len()).sum());
-        for (column, parts) in &entities {
+    fn finish(mut self, for_scans: Vec<(usize, Parts)>) -> Vec<u8> {
+        let level = self.level_for_scans(for_scans.iter().map(|it| it.1.codes.len()).sum());
+        for (column, parts) in &for_scans {
             self.add_with(*column, parts, level);
         }
-        self.write_shared();
-        let directory = Directory::encode(records, &self.ends, &self.columns);
+        (0..self.shared.len()).for_each(|kind| self.write_shared(kind));
+        let directory = Directory::encode(self.records as u16, &self.ends, &self.columns);
         let mut block = Vec::with_capacity(directory.len() + self.members.len());
         member::write(
             &mut block,

@@ -23,7 +23,7 @@ mod writer;
 
 pub use block::Block;
 pub use cell::Cell;
-pub use codes::Codes;
+pub use codes::{Codes, Runs};
 pub use encode::EncodedBlock;
 pub use ids::{Entity, NameCursor, NameTable, Numbered, Numbering, decode_ids, encode_ids};
 pub use layout::{MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, SCHEME};

@@ -1,8 +1,10 @@
 //! A column's dictionary: its distinct values, and their bytes in a file.
 
+use std::borrow::Cow;
+
 use super::decode::{MALFORMED, bounded};
 use super::hex::{self, Packed};
-use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, date};
+use super::{Cell, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, date};
 use crate::error::Damage;
 use crate::varint;
 
@@ -24,16 +26,13 @@ const PACKED_FROM: usize = 2 << 10;
 #[derive(Debug)]
 pub struct Values {
     bytes: Vec<u8>,
-    /// The value with code `c` ends at `ends[c]`.
+    /// The value with code `c` is from `ends[c - 1]` to `ends[c]`.
     ends: Vec<u32>,
 }
 
 impl Default for Values {
     fn default() -> Self {
-        Self {
-            bytes: Vec::new(),
-            ends: vec![0],
-        }
+        Self::with_capacity(0)
     }
 }
 
@@ -48,6 +47,14 @@ impl<T: AsRef<[u8]>> FromIterator<T> for Values {
 }
 
 impl Values {
+    /// No values, and room for this many bytes of them.
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self {
+            bytes: Vec::with_capacity(bytes),
+            ends: vec![0],
+        }
+    }
+
     /// The number of values, which is also the highest code.
     pub fn len(&self) -> usize {
         self.ends.len() - 1
@@ -76,9 +83,22 @@ impl Values {
         self.ends.windows(2).map(value)
     }
 
-    /// Whether any value has several lines.
-    pub fn has_repeats(&self) -> bool {
-        memchr::memchr(b'\n', &self.bytes).is_some()
+    /// By code: whether a header's value has several lines or was cut short, and so does not read
+    /// just as it is stored. It is empty if none does.
+    pub fn irregular(&self) -> Vec<bool> {
+        let mut flags = vec![false];
+        flags.extend(self.iter().map(|value| Cell(value).only_line().1));
+        let (start, mut code) = (self.ends[0] as usize, 1);
+        for at in memchr::memchr_iter(b'\n', &self.bytes[start..]) {
+            while self.ends[code] as usize <= start + at {
+                code += 1;
+            }
+            flags[code] = true;
+        }
+        if !flags.contains(&true) {
+            flags.clear();
+        }
+        flags
     }
 
     /// The memory that the values take, in bytes.
@@ -95,27 +115,43 @@ impl Values {
 
     /// Reads the `count` values that are all of `input`.
     pub(super) fn decode(input: &[u8], count: usize) -> Result<Self, Damage> {
-        let mut input = &hex::unpack(input)?[..];
-        let values = match input.split_off_first() {
+        let unpacked = hex::unpack(input)?;
+        match unpacked.first() {
             _ if count > MAX_BLOCK_RECORDS => Err(MALFORMED),
-            Some(&TYPED) => Self::read_typed(&mut input, count),
-            Some(&SORTED) => Self::read_sorted(&mut input, count),
+            Some(&TYPED) => Self::read_typed(unpacked, count),
+            Some(&SORTED) => {
+                let mut input = &unpacked[1..];
+                let values = Self::read_sorted(&mut input, count)?;
+                input.is_empty().then_some(values).ok_or(MALFORMED)
+            }
             _ => Err(MALFORMED),
-        }?;
-        input.is_empty().then_some(values).ok_or(MALFORMED)
+        }
     }
 
-    fn read_typed(input: &mut &[u8], count: usize) -> Result<Self, Damage> {
-        let mut tags = Vec::with_capacity(count);
+    fn read_typed(bytes: Cow<'_, [u8]>, count: usize) -> Result<Self, Damage> {
+        let (mut input, mut tags) = (&bytes[1..], Vec::with_capacity(count));
         let (mut numbers, mut text_length) = (0, 0);
         for _ in 0..count {
-            let tag = bounded(input, MAX_BLOCK_BYTES)?;
+            let tag = bounded(&mut input, MAX_BLOCK_BYTES)?;
             numbers += usize::from(tag < TEXT);
             text_length += tag.saturating_sub(TEXT);
             tags.push(tag);
         }
         let planes = input.split_off(..4 * numbers).ok_or(MALFORMED)?;
-        let mut text = input.split_off(..text_length).ok_or(MALFORMED)?;
+        let mut text = Some(input)
+            .filter(|text| text.len() == text_length)
+            .ok_or(MALFORMED)?;
+        if numbers == 0 {
+            // The texts stay where they are, after the tags.
+            let mut ends = vec![(bytes.len() - text_length) as u32];
+            let mut end = ends[0];
+            ends.extend(tags.into_iter().map(|tag| {
+                end += (tag - TEXT) as u32;
+                end
+            }));
+            let bytes = bytes.into_owned();
+            return Ok(Self { bytes, ends });
+        }
         let number = |at: usize| {
             (0..4).fold(0, |all, plane| {
                 all | u32::from(planes[plane * numbers + at]) << (8 * plane)

@@ -7,6 +7,8 @@ use crate::{Error, Metadata};
 
 /// For origins, and as much again for pages.
 const NUMBERING_MEMORY: usize = 8 << 20;
+/// Ids are not compressed if they add less than one part in this many to their blocks.
+const STORED_SHARE: usize = 64;
 
 /// Writes a header file, block by block. The file is whole only after [`finish`](Self::finish).
 #[derive(Debug)]
@@ -81,7 +83,12 @@ impl<W: Write> Writer<W> {
             for numbered in &numbered {
                 encode_ids(&numbered.ids(block).map_err(while_numbering)?, &mut payload);
             }
-            ids.blocks.push(out.member(&payload, Level::Fast)?);
+            // Every scan reads these, so they are compressed only where that saves enough.
+            let level = match payload.len() * blocks.len() * STORED_SHARE < ids.start as usize {
+                true => Level::Stored,
+                false => Level::Fast,
+            };
+            ids.blocks.push(out.member(&payload, level)?);
         }
         for (numbered, places) in numbered.iter().zip(&mut ids.tables) {
             for (member, names) in numbered.names.members() {

@@ -41,7 +41,12 @@ impl Row {
     }
 }
 
-pub(super) type Choose<'a> = dyn FnMut(&mut Vec<Row>) -> Result<(), Error> + 'a;
+/// Chooses among the rows with the most responses, before they are measured.
+pub(crate) struct TieBreak<'a> {
+    /// It gets up to this many rows past the limit, which tie with the last.
+    pub most: usize,
+    pub choose: &'a mut dyn FnMut(&mut Vec<Row>) -> Result<(), Error>,
+}
 
 /// One table of one group.
 #[derive(Default)]
@@ -109,7 +114,7 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    pub fn find_leaders(&mut self, choose: &mut Choose<'_>) -> Result<(), Error> {
+    pub fn find_leaders(&mut self, tie_break: Option<&mut TieBreak<'_>>) -> Result<(), Error> {
         let mut new = self.find_denominators()?;
         let by_key = |row: &Row| {
             (
@@ -118,13 +123,15 @@ impl<'a> Ranking<'a> {
             )
         };
         self.denominators = new.iter().map(by_key).collect();
-        let mut largest = self.next_rows(true)?;
-        choose(&mut largest)?;
+        let mut largest = self.next_rows(true, tie_break.as_ref().map_or(0, |it| it.most))?;
+        if let Some(tie_break) = tie_break {
+            (tie_break.choose)(&mut largest)?;
+        }
         new.extend(largest);
         while !new.is_empty() {
             self.measure(&mut new)?;
             self.keep_leaders(new);
-            new = self.next_rows(false)?;
+            new = self.next_rows(false, 0)?;
         }
         Ok(())
     }

@@ -12,9 +12,6 @@ use crate::count::key::{Place, RowKey, UNGROUPED};
 use crate::count::{Blocks, sums};
 use crate::rank::top_k::TopK;
 
-/// About what a row takes while it is measured.
-const BYTES_PER_ROW: usize = 400;
-
 /// One thread's search through the rows of one table.
 struct Search<'a> {
     of: &'a [Counts],
@@ -26,7 +23,7 @@ struct Search<'a> {
 
 impl Ranking<'_> {
     /// For each table, the rows with the most responses among those that may still be shown.
-    pub(super) fn next_rows(&mut self, is_first: bool) -> Result<Vec<Row>, Error> {
+    pub(super) fn next_rows(&mut self, is_first: bool, ties: usize) -> Result<Vec<Row>, Error> {
         let open = self
             .tables
             .values()
@@ -35,7 +32,7 @@ impl Ranking<'_> {
         if !is_first && open == 0 {
             return Ok(Vec::new());
         }
-        let batch = (self.executor.memory_for_a_stage() / BYTES_PER_ROW / open.max(1)).max(16);
+        let batch = (self.executor.rows_in_a_stage() / open.max(1)).max(16);
         let start_search = |row: RowKey<'_>, prefix: &[u8]| {
             if matches!(row.place, Place::Declared(it) if self.is_shown.get(it) != Some(&true)) {
                 return None;
@@ -48,7 +45,7 @@ impl Ranking<'_> {
                     (Some(after), self.floors(rows, of), batch)
                 }
             };
-            let top = TopK::new(limit);
+            let top = TopK::with_ties(limit, ties);
             Some(Search {
                 of,
                 after,

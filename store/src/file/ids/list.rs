@@ -1,25 +1,48 @@
 //! Ascending ids, written as the gaps between them.
+//!
+//! Every scan reads these, and gaps of one size are read without a branch to mispredict.
 
 use crate::varint;
 
-/// Appends the number of ids, and the ids.
+/// This gap passes over its ids, and has none of its own after them.
+const SKIP: u16 = u16::MAX;
+
+/// Appends the number of gaps, and the gaps.
 pub fn encode_ids(ids: &[u32], out: &mut Vec<u8>) {
-    varint::write(out, ids.len() as u64);
-    let mut next = 0;
+    let (mut gaps, mut next) = (Vec::with_capacity(ids.len()), 0);
     for &id in ids {
-        varint::write(out, u64::from(id) - next);
-        next = u64::from(id) + 1;
+        let (skips, rest) = ((id - next) / u32::from(SKIP), (id - next) % u32::from(SKIP));
+        gaps.extend(std::iter::repeat_n(SKIP, skips as usize).chain([rest as u16]));
+        next = id + 1;
     }
+    varint::write(out, gaps.len() as u64);
+    out.extend(gaps.into_iter().flat_map(u16::to_le_bytes));
 }
 
 /// Takes a list from the front of `input`, if it is sound and all its ids are below `end`.
 pub fn decode_ids(input: &mut &[u8], end: u32) -> Option<Vec<u32>> {
-    let count = varint::read(input).filter(|&count| count <= input.len() as u64)?;
-    let mut ids = vec![0; count as usize];
-    let mut next = 0_u64;
-    for id in &mut ids {
-        next = next.saturating_add(varint::read(input)?).saturating_add(1);
-        *id = (next - 1) as u32;
+    let length = usize::try_from(varint::read(input)?).ok()?.checked_mul(2)?;
+    let gaps = input.split_off(..length)?.as_chunks().0;
+    let (mut ids, mut count, mut next) = (vec![0; gaps.len()], 0, 0_u64);
+    for gap in gaps.iter().copied().map(u16::from_le_bytes) {
+        ids[count] = (next + u64::from(gap)) as u32;
+        count += usize::from(gap != SKIP);
+        next += u64::from(gap) + u64::from(gap != SKIP);
     }
+    ids.truncate(count);
     (next <= end.into()).then_some(ids)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_of_any_size_come_back() {
+        let ids = [0, 1, 65_536, 131_072, 131_073, 1 << 20, u32::MAX - 1];
+        let mut bytes = Vec::new();
+        encode_ids(&ids, &mut bytes);
+        assert_eq!(decode_ids(&mut &bytes[..], u32::MAX).unwrap(), ids);
+        assert_eq!(decode_ids(&mut &bytes[..], u32::MAX - 1), None);
+    }
 }
