@@ -40,8 +40,8 @@ def page(rng: random.Random, captures: list[list[Entry]]) -> list[Entry]:
 
     base = rng.choice(captures)
     lent = rng.choice(rng.choice(captures))["response"]["headers"]
-    known = {header["name"].lower() for header in base[0]["response"]["headers"]}
-    extra = [h for h in lent if h["name"].lower() not in known and rng.random() < 0.3]
+    known = {h["name"].lower() for entry in base for h in entry["response"]["headers"]}
+    extra = [h for h in lent if h["name"].lower() not in known and rng.random() < 0.6]
     extra += [{"name": f"x-app-{rng.randrange(3000)}", "value": "1"}] * (rng.random() < 0.3)
     shift = rng.randrange(1, 50) * (rng.random() < 0.3)
 

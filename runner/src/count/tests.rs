@@ -15,6 +15,8 @@ use crate::{
     Response, Table, Tally,
 };
 
+const BLOCK: usize = 1700;
+
 #[derive(Clone)]
 struct Record {
     origin: String,
@@ -37,7 +39,11 @@ fn crawl(seed: u64, records: usize, words: u32) -> Vec<Record> {
     };
     let record = |number: usize| Record {
         origin: format!("https://{}.example:443", skewed(6000)),
-        page: (skewed(40) != 3).then(|| format!("{}", (number as u32 / 9 + skewed(3)) % 1500)),
+        // The pages of the first block come in runs, and those of the others do not.
+        page: (skewed(40) != 3).then(|| {
+            let stray = skewed(3) * u32::from(number >= BLOCK);
+            format!("{}", (number as u32 / 9 + stray) % 1500)
+        }),
         status: [200, 404, 301][skewed(3) as usize],
         kind: skewed(6).checked_sub(1).map(|kind| format!("t{kind}")),
         words: (skewed(9) > 0).then(|| {
@@ -50,7 +56,7 @@ fn crawl(seed: u64, records: usize, words: u32) -> Vec<Record> {
 
 fn write(path: &Path, records: &[Record]) -> PathBuf {
     let mut writer = Writer::new(std::fs::File::create(path).unwrap()).unwrap();
-    for block in records.chunks(1700) {
+    for block in records.chunks(BLOCK) {
         let mut batch = Batch::default();
         for one in block {
             let mut record = batch
@@ -110,6 +116,35 @@ impl Analyse for Words {
     }
 }
 
+/// Counts by name in one table, and by value in another. If both also count in `all`, they cannot
+/// be kept in two layers.
+struct Names {
+    share_a_row: bool,
+}
+
+impl Analyse for Names {
+    fn interesting(&self) -> Fields {
+        Fields::default()
+    }
+
+    fn analyse(&self, _: &Response, _: &mut Tally) {}
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let share = |tally: &mut Tally| _ = self.share_a_row.then(|| tally.count("all", "all"));
+        let by_value = move |header: Field<'_>, tally: &mut Tally| {
+            if let Some(size) = header.number().filter(|size| size % 3 != 0) {
+                tally.count("sizes", header.name()).observe(size);
+                share(tally);
+            }
+        };
+        let by_name = move |name: &[u8], tally: &mut Tally| {
+            tally.count("names", name);
+            share(tally);
+        };
+        vec![Part::each_header(move |_| Some(by_value)).and_each_name(by_name)]
+    }
+}
+
 fn count_size(header: Field<'_>, tally: &mut Tally) {
     let size = header.number().unwrap();
     if size % 3 != 0 {
@@ -130,6 +165,8 @@ fn keys<'a>(table: &str, record: &'a Record) -> BTreeSet<&'a str> {
         "words" => words(record).into_iter().collect(),
         "vary" => record.words.as_deref().into_iter().collect(),
         "sizes" => has_size.then_some(&*record.size.0).into_iter().collect(),
+        "names" => (record.words.iter().map(|_| "vary").chain([&*record.size.0])).collect(),
+        "all" => BTreeSet::from(["all"]),
         _ => BTreeSet::from_iter((record.words.is_some() || has_size || is_any).then_some("any")),
     }
 }
@@ -281,6 +318,10 @@ fn every_query_gives_the_naive_counts() {
         let passing = Vec::from_iter(records.iter().filter(passes));
         check(&dataset.report(&Words, &query).unwrap(), &passing, &query);
         check(&dataset.top("vary", &query).unwrap(), &passing, &query);
+        let names = Names {
+            share_a_row: seed % 3 == 0,
+        };
+        check(&dataset.report(&names, &query).unwrap(), &passing, &query);
     }
 }
 

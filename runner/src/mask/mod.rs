@@ -203,17 +203,27 @@ fn mask_word(word: &[u8], shown: &mut Vec<u8>) -> bool {
     false
 }
 
+#[inline]
 fn ends_word(byte: u8) -> bool {
-    matches!(
-        byte,
-        0..=b' ' | b'"' | b'\'' | b'(' | b')' | b',' | b';'..=b'>' | b'[' | b']' | b'{' | b'}' | 0x7f
-    )
+    const ENDS: [bool; 256] = {
+        let (mut ends, mut byte) = ([false; 256], 0);
+        while byte < 0x80 {
+            ends[byte] = matches!(
+                byte as u8,
+                0..=b' ' | b'"' | b'\'' | b'(' | b')' | b',' | b';'..=b'>' | b'[' | b']' | b'{' | b'}' | 0x7f
+            );
+            byte += 1;
+        }
+        ends
+    };
+    ENDS[usize::from(byte)]
 }
 
 fn is_path_mark(byte: u8) -> bool {
     matches!(byte, b'/' | b'?' | b'#' | b'\\')
 }
 
+#[inline]
 fn split_before(text: &[u8], is_end: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     let end = text.iter().position(|&byte| is_end(byte));
     text.split_at(end.unwrap_or(text.len()))
@@ -224,7 +234,13 @@ fn is_any(text: &[u8], words: &[&str]) -> bool {
     words.iter().any(is_text)
 }
 
+/// `words` are in lower case.
+#[inline]
 fn ends_with_any(text: &[u8], words: &[&str]) -> bool {
-    let ends_text = |word: &&str| is_any(&text[text.len().saturating_sub(word.len())..], &[word]);
+    let last = text.last().map(u8::to_ascii_lowercase);
+    let ends_text = |word: &&str| {
+        word.bytes().last() == last
+            && is_any(&text[text.len().saturating_sub(word.len())..], &[word])
+    };
     words.iter().any(ends_text)
 }

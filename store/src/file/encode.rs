@@ -191,8 +191,8 @@ struct BlockWriter<'a> {
     columns: Vec<(&'a [u8], ColumnPlace)>,
     members: Vec<u8>,
     ends: Vec<MemberEnd>,
-    /// The shared members that are being filled. Pseudo-fields have the second, so that a filter on
-    /// one of them does not inflate a hundred rare headers.
+    /// The shared members that are being filled. In a large block pseudo-fields have the second, so
+    /// that a filter on one of them does not inflate a hundred rare headers.
     shared: [SharedMember; 2],
 }
 
@@ -211,7 +211,8 @@ impl<'a> BlockWriter<'a> {
         let Packed { digits, rest } = &parts.values;
         let values_length = digits.len() + rest.len();
         let is_small = values_length + parts.codes.len() < SMALL_COLUMN;
-        let kind = usize::from(self.columns[column].0.starts_with(b":"));
+        let kind =
+            usize::from(self.level == Level::Fast && self.columns[column].0.starts_with(b":"));
         self.columns[column].1 = ColumnPlace {
             distinct: parts.distinct as u32,
             start: match is_small {
