@@ -15,6 +15,8 @@ from helpers import LATER, SAMPLE, capture, command, counts, script, shards
 
 EXPRESSIONS = [":url", "etag", ":status", ":main", "cache-control.max-age", ":name", ":bytes / 8"]
 ODD = [b"caf\xe9", b"caf\xe8", "café".encode(), rb"caf\xe9", b"a\tb", b"=1+1", "\u202e".encode()]
+# An invalid byte at each place of a value that is checked in several pieces.
+ODD += [b"a" * before + b"\xff" + b"z" * (39 - before) for before in range(40)]
 
 
 def from_duckdb(rows):
@@ -123,9 +125,9 @@ def test_bytes_that_are_not_utf8_are_not_lost():
     selected = site.select("x-odd").to_polars()["x-odd"]
     assert [headcount.unescape(text) for text in selected] == ODD
     assert selected[0] == r"caf\xe9" and selected[2] == "café" and selected[5] == "=1+1"
-    table = site.top("x-odd")["x-odd"]
+    table = site.top("x-odd", limit=0)["x-odd"]
     assert counts(table) == dict.fromkeys(selected, 1)
-    for value in ODD:
+    for value in ODD[:7]:
         assert table[value]["key"] == headcount.escape(value)
         for key in [value, headcount.escape(value)]:
             assert site.explain("top", "x-odd", key).totals.responses == 1

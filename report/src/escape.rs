@@ -52,8 +52,7 @@ fn push_char(out: &mut String, c: char) {
 
 /// A value, as [`TextRef`] displays it.
 pub(crate) fn value(bytes: &[u8]) -> Cow<'_, str> {
-    let is_plain = |plain, &byte| plain & matches!(byte, b' '..=b'~') & (byte != b'\\');
-    if bytes.iter().fold(true, is_plain)
+    if TextRef(bytes).is_plain()
         && let Ok(text) = str::from_utf8(bytes)
     {
         return text.into();
@@ -85,6 +84,18 @@ pub(crate) fn prose(text: &str) -> Cow<'_, str> {
 }
 
 impl<'a> TextRef<'a> {
+    /// Whether it is printable ASCII without a backslash, and so displays just as it is.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        let is_plain = |plain, byte| plain & matches!(byte, b' '..=b'~') & (byte != b'\\');
+        let all = |bytes: &[u8]| bytes.iter().copied().fold(true, is_plain);
+        // A chunk takes a few vector instructions. The last overlaps, so no byte is tested alone.
+        match self.0.last_chunk::<16>() {
+            Some(last) => all(last) && self.0.as_chunks::<16>().0.iter().all(|it| all(it)),
+            None => all(self.0),
+        }
+    }
+
     /// The text as it displays, which [`Text::unescape`] turns back.
     pub fn escaped(self) -> Cow<'a, str> {
         value(self.0)

@@ -69,15 +69,9 @@ fn gather<C: Copy + Into<usize>>(
     codes: &[C],
     arena: &Arena,
 ) -> Result<ArrayRef> {
-    let is_valid = Vec::from_iter(places.iter().map(Option::is_some));
-    let nulls = Some(NullBuffer::new(bits(&is_valid, codes))).filter(|it| it.null_count() > 0);
+    let nulls = nulls(places, codes);
     Ok(match values {
-        ColumnValues::Texts(all) => {
-            let texts = by_code(all, places)
-                .into_iter()
-                .map(|it| TextRef(it).escaped());
-            Arc::new(strings(&Vec::from_iter(texts), codes, nulls, arena)?)
-        }
+        ColumnValues::Texts(all) => Arc::new(strings(by_code(all, places), codes, nulls, arena)?),
         ColumnValues::Integers(all) => {
             numbers::<Int64Type, _>(&by_code(all, places), codes, nulls, arena)
         }
@@ -88,6 +82,16 @@ fn gather<C: Copy + Into<usize>>(
             Arc::new(BooleanArray::new(bits(&by_code(all, places), codes), nulls))
         }
     })
+}
+
+fn nulls<C: Copy + Into<usize>>(places: &[Option<usize>], codes: &[C]) -> Option<NullBuffer> {
+    // As a rule only code 0 has no value, and it is quick to see that no row has that.
+    let has_zero = || (codes.iter()).fold(false, |any, &code| any | (code.into() == 0));
+    if places.iter().skip(1).all(Option::is_some) && !has_zero() {
+        return None;
+    }
+    let is_valid = Vec::from_iter(places.iter().map(Option::is_some));
+    Some(NullBuffer::new(bits(&is_valid, codes))).filter(|it| it.null_count() > 0)
 }
 
 fn by_code<T: Copy + Default>(values: &[T], places: &[Option<usize>]) -> Vec<T> {
@@ -145,32 +149,41 @@ fn offsets<C: Copy + Into<usize>>(
 
 #[allow(unsafe_code)]
 fn strings<C: Copy + Into<usize>>(
-    by_code: &[Cow<'_, str>],
+    by_code: Vec<&[u8]>,
     codes: &[C],
     nulls: Option<NullBuffer>,
     arena: &Arena,
 ) -> Result<StringArray> {
+    let by_code = Vec::from_iter(
+        by_code
+            .into_iter()
+            .map(|text| match TextRef(text).is_plain() {
+                true => Cow::Borrowed(text),
+                false => TextRef(text).escaped().into_owned().into_bytes().into(),
+            }),
+    );
     let lengths = Vec::from_iter(by_code.iter().map(|text| text.len()));
     let offsets = offsets(&lengths, codes, arena)?;
     let size = offsets[codes.len()] as usize;
-    let heads = Vec::from_iter(by_code.iter().map(|text| {
-        let mut head = [0; SHORT];
-        if let Some(start) = head.get_mut(..text.len()) {
-            start.copy_from_slice(text.as_bytes());
-        }
-        head
-    }));
+    let padded = |text: &Cow<'_, [u8]>| {
+        let mut padded = [0; SHORT];
+        padded.get_mut(..text.len())?.copy_from_slice(text);
+        Some(padded)
+    };
+    // Padding pays only for values that are repeated.
+    let repeated = by_code.iter().take(codes.len() / 4);
+    let short = Vec::from_iter(repeated.map(padded));
     let bytes = arena.buffer(size + SHORT, |bytes: &mut [u8]| {
         for (&start, &code) in offsets.iter().zip(codes) {
             let (out, code) = (&mut bytes[start as usize..], code.into());
-            match lengths[code] {
+            match short.get(code) {
                 // What is written past its end is overwritten by the next.
-                ..=SHORT => out[..SHORT].copy_from_slice(&heads[code]),
-                length => out[..length].copy_from_slice(by_code[code].as_bytes()),
+                Some(Some(padded)) => out[..SHORT].copy_from_slice(padded),
+                _ => out[..lengths[code]].copy_from_slice(&by_code[code]),
             }
         }
     });
-    // SAFETY: the bytes between two offsets are those of one `str`, and there is an offset and a null
-    // bit for each code. Checking a column of URLs again would take a sixth of the selection's time.
+    // SAFETY: the bytes between two offsets are ASCII or those of one `str`, and there is an offset and
+    // a null bit for each code. Checking them again took a tenth of the time for a column of URLs.
     Ok(unsafe { StringArray::new_unchecked(offsets, bytes.slice_with_length(0, size), nulls) })
 }
