@@ -47,7 +47,8 @@ class Rows(ABC):
         """The rows as a pyarrow table."""
         import pyarrow
 
-        return pyarrow.table(Loaded(self._read()))
+        # `pyarrow.table` would first import pandas, which can take longer than the scan.
+        return pyarrow.RecordBatchReader.from_stream(Loaded(self._read())).read_all()
 
     def to_polars(self) -> polars.DataFrame:
         """The rows as a Polars data frame."""
