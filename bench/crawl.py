@@ -9,9 +9,12 @@ import argparse
 import csv
 import json
 import os
+import resource
 import shlex
+import statistics
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -112,6 +115,20 @@ class Bench:
             print_worst(f"report {name}", pairs)
         print(f"\nThe file is {self.file.stat().st_size / old_file.stat().st_size:.2f}× 0.1.0's.")
 
+    def serial(self) -> None:
+        """Time in which a core is idle is an upper bound for the work outside parallel sections."""
+        cores = len(os.sched_getaffinity(0))
+        print("| Job | Serial share |\n|---|--:|")
+        for line in [*(it[0] for it in QUESTIONS), *(f"report {name}" for name in REPORTS)]:
+            command: Command = [self.headcount, *shlex.split(line), self.file]
+            shares = []
+            for _ in range(self.runs):
+                started, before = time.perf_counter(), cpu_seconds()
+                subprocess.run(command, capture_output=True, check=True)
+                wall, cpu = time.perf_counter() - started, cpu_seconds() - before
+                shares.append((cores * wall - cpu) / (cores - 1) / cpu)
+            print(f"| `{line}` | {statistics.median(shares):.1%} |", flush=True)
+
     def release(self) -> Path:
         """The binary named by $HEADCOUNT_0_1_0, or else a build of that release."""
         if given := os.environ.get("HEADCOUNT_0_1_0"):
@@ -124,6 +141,11 @@ class Bench:
         return source / "target/release/headcount"
 
 
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def print_worst(line: str, pairs: list[tuple[Timing, Timing]]) -> None:
     print_row(f"`{line}`", *min(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds))
 
@@ -134,7 +156,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a folder for each program's copy of the crawl")
     parser.add_argument("--engine", action="append", choices=ENGINES, help="only this peer")
     args, parts = harness.parse_with_parts(
-        parser, Bench.load, Bench.agreement, Bench.questions, Bench.reports
+        parser, Bench.load, Bench.agreement, Bench.questions, Bench.reports, Bench.serial
     )
 
     args.folder.mkdir(parents=True, exist_ok=True)

@@ -243,11 +243,15 @@ impl Judge<'_> {
         self.limit.check(self.tally.size())
     }
 
-    /// Each record's shape, and by shape the marks of its headers whose values all count alike.
-    fn marks_by_shape(&mut self, frame: &mut Frame<'_>) -> Result<(Vec<u16>, Vec<Mark>), Error> {
+    /// Each record's shape, and by shape the marks of those of these columns that it has.
+    fn marks_by_shape(
+        &mut self,
+        by_column: &[(usize, Mark)],
+        frame: &mut Frame<'_>,
+    ) -> Result<(Vec<u16>, Vec<Mark>), Error> {
         let (shapes, sets) = (frame.shapes()?, &mut self.tally.sets);
         let mut of_column = vec![Mark::NOTHING; frame.names().len()];
-        for &(column, mark) in &self.by_column {
+        for &(column, mark) in by_column {
             let both = [of_column[column], mark];
             of_column[column] = sets.union(&both[usize::from(both[0] == Mark::NOTHING)..]);
         }
@@ -261,16 +265,32 @@ impl Judge<'_> {
         Ok((shapes.codes()[..frame.records].to_vec(), by_shape))
     }
 
-    /// Whether no item is counted both by shape and otherwise.
-    fn shapes_count_apart(&mut self) -> bool {
-        let by_shape = Vec::from_iter(self.by_column.iter().map(|&(_, mark)| mark));
-        let [own, others] = [by_shape, self.marks.used().collect()].map(|marks| {
-            let (all, mut items) = (self.tally.sets.union(&marks), Vec::new());
-            (self.tally.sets).expand(all, self.tally.items.len(), &mut items);
-            items
-        });
-        let own = HashSet::from_iter(own);
-        !others.is_empty() && !others.iter().any(|item| own.contains(item))
+    /// Takes those of `by_column` that have no item in common with anything else that is counted.
+    fn take_columns_apart(&mut self) -> Vec<(usize, Mark)> {
+        let (sets, items) = (&mut self.tally.sets, self.tally.items.len());
+        let used = sets.union(&Vec::from_iter(self.marks.used()));
+        let mut items_of = |mark| {
+            let mut own = Vec::new();
+            sets.expand(mark, items, &mut own);
+            own
+        };
+        let mut others = HashSet::from_iter(items_of(used));
+        if others.is_empty() {
+            return Vec::new();
+        }
+        let mut apart = Vec::from_iter(self.by_column.drain(..).map(|it| (it, items_of(it.1))));
+        // A column that joins the others can draw more after it.
+        loop {
+            let is_shared = |(_, own): &mut (_, Vec<u32>)| own.iter().any(|it| others.contains(it));
+            let shared = Vec::from_iter(apart.extract_if(.., is_shared));
+            if shared.is_empty() {
+                return apart.into_iter().map(|(column, _)| column).collect();
+            }
+            for (column, own) in shared {
+                self.by_column.push(column);
+                others.extend(own);
+            }
+        }
     }
 
     /// The codes of the selected records.
@@ -341,16 +361,21 @@ impl Judge<'_> {
     }
 
     fn finish(mut self, frame: &mut Frame<'_>) -> Result<Outcomes<'static>, Stop> {
-        let mut second = None;
-        if !self.by_column.is_empty() {
-            let (codes, marks) = self.marks_by_shape(frame)?;
-            if self.shapes_count_apart() {
-                second = Some((codes, marks));
-            } else {
-                let (records, sets) = (None, &mut self.tally.sets);
-                (self.marks).add(&Codes { records, codes }, marks.into_iter(), sets);
-            }
+        let apart = match self.by_column.is_empty() {
+            true => Vec::new(),
+            false => self.take_columns_apart(),
+        };
+        let shared = std::mem::take(&mut self.by_column);
+        if !shared.is_empty() {
+            let ((codes, marks), records) = (self.marks_by_shape(&shared, frame)?, None);
+            (self.marks).add(
+                &Codes { records, codes },
+                marks.into_iter(),
+                &mut self.tally.sets,
+            );
         }
+        let second = (!apart.is_empty()).then(|| self.marks_by_shape(&apart, frame));
+        let second = second.transpose()?;
         let first = self.marks.finish(&mut self.tally.sets);
         let (mut layers, items) = (Vec::new(), self.tally.items.len());
         for (codes, marks) in [first].into_iter().chain(second) {

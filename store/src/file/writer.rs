@@ -69,7 +69,13 @@ impl<W: Write> Writer<W> {
     /// Numbers the origins and pages, and writes the index and the end marker.
     pub fn finish(self, metadata: Metadata) -> io::Result<W> {
         let (mut out, blocks) = (self.out, self.blocks);
-        let [origins, pages] = self.numberings.map(|it| it.finish(Level::Fast));
+        let [origins, pages] = self.numberings;
+        let (origins, pages) = std::thread::scope(|scope| {
+            let origins = scope.spawn(|| origins.finish(Level::Fast));
+            let pages = pages.finish(Level::Fast);
+            (origins.join(), pages)
+        });
+        let origins = origins.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let numbered = [
             origins.map_err(while_numbering)?,
             pages.map_err(while_numbering)?,

@@ -2,15 +2,17 @@
 
 use super::{cookie, credentials};
 
-/// Whether the value has a `?`, or a colon after a letter, and room for a secret. This runs for
-/// every header line, so it compares many bytes at once, and passes over the colons of times.
+/// Whether the value has a `?`, or a colon after the last letter of a secret header's name, and room
+/// for a secret. This runs for every header line, so it compares many bytes at once, and passes over
+/// the colons of times and URLs.
 #[inline(always)]
 pub(super) fn may_be_in(value: &[u8]) -> bool {
     #[inline(always)]
     fn in_pairs<const N: usize>(bytes: &[u8]) -> bool {
         let pairs = bytes[..N].iter().zip(&bytes[1..=N]);
         pairs.fold(false, |has, (&first, &second)| {
-            has | (first == b'?') | (first >= b'A') & (second == b':')
+            let ends_name = (first | 0x20 == b'e') | (first | 0x20 == b'n');
+            has | (first == b'?') | ends_name & (second == b':')
         })
     }
     match value.len() {
