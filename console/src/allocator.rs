@@ -1,19 +1,30 @@
-//! Settings for glibc's allocator.
-//!
-//! Buffers of megabytes are allocated and freed for every block. By default they are handed back to
-//! the system so soon that page faults take a tenth of a scan.
+//! Settings for glibc's allocator. They do nothing on other systems.
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code)]
-pub(crate) fn tune() {
-    for (setting, value) in [
-        (libc::M_MMAP_THRESHOLD, 12 << 20),
-        (libc::M_TRIM_THRESHOLD, 24 << 20),
-    ] {
-        // SAFETY: `mallopt` takes two integers, and is called before any other thread is started.
-        unsafe { libc::mallopt(setting, value) };
+/// Buffers of megabytes are allocated and freed for every block. By default they are handed back to
+/// the system so soon that page faults take a tenth of a scan.
+pub(crate) fn keep_buffers() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        set(libc::M_MMAP_THRESHOLD, 12 << 20);
+        set(libc::M_TRIM_THRESHOLD, 24 << 20);
     }
 }
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(crate) fn tune() {}
+/// Has threads share one arena for each core. Call it before the work starts.
+///
+/// It suits a conversion, which passes large buffers from thread to thread. With an arena each, every
+/// thread keeps the most that it ever needed, which adds a fifth to the peak. A scan makes many
+/// small allocations, and its threads would wait for each other.
+pub fn share_arenas() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Ok(cores) = std::thread::available_parallelism() {
+        set(libc::M_ARENA_MAX, cores.get() as i32);
+    }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn set(setting: i32, value: i32) {
+    // SAFETY: `mallopt` takes two integers, and changes the setting under the allocator's own lock.
+    unsafe { libc::mallopt(setting, value) };
+}

@@ -16,6 +16,7 @@ mod message;
 mod process;
 mod progress;
 
+pub use allocator::share_arenas;
 pub use failure::{Failure, exit_status, print};
 pub use message::tell;
 pub use process::{on_first_signal, release_stdin, set_up_process};

@@ -13,7 +13,7 @@ static ON_FIRST_SIGNAL: Mutex<Option<Callback>> = Mutex::new(None);
 /// The first thing that a program does. From then on Ctrl-C, SIGTERM or SIGHUP removes unfinished
 /// outputs and exits with status 130.
 pub fn set_up_process() {
-    allocator::tune();
+    allocator::keep_buffers();
     handle_signals();
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

@@ -45,6 +45,7 @@ impl ConvertArgs {
         &self,
         write: impl FnOnce(Inputs, Options, &mut dyn io::Write, &str) -> Result<Summary, Failure>,
     ) -> Result<(), Failure> {
+        headcount_console::share_arenas();
         let started = Instant::now();
         let (inputs, path) = split_output(&self.paths)?;
         self.refuse_output_first()?;
