@@ -262,6 +262,33 @@ mod tests {
     }
 
     #[test]
+    fn two_visits_are_distinct_unless_eight_responses_in_a_row_are_equal() {
+        for (period, expected) in [(8, New), (9, Overlaps(0))] {
+            let sources = ["January", "February"].map(|month| {
+                let (mut fingerprinter, mut batch) = (Fingerprinter::default(), Batch::default());
+                for number in 0..1000 {
+                    let url = format!("https://a.example/{number}");
+                    let date = if number % period == 0 {
+                        month
+                    } else {
+                        "cached"
+                    };
+                    let mut record = batch.start(url.as_bytes(), Some(200)).unwrap();
+                    record.header(b"date", date.as_bytes());
+                    record.finish().unwrap();
+                }
+                fingerprinter.update(&batch);
+                [Source {
+                    fingerprints: vec![fingerprinter.finish(true)],
+                    ..Source::default()
+                }]
+            });
+            let verdicts = find_duplicates(&[&sources[0], &sources[1]]);
+            assert_eq!(verdicts, [New, expected]);
+        }
+    }
+
+    #[test]
     fn verdicts() {
         for (inputs, expected) in [
             (["ab", "ab"], [New, HeldBy(0)]),

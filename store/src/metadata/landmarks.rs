@@ -12,7 +12,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{Batch, Fact, Record};
 
-/// One equal record proves nothing, since a page may get the same answer twice within a second.
+/// One equal record proves nothing, since a cache may give the same answer, with the same Date,
+/// to two visits.
 const RUN_RECORDS: usize = 8;
 /// The lowest runs that are kept: at most this many, and only of the lowest sixteenth of ranks.
 const MOST_LOWEST: usize = 64;
@@ -22,7 +23,7 @@ const LOW_RANK: u64 = u64::MAX / 16;
 struct Run {
     /// A hash of its URLs, which is quick to work out for every run.
     rank: u64,
-    /// A hash of the rank and of its whole last record.
+    /// A hash of its whole records, which is worked out only for the few runs of low rank.
     hash: u64,
 }
 
@@ -30,6 +31,8 @@ struct Run {
 pub(super) struct Landmarks {
     /// The hashes of the latest URLs, oldest first.
     urls: [u64; RUN_RECORDS],
+    /// The hashes of the whole records that came last before this batch, oldest first.
+    earlier: [u64; RUN_RECORDS - 1],
     records: usize,
     /// The runs below all before them, in falling order.
     from_start: Vec<Run>,
@@ -42,15 +45,22 @@ impl Landmarks {
     /// Adds the runs that end in this batch. `hash` is called for only a few of the records,
     /// with their places in the batch.
     pub fn update(&mut self, batch: &Batch, hash: impl Fn(usize, Record<'_>) -> u64) {
-        let ranked = batch
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((self.rank(it)?, at, it)));
+        let (records, earlier) = (Vec::from_iter(batch.iter()), self.earlier);
+        let ranked = (records.iter().zip(0..)).filter_map(|(&it, at)| Some((self.rank(it)?, at)));
         let ranked = Vec::from_iter(ranked);
-        let run_below = |&(rank, at, last): &(u64, usize, Record<'_>), limit: Option<&Run>| {
-            let may_be_below = limit.is_none_or(|limit| rank <= limit.rank);
-            let hash = (may_be_below && is_dated(last)).then(|| hash(at, last))?;
-            let hash = xxh3_64_with_seed(&hash.to_le_bytes(), rank);
+        // Places count from the first of the earlier records, so the run that ends with the
+        // batch's record `at` begins at the place `at`.
+        let hash_at = |place: usize| match place.checked_sub(earlier.len()) {
+            None => earlier[place],
+            Some(at) => hash(at, records[at]),
+        };
+        self.earlier = std::array::from_fn(|place| hash_at(records.len() + place));
+        let run_below = |&(rank, at): &(u64, usize), limit: Option<&Run>| {
+            if limit.is_some_and(|limit| rank > limit.rank) || !is_dated(records[at]) {
+                return None;
+            }
+            let hashes = (at..at + RUN_RECORDS).map(hash_at);
+            let hash = hashes.fold(0, |all, own| xxh3_64_with_seed(&own.to_le_bytes(), all));
             Some(Run { rank, hash }).filter(|run| limit.is_none_or(|limit| run < limit))
         };
         for run in &ranked {
