@@ -68,7 +68,8 @@ class Bench:
             harness.run(self.peer("clickhouse", "settle", "true"))
 
     def agreement(self) -> None:
-        """The peers keep a header's first line only, and rows that headcount skips."""
+        """The peers keep a header's first line only, and what headcount leaves out: the rows that
+        no server sent, and the `status` header that a browser made of HTTP/2's `:status`."""
         for line, job, _ in filter(lambda question: question[2], QUESTIONS):
             options = ["--format", "json", "--limit", "0" if job == "cross" else "100"]
             command: Command = [self.headcount, *shlex.split(line), self.file, *options]

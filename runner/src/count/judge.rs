@@ -215,7 +215,9 @@ impl Judge<'_> {
         for &code in codes.iter().flat_map(|it| &it.codes) {
             is_used[usize::from(code)] = true;
         }
-        let (mut verdicts, first) = (vec![Verdict::default(); slot.range()], header.iter().len());
+        let mut verdicts = vec![Verdict::default(); slot.range()];
+        // Code 0 is the field's absence.
+        let first = usize::from(header.is_some());
         for code in (first..slot.range()).filter(|&code| is_used[code]) {
             count(Field::new(slot, code as u16), &mut self.tally);
             self.take_verdict(&mut verdicts[code])?;

@@ -1,3 +1,5 @@
+//! Codes as runs of records that share one.
+
 use super::{Damage, MALFORMED, RUNS, check_range};
 
 /// The codes of a column in which neighbours mostly have the same, as they do for pages.
@@ -38,6 +40,7 @@ impl Runs {
 
     /// A code for each record.
     pub fn to_dense(&self) -> Vec<u16> {
+        /// Every run writes at least this many codes, and the next run overwrites the excess.
         const STRIDE: usize = 32;
         let (mut all, mut at) = (vec![0; self.records() + STRIDE], 0);
         for (&code, &length) in self.codes.iter().zip(&self.lengths) {

@@ -8,6 +8,7 @@ use crate::varint;
 
 /// Exceptions are listed if fewer than one record in this many is one.
 const FEW_EXCEPTIONS: usize = 5;
+/// A field is stored as runs if they have more than this many records on average.
 const LONG_RUN: usize = 64;
 /// A field has no bitmap if fewer than one record in this many has it, or lacks it.
 const FEW: usize = 16;
@@ -132,8 +133,9 @@ pub(in crate::file) fn encode_narrow(listed: &[u16], codes: &[u16], records: usi
         out.extend(codes.iter().map(|&code| code as u8));
         return out;
     }
+    // A code past the direct ones is written as `SAME`, `NEW` or `LISTED`.
     out.resize(start + if is_dense { records } else { listed.len() }, 0);
-    let mut repeats = vec![0; codes.len() + 1];
+    let mut listed_codes = vec![0; codes.len() + 1];
     let (mut previous, mut newest, mut next) = ((0, 0), LAST_DIRECT, 0);
     for (number, (&record, &code)) in listed.iter().zip(codes).enumerate() {
         let at = if is_dense { record.into() } else { number };
@@ -141,12 +143,16 @@ pub(in crate::file) fn encode_narrow(listed: &[u16], codes: &[u16], records: usi
         let byte = select_unpredictable(code > newest, NEW, byte);
         let byte = select_unpredictable(code <= LAST_DIRECT, code, byte);
         out[start + at] = byte as u8;
-        repeats[next] = code;
+        listed_codes[next] = code;
         next += usize::from(byte == LISTED);
         (previous, newest) = ((at + 1, code), newest.max(code));
     }
     for shift in [0, 8] {
-        out.extend(repeats[..next].iter().map(|code| (code >> shift) as u8));
+        out.extend(
+            listed_codes[..next]
+                .iter()
+                .map(|code| (code >> shift) as u8),
+        );
     }
     out
 }
