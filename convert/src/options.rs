@@ -73,8 +73,10 @@ impl Resources {
 
     /// The number of workers: as asked for, but no more than fit if each needs `each` bytes.
     pub fn workers(self, each: usize) -> usize {
-        let cores = || std::thread::available_parallelism().ok();
-        let wanted = self.threads.or_else(cores).map_or(1, NonZeroUsize::get);
+        // Finding it out reads several files, and a question asks several times.
+        static CORES: LazyLock<Option<NonZeroUsize>> =
+            LazyLock::new(|| std::thread::available_parallelism().ok());
+        let wanted = self.threads.or_else(|| *CORES).map_or(1, NonZeroUsize::get);
         wanted.min(self.memory() / each).max(1)
     }
 

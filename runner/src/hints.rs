@@ -43,17 +43,7 @@ impl Hints {
         let unseen = Vec::from_iter(lock(hints).typed.iter().filter_map(unseen));
         let mut own = Self::default();
         for header in unseen {
-            let names = frame.names().map(String::from_utf8_lossy);
-            let near = names.filter(|name| names::is_near(&header, name));
-            let mut near = BTreeSet::from_iter(near.map(String::from));
-            let mut is_seen = frame.has(&header);
-            if let Some((name, part)) = header.split_once('.') {
-                let parts = part_names(frame, name)?;
-                is_seen |= parts.contains(part);
-                let parts = parts.iter().filter(|it| names::is_near(part, it));
-                near.extend(parts.map(|part| format!("{name}.{part}")));
-            }
-            let near = (!is_seen).then_some(near);
+            let near = near_names(frame, &header)?;
             own.typed.insert(header, near);
         }
         let filters = selection.filters.iter();
@@ -120,6 +110,26 @@ impl Hints {
         let idle = tests.filter(|(_, (keeps, drops))| keeps != drops);
         idle.map(|(filter, &(keeps, _))| (filter, keeps))
     }
+}
+
+/// The block's headers and parts whose names are like `header`. `None` if it has that very one.
+fn near_names(frame: &mut Frame<'_>, header: &str) -> Result<Option<BTreeSet<String>>, Error> {
+    if frame.has(header) {
+        return Ok(None);
+    }
+    let mut near = BTreeSet::new();
+    if let Some((name, part)) = header.split_once('.') {
+        let parts = part_names(frame, name)?;
+        if parts.contains(part) {
+            return Ok(None);
+        }
+        let parts = parts.iter().filter(|it| names::is_near(part, it));
+        near.extend(parts.map(|part| format!("{name}.{part}")));
+    }
+    let names = frame.names().map(String::from_utf8_lossy);
+    let names = names.filter(|name| names::is_near(header, name));
+    near.extend(names.map(String::from));
+    Ok(Some(near))
 }
 
 fn note_on_unseen(header: &str, near: &BTreeSet<String>) -> String {
