@@ -18,7 +18,7 @@ use crate::{Error, Partial, Per, Query, Question, digests, pages, rank};
 ///
 /// Header files are scanned where they lie. Other inputs are converted to a temporary file: for the
 /// first question with just the fields that it reads, and once more with all of them if a later
-/// question needs others.
+/// question needs others. If a header file is replaced after the first question, later ones fail.
 ///
 /// ```
 /// use headcount_runner::{Dataset, Query};
@@ -312,6 +312,7 @@ impl Dataset {
                     .as_ref()
                     .is_none_or(|own| own.covers(projection)) =>
             {
+                it.check_unchanged()?;
                 return Ok(Arc::clone(it));
             }
             Some(_) => match inputs.files.iter().find(|it| it.regular_file().is_none()) {

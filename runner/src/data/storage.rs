@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, mpsc};
+use std::time::SystemTime;
 use std::{panic, thread};
 
 use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
@@ -20,8 +21,13 @@ pub(crate) struct Storage {
     pub names: [Names; 2],
     pub page_sets: PageSets,
     files: Files,
+    /// One for each input, from when it was first opened. A temporary file needs none.
+    stamps: Vec<Option<Stamp>>,
     bytes: u64,
 }
+
+/// A file's size and the time of its last change.
+type Stamp = (u64, SystemTime);
 
 enum Files {
     One(Arc<HeaderFile>),
@@ -42,6 +48,7 @@ impl Storage {
         let Some(summary) = convert::plan_header_files(inputs, options)? else {
             return Ok(None);
         };
+        let stamps = Vec::from_iter(summary.inputs.iter().map(|it| stamp(&it.input)));
         let (mut bytes, mut last) = (0, None);
         for planned in &summary.inputs {
             let file = open(&planned.input)?;
@@ -52,7 +59,8 @@ impl Storage {
             last = Some(file);
         }
         if let ([_], Some(file)) = (&summary.inputs[..], last) {
-            return Ok(Some(Self::of_one(file, summary, None)));
+            let one = Self::of_one(file, summary, None);
+            return Ok(Some(Self { stamps, ..one }));
         }
         let table = |number: usize, entity| {
             let input = &summary.inputs[number].input;
@@ -65,6 +73,7 @@ impl Storage {
             names,
             page_sets: PageSets::default(),
             files: Files::Several(numbered),
+            stamps,
             bytes,
         }))
     }
@@ -94,9 +103,26 @@ impl Storage {
             bytes: file.size() / file.records().max(1) * summary.records(),
             page_sets: PageSets::default(),
             files: Files::One(Arc::new(file)),
+            stamps: Vec::new(),
             summary,
             projection,
         }
+    }
+
+    /// Fails if a header file has been replaced. Its origins and pages were numbered when it was first
+    /// opened, so new records would be counted under the old names.
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        (0..self.stamps.len()).try_for_each(|number| self.check_input_unchanged(number))
+    }
+
+    fn check_input_unchanged(&self, number: usize) -> Result<(), Error> {
+        let input = &self.summary.inputs[number].input;
+        // A file that has been removed is either still open, or fails when it is opened.
+        if stamp(input).is_some_and(|now| Some(now) != self.stamps[number]) {
+            let cause = "the file has changed since it was first read; open it again";
+            return Err(input.error(cause).into());
+        }
+        Ok(())
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -182,14 +208,16 @@ impl Storage {
     }
 
     fn tasks(&self) -> impl Iterator<Item = Result<Task<'_>, Error>> + Send {
-        let files = match self.files {
-            Files::One(_) => 1,
-            Files::Several(_) => self.summary.inputs.len(),
+        let (files, most_blocks) = match &self.files {
+            Files::One(file) => (1, file.block_records().len()),
+            Files::Several(_) => (self.summary.inputs.len(), usize::MAX),
         };
-        (0..files).flat_map(|number| match self.tasks_of(number) {
+        let tasks = (0..files).flat_map(|number| match self.tasks_of(number) {
             Ok(tasks) => tasks.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],
-        })
+        });
+        // With this bound, the executor starts no more threads than there are blocks.
+        tasks.take(most_blocks)
     }
 
     fn tasks_of(&self, number: usize) -> Result<Vec<Task<'_>>, Error> {
@@ -202,7 +230,9 @@ impl Storage {
                     origins.map_err(Error::temporary)?,
                     pages.map_err(Error::temporary)?,
                 ];
-                (Arc::new(open(&planned.input)?), Some(maps), planned.records)
+                let file = open(&planned.input)?;
+                self.check_input_unchanged(number)?;
+                (Arc::new(file), Some(maps), planned.records)
             }
         };
         let file = Arc::new(FileIds { file, maps });
@@ -229,6 +259,11 @@ fn open(input: &Input) -> Result<HeaderFile, Error> {
         .regular_file()
         .expect("it was planned as a header file");
     Ok(HeaderFile::open(path).map_err(|error| input.error(error))?)
+}
+
+fn stamp(input: &Input) -> Option<Stamp> {
+    let metadata = input.regular_file()?.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 fn names_of(file: &HeaderFile, input: &Input, entity: Entity) -> Names {
