@@ -12,6 +12,8 @@ Words = str | Iterable[str] | None
 Measure = Literal["responses", "origins", "pages"]
 Per = Literal["page", "origin"]
 Format = Literal["text", "json", "csv", "markdown", "html"]
+KeyPart = str | bytes | float | None
+Key = KeyPart | tuple[KeyPart, ...]
 Options = dict[str, object]
 
 DEFAULT_LIMIT = 25
@@ -27,6 +29,11 @@ def paths(given: Paths) -> list[str]:
     if not listed:
         raise UsageError("there is no input; give at least one file or folder")
     return [path(each) for each in listed]
+
+
+def anchored(path: str) -> str:
+    """The same file after a change of the working directory. `-` is standard input."""
+    return path if path in ("", "-") else os.path.join(os.getcwd(), path)
 
 
 def words(given: Words) -> list[str]:

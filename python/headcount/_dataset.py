@@ -11,11 +11,13 @@ from _headcount import native
 from ._analysis import Analyses, Analysis, question
 from ._arguments import (
     DEFAULT_LIMIT,
+    Key,
     Measure,
     Options,
     Paths,
     Per,
     Words,
+    anchored,
     paths,
     reading,
     shape,
@@ -23,7 +25,7 @@ from ._arguments import (
 )
 from ._errors import UsageError
 from ._progress import Progress, Watcher
-from ._results import Report
+from ._results import Report, key_text
 from ._selection import Selection
 
 
@@ -52,7 +54,8 @@ def open(
         progress: Whether a long call shows a bar in a notebook or terminal, or a function that is
             given the step's name, how much of it is done, and its total or None.
     """
-    return Dataset(paths(inputs), reading(first, salvage, keep_secrets, threads, memory), progress)
+    options = reading(first, salvage, keep_secrets, threads, memory)
+    return Dataset([anchored(each) for each in paths(inputs)], options, progress)
 
 
 class Dataset:
@@ -160,7 +163,7 @@ class Dataset:
         self,
         analysis: Analysis,
         table: str,
-        key: str | bytes | int,
+        key: Key,
         *,
         where: Words = None,
         limit: int | None = DEFAULT_LIMIT,
@@ -170,9 +173,10 @@ class Dataset:
         """Shows the values, origins and URLs behind one row of a report.
 
         For a row of `top`, the analysis is "top" and the table its expression. For one of `count`,
-        both are "count". The key is text as a table has it, or the bytes that were sent.
+        both are "count". The key is text as a table has it, the bytes that were sent, or another
+        value that `Tally.count` takes.
         """
-        sent = key if isinstance(key, bytes) else native.unescape(str(key))
+        sent = native.unescape(key_text(key))
         if isinstance(analysis, str):
             asked = native.Question.of_row(analysis, table, sent, members)
         else:

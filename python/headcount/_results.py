@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from _headcount import native
 
-from ._arguments import Format, Options, Path
+from ._arguments import Format, Key, Options, Path
 from ._arguments import path as expanded
 from ._notebook import ROWS_SHOWN, framed
 from ._progress import Progress, Watcher, in_notebook
@@ -25,19 +25,19 @@ class Counts(NamedTuple):
     pages: int | None
 
 
-class Drawn(ABC):
+class Renderable(ABC):
     """A result that has every format of the command line."""
 
     _inputs: list[str]
 
     @abstractmethod
-    def _drawing(self, format: str, rows: int | None = None) -> native.Report | native.Findings:
-        """What draws it in this format, with at most so many rows in a table."""
+    def _renderer(self, format: str, rows: int | None = None) -> native.Report | native.Findings:
+        """What renders it in this format, with at most so many rows in a table."""
 
     def render(self, format: Format = "text") -> str:
         """The result as text, JSON, CSV, Markdown or HTML."""
         name = native.format_of(format, None)
-        return self._drawing(name).render(name)
+        return self._renderer(name).render(name)
 
     def save(self, path: Path, format: Format | None = None, *, force: bool = False) -> None:
         """Writes a file, by default in the format of its extension.
@@ -45,7 +45,7 @@ class Drawn(ABC):
         `force` replaces an existing file, unless that is an input or a capture.
         """
         name = native.format_of(format, expanded(path))
-        self._drawing(name).save(expanded(path), name, self._inputs, force)
+        self._renderer(name).save(expanded(path), name, self._inputs, force)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON format, parsed."""
@@ -56,13 +56,13 @@ class Drawn(ABC):
         return self.render()
 
     def __repr__(self) -> str:
-        return self._drawing("text", ROWS_SHOWN).render("text").rstrip("\n")
+        return self._renderer("text", ROWS_SHOWN).render("text").rstrip("\n")
 
     def _repr_html_(self) -> str:
-        return framed(self._drawing("html", ROWS_SHOWN).render("html"), repr(self))
+        return framed(self._renderer("html", ROWS_SHOWN).render("html"), repr(self))
 
 
-class Report(Drawn, Mapping[str, "Table"]):
+class Report(Renderable, Mapping[str, "Table"]):
     """The answer to a question: its tables, by id. It draws itself in a notebook."""
 
     def __init__(
@@ -120,7 +120,7 @@ class Report(Drawn, Mapping[str, "Table"]):
     def _ipython_key_completions_(self) -> list[str]:
         return list(self)
 
-    def _drawing(self, format: str, rows: int | None = None) -> native.Report:
+    def _renderer(self, format: str, rows: int | None = None) -> native.Report:
         if format == "html" and self._answer_again and self._report.is_cut:
             self._report, self._answer_again = self._answer_again(True), None
         return self._report if rows is None else self._report.excerpt(None, rows)
@@ -139,15 +139,15 @@ class Contents:
         return self._report.frame(self._id)
 
     @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """By key, where its rows are."""
-        places: dict[str, list[int]] = {}
+    def row_numbers(self) -> dict[str, list[int]]:
+        """The numbers of the rows that have each key."""
+        numbers: dict[str, list[int]] = {}
         for at, key in enumerate(self.frame.column(self.frame.names.index("key"))):
-            places.setdefault(key, []).append(at)
-        return places
+            numbers.setdefault(key, []).append(at)
+        return numbers
 
 
-class Table(Drawn, Rows):
+class Table(Renderable, Rows):
     """One table of a report, with the columns of its CSV. Under `by`, it has every group's rows.
 
     pandas, Polars, pyarrow and DuckDB take it as it is. Iterating gives each row as a dict.
@@ -165,12 +165,12 @@ class Table(Drawn, Rows):
 
     def keys(self) -> list[str]:
         """The keys of the rows, each once."""
-        return list(self._contents.places)
+        return list(self._contents.row_numbers)
 
-    def __contains__(self, key: object) -> bool:
-        return shown(key) in self._contents.places
+    def __contains__(self, key: Key) -> bool:
+        return key_text(key) in self._contents.row_numbers
 
-    def __getitem__(self, key: str | bytes | int) -> Row:
+    def __getitem__(self, key: Key) -> Row:
         """The row with this key. In a table with groups or sides, use `rows`."""
         match self.rows(key):
             case [row]:
@@ -181,19 +181,19 @@ class Table(Drawn, Rows):
                 raise KeyError(key)
         raise KeyError(f"{key!r} has a row in several groups or sides; use rows({key!r})")
 
-    def rows(self, key: str | bytes | int) -> list[Row]:
+    def rows(self, key: Key) -> list[Row]:
         """The rows with this key: one for each group, or each side of a trend, that has it."""
-        places = self._contents.places.get(shown(key), [])
-        return [row for at in places for row in rows_of(self._contents.frame.slice(at, at + 1))]
+        numbers = self._contents.row_numbers.get(key_text(key), [])
+        return [row for at in numbers for row in rows_of(self._contents.frame.slice(at, at + 1))]
 
     def _read(self) -> native.Frame:
         return self._contents.frame
 
-    def _drawing(self, format: str, rows: int | None = None) -> native.Report:
-        return self._report._drawing(format).excerpt(self.id, rows)
+    def _renderer(self, format: str, rows: int | None = None) -> native.Report:
+        return self._report._renderer(format).excerpt(self.id, rows)
 
 
-class Findings(Drawn, Rows):
+class Findings(Renderable, Rows):
     """The mistakes and warnings that `check` found, mistakes first. Each is a row."""
 
     def __init__(self, findings: native.Findings, inputs: list[str]) -> None:
@@ -225,10 +225,10 @@ class Findings(Drawn, Rows):
     def _read(self) -> native.Frame:
         return self._frame
 
-    def _drawing(self, format: str, rows: int | None = None) -> native.Findings:
+    def _renderer(self, format: str, rows: int | None = None) -> native.Findings:
         return self._findings
 
 
-def shown(key: object) -> str:
-    """A key as a table has it."""
-    return native.escape(key) if isinstance(key, bytes) else str(key)
+def key_text(key: Key) -> str:
+    """A key as a table has it, from that text or from any other value that `Tally.count` takes."""
+    return key if isinstance(key, str) else native.escape(native.key_bytes(key))

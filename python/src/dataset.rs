@@ -36,9 +36,13 @@ impl Dataset {
         shape: Shape,
         watcher: Watcher,
     ) -> PyResult<Report> {
-        ask(vec![this], question, shape, watcher, |sides, it, query| {
-            sides[0].report(it, query)
-        })
+        ask(
+            vec![this],
+            question,
+            shape,
+            watcher,
+            |datasets, question, query| datasets[0].report(question, query),
+        )
     }
 
     fn explain(
@@ -54,7 +58,7 @@ impl Dataset {
             question,
             shape,
             watcher,
-            move |sides, it, query| sides[0].explain(it, &table, key, query),
+            move |datasets, question, query| datasets[0].explain(question, &table, key, query),
         )
     }
 
@@ -70,7 +74,7 @@ impl Dataset {
             question,
             shape,
             watcher,
-            |sides, it, query| sides[0].diff(&sides[1], it, query),
+            |datasets, question, query| datasets[0].diff(&datasets[1], question, query),
         )
     }
 
@@ -87,8 +91,12 @@ impl Dataset {
             question,
             shape,
             watcher,
-            move |sides, it, query| {
-                runner::Dataset::trend(names.iter().map(String::as_str).zip(sides), it, query)
+            move |datasets, question, query| {
+                runner::Dataset::trend(
+                    names.iter().map(String::as_str).zip(datasets),
+                    question,
+                    query,
+                )
             },
         )
     }
@@ -116,8 +124,8 @@ fn ask(
     let datasets = Vec::from_iter(datasets.into_iter().map(Bound::unbind));
     Python::attach(|py| {
         task::run(py, watcher, move |link| {
-            let sides = Vec::from_iter(datasets.iter().map(|it| it.get().for_task(link)));
-            let report = (question.get()).with(link, memory, |it| answer(&sides, it, &query))?;
+            let watched = Vec::from_iter(datasets.iter().map(|it| it.get().for_task(link)));
+            let report = (question.get()).with(link, memory, |it| answer(&watched, it, &query))?;
             let advice = report.advice.clone();
             Ok((Report::new(report, shape.wide), advice))
         })

@@ -48,7 +48,7 @@ mod native {
     #[pymodule_export]
     use super::selection::{Scan, Selection};
     #[pymodule_export]
-    use super::text::{escape, unescape};
+    use super::text::{escape, key_bytes, unescape};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -128,10 +128,18 @@ impl Findings {
 }
 
 /// The name of the format that is asked for, or else that of the path's extension, or else `text`.
+/// Any other extension is refused, so that `table.parquet` does not come out as text.
 #[pyfunction]
 pub fn format_of(format: Option<&str>, path: Option<PathBuf>) -> Result<String> {
     let format = format.map(|word| choice("format", word)).transpose()?;
-    let format = format.or_else(|| Format::from_path(&path?));
+    let format = match (format, path) {
+        (None, Some(path)) if path.extension().is_some() => {
+            let advice = "use .txt, .json, .csv, .md or .html, or give `format`";
+            let unknown = || format!("{}: no format has this extension; {advice}", path.display());
+            Some(Format::from_path(&path).ok_or_else(|| Error::usage(unknown()))?)
+        }
+        _ => format,
+    };
     let value = format.unwrap_or_default().to_possible_value();
     Ok(value.expect("no format is hidden").get_name().into())
 }

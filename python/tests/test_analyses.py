@@ -222,3 +222,18 @@ def test_it_may_ask_a_question_itself(crawl):
     own = analysis(lambda _, tally: tally.count("all", crawl.count("etag").totals.responses))
     report = crawl.report(own)
     assert counts(report["all"]) == {str(report.totals.responses): report.totals.responses}
+
+
+@pytest.mark.parametrize("key", [None, True, 7, 1.5, b"\xff\\", ("a", None, False)])
+def test_the_value_that_was_counted_finds_its_row(key):
+    class Keyed(headcount.Analyse):
+        tables = [headcount.TableDef("keys"), headcount.TableDef("unused")]
+
+        def analyse(self, response, tally):
+            tally.count("keys", key)
+
+    site = headcount.open(capture(b"age: 1", b"age: 2"))
+    report = site.report(Keyed)
+    assert key in report["keys"] and report["keys"][key]["responses"] == 2
+    assert site.explain(Keyed, "keys", key).totals.responses == 2
+    assert len(report["unused"]) == 0

@@ -32,7 +32,7 @@ def test_an_error_has_the_message_of_the_command(line, call, kind, crawl):
     with pytest.raises(kind) as raised:
         call(crawl)
     done = command(*(SAMPLE if word == "FILE" else word for word in shlex.split(line)))
-    assert done.stderr == f"error: {raised.value}\n"
+    assert done.stderr == f"error: {raised.value}\n".replace(f"{Path.cwd()}/", "")
     assert done.returncode == (2 if kind is UsageError else 1)
     assert type(pickle.loads(pickle.dumps(raised.value))) is kind
 

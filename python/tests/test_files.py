@@ -1,11 +1,12 @@
-"""Converting and saving."""
+"""Opening, converting and saving."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import headcount
 import pytest
-from helpers import SAMPLE, capture, command, counts
+from helpers import SAMPLE, capture, command, counts, shards
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,10 @@ def test_save_goes_by_the_extension(crawl):
         assert Path(name).read_text() == report.render(format)
     report["etag"].save("a.txt", "json")
     assert Path("a.txt").read_text() == report.render("json")
+    with pytest.raises(headcount.UsageError, match="no format has this extension"):
+        report["etag"].save("a.parquet")
+    assert not Path("a.parquet").exists()
+    report.save("a.log", "text")
 
 
 def test_nothing_is_replaced_unasked_and_an_input_never():
@@ -62,7 +67,36 @@ def test_nothing_is_replaced_unasked_and_an_input_never():
     assert Path("old.html").read_text() == "mine"
     report.save("old.html", force=True)
     assert Path("old.html").read_text() == report.render("html")
-    for write in [report.save, lambda path, force: headcount.convert(SAMPLE, path, force=force)]:
+    for write in [partial(report.save, format="text"), partial(headcount.convert, SAMPLE)]:
         with pytest.raises(headcount.OutputError, match="never replaced"):
             write(site, force=True)
     assert site.read_bytes() == before
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_header_file_that_is_replaced_is_not_counted_under_its_old_names(count):
+    files = shards(count, b"age: 1", b"age: 2")
+    crawl = headcount.open(files)
+    cut = crawl.top("age", limit=1)
+    headcount.convert(capture(b"age: 3"), files[0], force=True)
+    for ask in [lambda: crawl.top("age"), lambda: cut.render("html")]:
+        with pytest.raises(headcount.InputError, match="shard0-.gz: the file has changed"):
+            ask()
+    assert headcount.open(files).top("age").totals.origins == 2 * count - 1
+
+
+def test_a_header_file_that_is_replaced_during_a_scan_is_an_error():
+    files = shards(12, b"age: 1")
+    rows = iter(headcount.open(files, threads=1).select("age"))
+    next(rows)
+    headcount.convert(capture(b"age: 2"), files[-1], force=True)
+    with pytest.raises(headcount.InputError, match="shard11-.gz: the file has changed"):
+        list(rows)
+
+
+def test_a_dataset_keeps_its_files_when_the_working_directory_changes():
+    crawl = headcount.open(capture(b"age: 1"))
+    os.mkdir("other")
+    os.chdir("other")
+    capture(b"age: 2")
+    assert counts(crawl.top("age")["age"]) == {"1": 1}

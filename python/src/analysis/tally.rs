@@ -1,13 +1,11 @@
 //! What a Python analysis counts into, and the record of that which is replayed for each block.
 
-use headcount_runner::{self as runner, Key, OwnedResponse};
-use pyo3::exceptions::PyTypeError;
+use headcount_runner::{self as runner, OwnedResponse};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyString, PyTuple};
 
 use super::response::Response;
 use crate::error::{Error, Result};
-use crate::text;
+use crate::text::key_bytes;
 
 /// All that one call of an analysis counted.
 #[derive(Default)]
@@ -94,7 +92,7 @@ impl Tally {
     /// A key is text, bytes, a number, a truth value, `None` for the row `(absent)`, or a tuple of
     /// those, which are joined by ` | `.
     fn count(this: Bound<'_, Self>, table: String, key: &Bound<'_, PyAny>) -> PyResult<Entry> {
-        let (key, details) = (bytes_of(key)?, Vec::new());
+        let (key, details) = (key_bytes(key)?, Vec::new());
         let mut tally = this.try_borrow_mut()?;
         let rows = &mut tally.verdict()?.rows;
         rows.push(Row {
@@ -139,7 +137,7 @@ impl Entry {
         this: Bound<'py, Self>,
         value: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, Self>> {
-        add(this, Detail::Sample(bytes_of(value)?))
+        add(this, Detail::Sample(key_bytes(value)?))
     }
 
     /// Adds a named remark, which should be the same whenever the row is counted.
@@ -148,7 +146,7 @@ impl Entry {
         name: String,
         value: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, Self>> {
-        add(this, Detail::Label(name, bytes_of(value)?))
+        add(this, Detail::Label(name, key_bytes(value)?))
     }
 }
 
@@ -156,36 +154,4 @@ fn add(entry: Bound<'_, Entry>, detail: Detail) -> PyResult<Bound<'_, Entry>> {
     let Entry { tally, row } = entry.get();
     (tally.try_borrow_mut(entry.py())?.verdict()?.rows[*row].details).push(detail);
     Ok(entry)
-}
-
-fn bytes_of(key: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
-    match key.cast::<PyTuple>() {
-        Ok(parts) => {
-            let parts = parts.iter().map(|part| bytes_of_part(&part));
-            Ok(parts.collect::<PyResult<Vec<_>>>()?.join(&b" | "[..]))
-        }
-        Err(_) => bytes_of_part(key),
-    }
-}
-
-fn bytes_of_part(key: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
-    if let Ok(text) = key.cast::<PyString>() {
-        text::encode(text)
-    } else if let Ok(bytes) = key.cast::<PyBytes>() {
-        Ok(bytes.as_bytes().into())
-    } else if key.is_none() {
-        Ok(None::<&str>.bytes(&mut Vec::new()).into())
-    } else if let Ok(truth) = key.cast::<PyBool>() {
-        Ok(truth.is_true().to_string().into())
-    } else if key.is_instance_of::<PyFloat>()
-        || key.is_instance_of::<PyInt>()
-        || key.hasattr("__index__")?
-    {
-        text::encode(&key.str()?)
-    } else {
-        Err(PyTypeError::new_err(format!(
-            "a key is a str, bytes, a number, a bool, None or a tuple of those, and not {}",
-            key.get_type().name()?
-        )))
-    }
 }
