@@ -79,30 +79,12 @@ impl State {
             self.budget = self.budget.checked_sub(size)?;
             self.next_arena = ARENA_BYTES.end.min(4 * self.next_arena);
             self.arena = BytesMut::with_capacity(size);
-            ask_for_huge_pages(&mut self.arena);
+            crate::prefer_huge_pages(self.arena.spare_capacity_mut());
         }
         let rest = self.arena.split_off(length);
         Some(std::mem::replace(&mut self.arena, rest))
     }
 }
-
-/// Faulting in an arena 4 KiB at a time takes a fifth of a scan that keeps many values.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn ask_for_huge_pages(arena: &mut BytesMut) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let memory = arena.spare_capacity_mut();
-    let start = memory.as_ptr().align_offset(HUGE_PAGE);
-    if let Some(aligned) = memory.get_mut(start..) {
-        let length = aligned.len() / HUGE_PAGE * HUGE_PAGE;
-        // SAFETY: the range is within the arena, and this advice changes none of its bytes. If it
-        // is refused, the pages stay small.
-        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_: &mut BytesMut) {}
 
 /// A file that threads can read and write at any offsets at once.
 fn shared(file: File) -> io::Result<Arc<RandomAccessFile>> {
