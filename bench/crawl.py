@@ -26,6 +26,8 @@ ENGINES = ("clickhouse", "duckdb")
 RELEASE = "b6db196"
 # Each filter as headcount's options and as SQL.
 FILTERS = (((), "true"), (("--where", ":status=200"), "status = 200"))
+# The rows that headcount counts: it skips redirects that the browser made.
+FROM_SERVERS = "NOT has(names, 'non-authoritative-reason')"
 # Each command with the peers' job, and whether the rows of the two answers count the same thing.
 QUESTIONS = (
     ("top server", "top-server", True),
@@ -80,7 +82,7 @@ class Bench:
                 for row in table["rows"]
             }
             answer = subprocess.check_output(
-                self.peer("clickhouse", job, "true"), stderr=subprocess.DEVNULL, text=True
+                self.peer("clickhouse", job, FROM_SERVERS), stderr=subprocess.DEVNULL, text=True
             )
             rows = [row for row in csv.reader(answer.splitlines(keepends=True)) if row]
             same = sum(tuple(map(int, row[-3:])) in ours for row in rows)

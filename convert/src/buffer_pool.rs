@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-/// A little more than the batches of one block of a header file.
-const MAX_POOLED_BYTES: usize = 40 << 20;
+/// Half of the batches of one block of a header file. What lies here is of no use to its encoder.
+const MAX_POOLED_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub(crate) struct BufferPool<T>(Mutex<Free<T>>);

@@ -34,7 +34,7 @@ impl Readers {
         let shared = Arc::new(Shared {
             options: options.clone(),
             pool: Arc::new(pool),
-            read_ahead: ReadAhead::new(workers, (workers - 1) * BLOCK_BYTES),
+            read_ahead: ReadAhead::new(workers, (workers - 1) * BLOCK_BYTES / 2),
             jobs: AtomicUsize::new(0),
             mapping: AtomicUsize::new(0),
             chunk_pool: Arc::default(),

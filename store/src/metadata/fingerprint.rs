@@ -109,9 +109,6 @@ impl Fingerprinter {
             let rank = record.fact(Fact::Rank);
             rank.map_or(hash, |rank| xxh3_64_with_seed(rank, hash))
         }));
-        self.landmarks.update(&batch, |index, record| {
-            identity(record, self.is_dump, exact_times.get(index))
-        });
         if self.has_other_headers {
             for record in batch.iter() {
                 self.digest.update(record.numbered_start());
@@ -119,6 +116,10 @@ impl Fingerprinter {
         } else {
             self.digest.update(batch.as_bytes());
         }
+        // The digest has just brought the batch into the cache.
+        self.landmarks.update(&batch, |index, record| {
+            identity(record, self.is_dump, exact_times.get(index))
+        });
     }
 
     /// The fingerprint of the records so far. `is_at_end` says that the capture has no more.
