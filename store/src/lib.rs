@@ -27,7 +27,6 @@ mod file;
 pub mod gzip;
 mod head;
 
-mod huge_pages;
 mod metadata;
 mod output;
 mod panics;
@@ -47,7 +46,6 @@ pub use file::{
     Writer, decode_ids, encode_ids,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
-pub use huge_pages::prefer_huge_pages;
 pub use metadata::{
     FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Source, SourceSet,
     Verdict, find_duplicates,

@@ -79,7 +79,6 @@ impl State {
             self.budget = self.budget.checked_sub(size)?;
             self.next_arena = ARENA_BYTES.end.min(4 * self.next_arena);
             self.arena = BytesMut::with_capacity(size);
-            crate::prefer_huge_pages(self.arena.spare_capacity_mut());
         }
         let rest = self.arena.split_off(length);
         Some(std::mem::replace(&mut self.arena, rest))

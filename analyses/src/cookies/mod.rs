@@ -76,12 +76,14 @@ impl Analyse for Cookies {
 fn count_cookies(response: &Response, tally: &mut Tally) {
     let field = response.field(FIELD);
     let party = response.field(":party");
-    tally.per_case(party, field.lines().count(), count_sender);
     if field.is_truncated() {
+        tally.per_case(party, field.lines().count(), count_sender);
         tally.count(OUTCOME, "truncated").sum(1);
         return;
     }
+    let mut cookies = 0;
     for line in field.lines() {
+        cookies += 1;
         let mut faults = Faults::default();
         if let Some(judged) = judge(line, response, &mut faults) {
             tally.per_case(party, judged.verdict, count_verdict);
@@ -96,6 +98,7 @@ fn count_cookies(response: &Response, tally: &mut Tally) {
             });
         }
     }
+    tally.per_case(party, cookies, count_sender);
 }
 
 struct Judged {

@@ -63,10 +63,12 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
         if field.is_truncated() {
             return;
         }
-        for fault in any_field::bytes::check(field.lines()) {
-            tally
-                .count(ANY_FIELD, fault.finding.id)
-                .sample(field.name());
+        if !field.lines().all(any_field::bytes::is_ordinary) {
+            for fault in any_field::bytes::check(field.lines()) {
+                tally
+                    .count(ANY_FIELD, fault.finding.id)
+                    .sample(field.name());
+            }
         }
         if let Some(header) = header {
             // A report-only header shares its twin's findings, but has a table of its own.

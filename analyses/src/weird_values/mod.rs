@@ -26,7 +26,7 @@ impl Analyse for WeirdValues {
     fn analyse(&self, _: &Response, _: &mut Tally) {}
 
     fn parts(&self) -> Vec<Part<'_>> {
-        vec![Part::each_header(|name| Some(counter_of(name)))]
+        vec![Part::each_header(|name| Some(counter_of(name))).and_each_name(count_name)]
     }
 
     fn title(&self) -> String {
@@ -48,22 +48,36 @@ impl Analyse for WeirdValues {
 
 /// What to count for each value of the header with this name.
 fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
-    let validated = VALIDATED.iter().find(|[own, ..]| own.as_bytes() == name);
-    let validated = validated.zip(Header::named(name));
+    let validated = validated(name).zip(Header::named(name));
     move |field, tally| {
         let Some(value) = field.raw().filter(|_| !field.is_truncated()) else {
             return;
         };
-        count_bytes(field, tally);
-        count_lines(field, tally);
+        // Nearly every value is one ordinary line, which is then all of it.
+        if !bytes::is_ordinary(value) || field.lines().next().map(<[u8]>::len) != Some(value.len())
+        {
+            count_bytes(field, tally);
+            count_lines(field, tally);
+        }
         count_parse_error(field, value, tally);
-        if let Some(([table, _, population], header)) = validated {
-            tally.among(population);
+        if let Some(([table, ..], header)) = validated {
             for fault in header.check([value]) {
                 tally.count(table, fault.finding.fault()).sample(value);
             }
         }
     }
+}
+
+fn count_name(name: &[u8], tally: &mut Tally) {
+    if let Some([_, _, population]) = validated(name) {
+        tally.among(population);
+    }
+}
+
+fn validated(name: &[u8]) -> Option<[&'static str; 3]> {
+    VALIDATED
+        .into_iter()
+        .find(|[own, ..]| own.as_bytes() == name)
 }
 
 fn count_bytes(field: Field<'_>, tally: &mut Tally) {

@@ -18,6 +18,14 @@ findings! {
         "Browsers accept it, but many proxies do not unless their limits are raised.";
 }
 
+const LONGEST: usize = 8 << 10;
+
+/// Whether the line is printable ASCII of a usual length, and so has none of these faults.
+#[inline]
+pub fn is_ordinary(line: &[u8]) -> bool {
+    (1..=LONGEST).contains(&line.len()) && every(line, |byte| (b' '..=b'~').contains(&byte))
+}
+
 /// The faults in a field's lines, none of them cut short.
 #[inline]
 pub fn check<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Vec<Fault> {
@@ -26,8 +34,8 @@ pub fn check<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Vec<Fault> {
         faults.look_at(line, offset);
         offset += line.len() + JOINER.len();
         faults.raise_if(line.is_empty(), EMPTY, line);
-        faults.raise_if(line.len() > 8 << 10, VERY_LONG, line);
-        if every(line, |byte| (b' '..=b'~').contains(&byte)) {
+        faults.raise_if(line.len() > LONGEST, VERY_LONG, line);
+        if is_ordinary(line) {
             continue;
         }
         if let Some(run) = line.split(u8::is_ascii).find(|run| !run.is_empty()) {

@@ -1,5 +1,9 @@
 //! Field names (RFC 9110 §5.1 and §16.3.1).
 
+use std::cell::RefCell;
+
+use headcount_store::Dictionary;
+
 use super::{Status, lookalikes, registry};
 use crate::prelude::*;
 
@@ -93,10 +97,29 @@ impl Kind {
             // Some tools record a status line as a name, or a cookie up to the colon in its date.
             Err(_) if name.starts_with(b"http/") || name.contains(&b'=') => None,
             Err(_) if !is_token(name) => Some(Self::Invalid),
-            Err(_) => (lookalikes::scrambled(name).map(Self::Scrambled))
-                .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt))
-                .or(Some(Self::Unregistered)),
+            Err(_) => Some(Self::of_unregistered(name)),
         }
+    }
+
+    /// The search for a like name is slow, and a scan asks about the same names in every block.
+    fn of_unregistered(name: &[u8]) -> Self {
+        const MOST_REMEMBERED_BYTES: usize = 256 << 10;
+        thread_local! {
+            static SEEN: RefCell<(Dictionary, Vec<Kind>)> = RefCell::default();
+        }
+        SEEN.with_borrow_mut(|(names, kinds)| {
+            if names.size() > MOST_REMEMBERED_BYTES {
+                names.clear();
+                kinds.clear();
+            }
+            let number = names.intern(name) as usize;
+            if number == kinds.len() {
+                let like = (lookalikes::scrambled(name).map(Self::Scrambled))
+                    .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt));
+                kinds.push(like.unwrap_or(Self::Unregistered));
+            }
+            kinds[number]
+        })
     }
 
     fn finding(self) -> &'static Finding {

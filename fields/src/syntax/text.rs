@@ -40,7 +40,10 @@ pub fn every(text: &[u8], passes: impl Fn(u8) -> bool) -> bool {
     // Whole chunks are each one vector. The last may overlap, which spares a loop over the rest.
     match (text.as_chunks::<16>().0, text.last_chunk::<16>()) {
         (chunks, Some(last)) => chunks.iter().all(|it| all(it)) & all(last),
-        _ => all(text),
+        _ => match (text.first_chunk::<8>(), text.last_chunk::<8>()) {
+            (Some(first), Some(last)) => all(first) & all(last),
+            _ => all(text),
+        },
     }
 }
 

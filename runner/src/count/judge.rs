@@ -326,7 +326,20 @@ impl Judge<'_> {
     }
 
     fn add_amounts(&mut self, codes: &[u16], groups: &[u16], verdicts: &[Verdict]) {
-        let columns: [Column<'_>; 2] = [(codes, verdicts.len()), (groups, self.groups.lists.len())];
+        // Values that are near each other often add the same, as ids of one length do to a size.
+        let mut distinct: Vec<&[Amount]> = Vec::new();
+        let class_of = Vec::from_iter(verdicts.iter().map(|verdict| {
+            let Range { start, end } = verdict.amounts;
+            let own = &self.tally.amounts[start as usize..end as usize];
+            let recent = distinct.iter().rev().take(4).position(|&it| it == own);
+            distinct.extend(recent.is_none().then_some(own));
+            (distinct.len() - 1 - recent.unwrap_or(0)) as u16
+        }));
+        let classes = gather(&class_of, codes);
+        let columns: [Column<'_>; 2] = [
+            (&classes, distinct.len()),
+            (groups, self.groups.lists.len()),
+        ];
         let combinations = Combinations::of(&columns, codes.len());
         let pairs = Vec::from_iter(combinations.pairs(&columns));
         // Groups mostly come one after another, so their sums are gathered by row without hashing.
@@ -338,8 +351,7 @@ impl Judge<'_> {
                 continue;
             }
             for pair in of_group {
-                let Range { start, end } = verdicts[usize::from(pair.parts[0])].amounts;
-                for &amount in &self.tally.amounts[start as usize..end as usize] {
+                for &amount in distinct[usize::from(pair.parts[0])] {
                     match amount {
                         Amount::Sum(row, amount) => {
                             let sum = by_row[row as usize].get_or_insert_with(|| {

@@ -12,7 +12,8 @@ pub(super) struct RecordMarks {
     packed: Vec<u64>,
     /// The bits of `packed` that are in use.
     bits: u32,
-    /// For each part so far, its first bit and the mark that each value of its bits stands for.
+    /// For each part so far, its first bit and the mark that each value of its bits stands for. 0
+    /// stands for nothing.
     parts: Vec<(u32, Vec<Mark>)>,
     /// By the index of a mark: its value in the part that is being added, or 0.
     value_of: Vec<u32>,
@@ -54,8 +55,9 @@ impl RecordMarks {
             return;
         }
         if self.bits + bits_for(distinct.len()) > u64::BITS {
-            let (codes, marks) = self.finish(sets);
-            self.packed = codes.into_iter().map(u64::from).collect();
+            let (codes, mut marks) = self.finish(sets);
+            self.packed = codes.into_iter().map(|code| u64::from(code) + 1).collect();
+            marks.insert(0, Mark::NOTHING);
             (self.bits, self.parts) = (bits_for(marks.len()), vec![(0, marks)]);
         }
         let shift = self.bits;
@@ -95,12 +97,17 @@ impl RecordMarks {
         }
         let range = 1_u64.checked_shl(self.bits).unwrap_or(u64::MAX);
         let (combinations, mut own) = (Combinations::of_keys(&self.packed, range), Vec::new());
+        let part_at: [usize; 64] =
+            std::array::from_fn(|bit| self.parts.partition_point(|it| it.0 as usize <= bit) - 1);
         let marks = combinations.examples().into_iter().flatten().map(|record| {
-            let packed = self.packed[usize::from(record)];
+            // Most parts count nothing for a record, so only the bits that are set are looked at.
+            let mut packed = self.packed[usize::from(record)];
             own.clear();
-            for (shift, marks) in &self.parts {
-                let value = (packed >> shift) as usize & (marks.len().next_power_of_two() - 1);
-                own.extend(Some(marks[value]).filter(|&mark| mark != Mark::NOTHING));
+            while packed != 0 {
+                let (shift, marks) = &self.parts[part_at[packed.trailing_zeros() as usize]];
+                let value = (packed >> shift) & (marks.len().next_power_of_two() as u64 - 1);
+                own.push(marks[value as usize]);
+                packed ^= value << shift;
             }
             sets.union(&own)
         });

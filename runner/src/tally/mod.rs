@@ -29,7 +29,7 @@ pub struct Tally {
 }
 
 /// A number that one response adds to a row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Amount {
     Sum(u32, u64),
     Observation(u32, i64),
