@@ -24,7 +24,7 @@ VARIED = {"server", "cache-control", "content-security-policy", "strict-transpor
 
 
 def site(entry: Entry) -> list[str]:
-    return urlsplit(entry["request"]["url"]).netloc.split(".")[-2:]
+    return urlsplit(str(entry["request"]["url"])).netloc.split(".")[-2:]
 
 
 def read(path: Path) -> list[Entry]:
