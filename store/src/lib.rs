@@ -30,6 +30,7 @@ mod head;
 mod metadata;
 mod output;
 mod panics;
+mod prefetch;
 mod progress;
 mod record;
 pub mod skipped;
@@ -52,6 +53,7 @@ pub use metadata::{
 };
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use panics::{catch_panic, is_catching_panics};
+pub use prefetch::prefetch;
 pub use progress::{NoProgress, Progress, Unit};
 pub use record::{
     Batch, CommonName, CookieEvidence, DUMP_HEADERS, Fact, Line, MAX_RECORD_BYTES, Origin, Record,

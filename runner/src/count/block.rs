@@ -121,12 +121,16 @@ impl CountedBlock {
         // a code 0 for the records that are not selected.
         let keeps_codes = combinations.range <= NARROW_CODES;
         let (mut code_of, mut numbers) = (vec![0; combinations.range], Vec::new());
-        lists.pad_to(usize::from(!keeps_codes));
+        if !keeps_codes {
+            lists.end();
+        }
         for pair in combinations.pairs(&columns) {
             let ([outcome, group], responses) = (pair.parts, pair.records);
             let own_groups = groups.lists.get(group.into());
             if !own_groups.is_empty() {
-                lists.pad_to(if keeps_codes { pair.code } else { 0 });
+                if keeps_codes {
+                    lists.pad_to(pair.code);
+                }
                 let code = &mut code_of[pair.code];
                 if is_first && groups.are_several() {
                     rows.count(0, rows.totals, responses, &mut lists.items);
@@ -153,7 +157,9 @@ impl CountedBlock {
                 lists.end();
             }
         }
-        lists.pad_to(if keeps_codes { combinations.range } else { 0 });
+        if keeps_codes {
+            lists.pad_to(combinations.range);
+        }
 
         let (denominators, keys) = (rows.denominators, rows.keys);
         let (denominators, denominator_places) = denominators.finish(spool)?;

@@ -254,8 +254,10 @@ impl Judge<'_> {
         let (shapes, sets) = (frame.shapes()?, &mut self.tally.sets);
         let mut of_column = vec![Mark::NOTHING; frame.names().len()];
         for &(column, mark) in by_column {
-            let both = [of_column[column], mark];
-            of_column[column] = sets.union(&both[usize::from(both[0] == Mark::NOTHING)..]);
+            of_column[column] = match of_column[column] {
+                Mark::NOTHING => mark,
+                earlier => sets.union(&[earlier, mark]),
+            };
         }
         let (mut by_shape, mut marks) = (vec![Mark::NOTHING], Vec::new());
         for shape in 1..=shapes.distinct() as u16 {

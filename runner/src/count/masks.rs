@@ -66,10 +66,8 @@ impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
 
     /// Adds to the origin or page of each record of a block the mask for the record's code.
     pub fn add(&self, worker: usize, entities: &Entities, codes: &[u16], by_code: &[[W; WORDS]]) {
-        let (ids, masks) = (
-            &entities.ids,
-            entities.fold(codes, by_code, [W::zeroed(); WORDS], or),
-        );
+        let ids = &entities.ids;
+        let masks = entities.fold(codes, by_code, [W::zeroed(); WORDS], or);
         let (shards, mut next) = (&self.shards[worker % self.shards.len()], 0);
         while let Some(&id) = ids.get(next) {
             if !self.ids.contains(&(id as usize)) {

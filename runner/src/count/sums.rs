@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use headcount_store::{Chunk, Dictionary, Spool, varint};
+use headcount_store::{Chunk, Dictionary, Spool, prefetch, varint};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
@@ -160,8 +160,8 @@ impl Sums {
         let first = number << own_bits >> bits;
         let end = first + (1 << own_bits.saturating_sub(bits));
         let bytes = self.read_buckets(first..end)?;
-        // The slice is too short for the processor to learn to fetch ahead, so this asks for it all.
-        std::hint::black_box(bytes.iter().step_by(64).fold(0, |all, byte| all ^ byte));
+        // The slice is too short for the processor to learn to fetch ahead.
+        prefetch(&bytes);
         let sums = read(&bytes).filter(|sum| bucket(sum.hash, bits) == number);
         sums.for_each(visit);
         Ok(())

@@ -141,15 +141,11 @@ impl Batch {
     /// Like [`iter`](Self::iter), for a batch that has left the processor's cache. Each entry says
     /// where the next is, so reading them would wait for one cache line at a time.
     pub(crate) fn iter_prefetched(&self) -> impl Iterator<Item = Record<'_>> {
-        const CACHE_LINE: usize = 64;
         const RECORDS_AT_A_TIME: usize = 32;
         self.iter().enumerate().map(|(index, record)| {
             if index % RECORDS_AT_A_TIME == 0 {
                 let end = self.offset(self.len().min(index + RECORDS_AT_A_TIME));
-                let lines = self.bytes[self.offset(index)..end]
-                    .iter()
-                    .step_by(CACHE_LINE);
-                std::hint::black_box(lines.fold(0, |all, byte| all ^ byte));
+                crate::prefetch(&self.bytes[self.offset(index)..end]);
             }
             record
         })
