@@ -5,6 +5,8 @@ use headcount_console::Failure;
 use headcount_runner::Question;
 use headcount_runner::cli::{ReportArgs, WeightArgs};
 
+use crate::paths::is_missing;
+
 /// Count the responses that meet each of some conditions
 #[derive(clap::Args)]
 #[command(
@@ -56,7 +58,6 @@ impl Args {
     }
 
     fn answer(&self, (conditions, files): (&[PathBuf], &[PathBuf])) -> Result<(), Failure> {
-        let is_missing = |file: &PathBuf| file.as_os_str() != "-" && !file.exists();
         let usage = match files {
             [] => Some("FILE is missing: count CONDITION FILE...".into()),
             [first, .., last]

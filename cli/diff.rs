@@ -4,7 +4,10 @@ use headcount_runner::{Error, Per, Query, Question};
 
 /// Compare each row's share in two inputs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  headcount diff cache-control 2019.gz 2020.gz --same-origins")]
+#[command(
+    after_help = "Examples:\n  headcount diff cache-control 2019.gz 2020.gz --same-origins\n  \
+    headcount diff top:server 2019.gz 2020.gz"
+)]
 pub struct Args {
     #[command(flatten)]
     question: QuestionArgs,
@@ -16,7 +19,8 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct QuestionArgs {
-    /// The analysis, `all`, `top:EXPRESSION`, `count:CONDITION` or `stats:EXPRESSION`
+    /// An analysis, `all`, `top:EXPRESSION`, `count:CONDITION` or `stats:EXPRESSION`
+    #[arg(value_name = "QUESTION")]
     analysis: String,
     /// With `top:HEADER`, compare its members or directives
     #[arg(long)]

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use headcount_console::{Failure, print};
 use headcount_convert::cli::ReadArgs;
 use headcount_convert::notes;
-use headcount_runner::report::{TextRef, grouped};
+use headcount_runner::report::{TextRef, counted, grouped};
 use headcount_runner::{Dataset, Inputs, Summary, pseudo_fields};
 use headcount_store::{Coverage, DUMP_HEADERS, HeaderFile, Metadata};
 use serde_json::json;
 
 const SOURCES_LISTED: usize = 10;
 
-/// Say what a file holds
+/// Say what a file holds, and which fields its source captured
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  headcount info feb.gz --verify")]
 pub struct Args {
@@ -103,10 +103,10 @@ impl Info {
             line("Size", &format!("{} bytes", grouped(bytes)))?;
         }
         for source in metadata.sources.iter().take(SOURCES_LISTED) {
-            let records = grouped(source.records);
+            let records = counted(source.records, "record");
             line(
                 "Source",
-                &format!("{} ({}, {records} records)", source.name, source.format),
+                &format!("{} ({}, {records})", source.name, source.format),
             )?;
         }
         if let Some(more @ 1..) = metadata.sources.len().checked_sub(SOURCES_LISTED) {

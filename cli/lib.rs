@@ -14,6 +14,7 @@ mod findings;
 mod hammer;
 mod info;
 mod live;
+mod paths;
 mod poll;
 mod report;
 mod site;
@@ -29,12 +30,16 @@ use headcount_runner::cli::MergeArgs;
 
 pub use site::{OpenSite, Site, SiteError};
 
+const EXAMPLES: &str = "\
+Examples:
+  headcount check site.har                          What should this site fix?
+  headcount convert shards/ june.gz                 Convert a crawl once, for many questions
+  headcount top server june.gz --where :main=true   Which values does a header have?
+  headcount report all june.gz --output june.html   Every analysis, as a page to publish";
+
 /// Finds out what servers really send in HTTP headers
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "Example:\n  headcount report cache-control capture.har"
-)]
+#[command(version, after_help = EXAMPLES)]
 struct Program {
     #[command(subcommand)]
     command: Command,

@@ -6,6 +6,8 @@ use headcount_hammer::fetch::{Config, List, Summary};
 use headcount_runner::{Dataset, Error, Inputs, Options, Query, Secrets};
 use tempfile::TempDir;
 
+use crate::paths::is_missing;
+
 /// URLs, and files or folders.
 pub struct Site {
     urls: Vec<String>,
@@ -37,9 +39,7 @@ impl Site {
     /// Tells URLs from files, and fails on an input that is neither.
     pub fn new(inputs: Vec<PathBuf>) -> Result<Self, Error> {
         let (urls, files): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|it| is_url(it));
-        let is_missing =
-            |it: &&PathBuf| it.as_os_str() != "-" && matches!(it.try_exists(), Ok(false));
-        if let Some(missing) = files.iter().find(is_missing) {
+        if let Some(missing) = files.iter().find(|file| is_missing(file)) {
             return Err(Error::Input(headcount_convert::Error::Input {
                 path: missing.display().to_string(),
                 cause: "no such file, and a URL must start with https:// or http://".into(),

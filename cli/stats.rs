@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        crate::top::refuse_file_first("stats", &self.expression, &self.files)?;
+        crate::paths::refuse_file_first("stats", &self.expression, &self.files)?;
         self.report
             .run(Question::stats(&self.expression, self.per)?, &self.files)
     }

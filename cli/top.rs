@@ -1,8 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use headcount_console::Failure;
 use headcount_runner::Question;
 use headcount_runner::cli::{ReportArgs, WeightArgs};
+
+use crate::paths::refuse_file_first;
 
 /// Count the commonest values of a header, a pseudo-field or any other expression
 #[derive(clap::Args)]
@@ -31,19 +33,5 @@ impl Args {
         let question = Question::top(&self.expression)?.members(self.members)?;
         self.report
             .run_with(question, &self.files, self.weight.query()?)
-    }
-}
-
-pub fn refuse_file_first(
-    command: &str,
-    expression: &str,
-    files: &[PathBuf],
-) -> Result<(), Failure> {
-    let is_missing = |file: &PathBuf| file != Path::new("-") && !file.exists();
-    match Path::new(expression).exists() && files.iter().any(is_missing) {
-        true => Err(Failure::Usage(format!(
-            "{expression} is a file, but the field comes first: {command} FIELD FILE..."
-        ))),
-        false => Ok(()),
     }
 }

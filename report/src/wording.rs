@@ -19,6 +19,9 @@ pub(crate) const KEY_CHARS: usize = 1_000;
 const GROUP_CHARS: usize = 60;
 pub(crate) const SAMPLE_CHARS: usize = 200;
 const NAMED_INPUTS: usize = 3;
+/// The reason that `convert` and `export` store for what their filter drops. Programs read it as a
+/// key, but it names a flag, which means nothing to the reader of a published page.
+const FILTERED_OUT: &str = "did not match --where";
 /// The most samples of a row, where they cannot be folded away.
 pub(crate) const UNFOLDED_SAMPLES: usize = 5;
 
@@ -196,12 +199,23 @@ pub fn skipped_sentence(skipped: &BTreeMap<String, u64>) -> Option<String> {
     let total = skipped.values().copied().reduce(u64::saturating_add)?;
     let mut reasons = Vec::from_iter(skipped);
     reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let each = reasons.iter().map(|(reason, count)| match reasons.len() {
-        1 => reason.to_string(),
-        _ => format!("{reason} ({})", grouped(**count)),
+    let each = reasons.iter().map(|(reason, count)| {
+        let reason = match reason.as_str() {
+            FILTERED_OUT => "filtered out when the input was made",
+            other => other,
+        };
+        match reasons.len() {
+            1 => reason.to_owned(),
+            _ => format!("{reason} ({})", grouped(**count)),
+        }
     });
     let each = Vec::from_iter(each).join("; ");
     Some(format!("Skipped {}: {each}.", grouped(total)))
+}
+
+/// Whether the input holds only what an earlier filter kept.
+pub(crate) fn was_filtered(skipped: &BTreeMap<String, u64>) -> bool {
+    skipped.contains_key(FILTERED_OUT)
 }
 
 /// One sentence for each side that skipped anything.
@@ -300,6 +314,10 @@ pub(crate) fn none(table: &Table) -> String {
     let only = table.per.or(Some(Measure::Responses));
     let of = |of| counts(of, &table.population, only);
     match &table.earlier[..] {
+        [] if table.of.responses == 0 && table.per.is_none() => {
+            let population = population(Measure::Responses, &table.population);
+            format!("there are no {population}.")
+        }
         [] => format!("none of {}.", of(table.of)),
         [before] => {
             let after = counts(table.of, "", only);
@@ -328,14 +346,13 @@ pub(crate) fn denominator(report: &Report, table: &Table) -> String {
     let measure = table.per.unwrap_or_default();
     let [part, whole] = [table.of, report.totals].map(|counts| measure.of(counts).unwrap_or(0));
     if let Some(share) = Share::new(part, whole).filter(|_| report.by.is_empty() && part < whole) {
-        let plural = measure.plural();
-        sentence += &match report.filters.is_empty() {
-            true => format!(" That is {share} of all {plural}."),
-            false => format!(
-                " That is {share} of the {} {plural} that pass the filter.",
-                grouped(whole)
-            ),
+        let (plural, whole) = (measure.plural(), grouped(whole));
+        let all = match (report.filters.is_empty(), was_filtered(&report.skipped)) {
+            (true, false) => format!("all {plural}"),
+            (true, true) => format!("the {whole} {plural} in the filtered input"),
+            (false, _) => format!("the {whole} {plural} that pass the filter"),
         };
+        sentence += &format!(" That is {share} of {all}.");
     } else if !report.filters.is_empty() {
         sentence += " Only responses that pass the filter are counted.";
     }

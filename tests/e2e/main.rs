@@ -33,3 +33,4 @@ mod security;
 mod shared_data;
 mod stored_formats;
 mod support;
+mod usage;

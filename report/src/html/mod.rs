@@ -36,12 +36,14 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
         .filter_map(|&by| Some((by, summary(report, &sections, by)?)));
     // A lone trend's chart is its summary.
     let summaries = Vec::from_iter(summaries.filter(|_| topics > 1 || report.trend.is_empty()));
+    // Notes follow the summary or, if there are several, the tables, so that a phone's first screen
+    // has figures.
+    let notes_come_first = summaries.is_empty() && wording::notes(report).len() < 2;
     let body = html! {
         header {
             h1 { (title) }
             (overview(report))
-            // Notes follow a summary, so that a phone's first screen has a finding.
-            @if summaries.is_empty() {
+            @if notes_come_first {
                 (notes(report))
             } @else if !report.notes.is_empty() {
                 p.note { a href="#notes" { "Read " (counted(report.notes.len() as u64, "note")) " on these figures" } }
@@ -62,6 +64,7 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
                 @if let Some(title) = section.title { h2.analysis { (prose(title)) } }
                 @for each in &section.topics { (topic::topic(layout, each)) "\n" }
             }
+            @if summaries.is_empty() && !notes_come_first { (notes(report)) }
         }
         footer { (wording::made_by(report)) }
     };

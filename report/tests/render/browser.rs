@@ -274,6 +274,18 @@ fn a_phone_opens_on_a_finding_and_always_offers_the_contents() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn notes_do_not_push_a_lone_table_off_a_phones_first_screen() {
+    let mut report = fixtures::report(vec![table("t", "T", vec![row("a", 3, 2, 1)])]);
+    report.notes = vec!["A long note on what was left out of these figures, and why.".into(); 9];
+    let script = "
+        const box = (selector) => visible(selector)[0].getBoundingClientRect();
+        return [box('tbody tr').bottom < 600, texts('[href=\"#notes\"]'), visible('#notes p').length];";
+    let expected = json!([true, ["Read 9 notes on these figures"], 9]);
+    assert_eq!(observe(&report, PHONE, script), expected);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_charts_text_stays_inside_it_and_apart() {
     let script = "
         const apart = (a, b) => Math.max(a.left, b.left) >= Math.min(a.right, b.right)

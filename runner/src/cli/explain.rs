@@ -11,9 +11,9 @@ use crate::Question;
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ExplainArgs {
-    /// The table's id, which the report shows beside its title
+    /// The table's id, which the report shows in brackets after its title
     pub table: String,
-    /// The row's key
+    /// The row's key, as its first column shows it
     #[arg(allow_negative_numbers = true)]
     pub key: OsString,
     /// Header files, or anything that `convert` reads

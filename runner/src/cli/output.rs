@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use clap::ArgAction;
+use clap::builder::UnknownArgumentValueParser;
 use headcount_console::{Failure, clear_progress, tell};
 use headcount_convert::{OutputKind, create_output};
 use headcount_report::{Format, Measure, Report, Style};
@@ -18,13 +20,13 @@ pub struct OutputArgs {
     /// How to draw the report [default: by the extension of --output, else text]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
-    /// Write the report to a file
+    /// Write the report to a file, such as report.html, .json, .csv, .md or .txt
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Rows shown in each table, or 0 for all; a histogram shows all of its bins
     #[arg(long, value_name = "N", default_value_t = Query::DEFAULT_LIMIT)]
     limit: usize,
-    /// What rows are kept and sorted by
+    /// Keep the rows that lead in this measure, and sort by it
     #[arg(
         long,
         value_enum,
@@ -39,6 +41,11 @@ pub struct OutputArgs {
     /// Replace an existing output
     #[arg(long)]
     force: bool,
+    // Other commands have these two, so people try them here.
+    #[arg(short = 'o', hide = true, value_parser = UnknownArgumentValueParser::suggest_arg("--output"), action = ArgAction::SetTrue)]
+    short_output: Option<String>,
+    #[arg(long, hide = true, value_parser = UnknownArgumentValueParser::suggest_arg("--format json"), action = ArgAction::SetTrue)]
+    json: Option<String>,
 }
 
 /// A destination that is known to be free before any time is spent on counting.
@@ -65,7 +72,9 @@ impl OutputArgs {
             return Err(Failure::Usage("a partial is not for a terminal".into()));
         }
         let path = partial.or(self.output.as_deref());
-        let destination = Destination::new(path, self.format, inputs, self.force)?;
+        // A partial has one format, whatever its name.
+        let format = self.format.or(partial.map(|_| Format::default()));
+        let destination = Destination::new(path, format, inputs, self.force)?;
         Ok(Destination {
             wide: self.wide,
             ..destination
@@ -79,6 +88,23 @@ fn format_of(format: Option<Format>, path: Option<&Path>) -> Format {
     format.or_else(by_extension).unwrap_or(Format::Text)
 }
 
+/// Refuses a name that promises a format in which no report is drawn. The program that opens such
+/// files would call the text in it damaged.
+fn refuse_other_format(path: &Path) -> Result<(), Failure> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let remedy = match extension.to_ascii_lowercase().as_str() {
+        "pdf" => "write .html, and print that from a browser",
+        "png" | "svg" => "write .html, where each chart has \"Save as SVG\"",
+        "ods" | "xls" | "xlsx" => "write .csv, which a spreadsheet opens",
+        "parquet" => "write .csv, or use `headcount export` for the responses themselves",
+        _ => return Ok(()),
+    };
+    Err(Failure::Usage(format!(
+        "{}: a report cannot be written as .{extension}; {remedy}",
+        path.display()
+    )))
+}
+
 impl Destination {
     /// A file that is not one of `inputs`, or standard output for `-` or no path.
     pub fn new(
@@ -90,6 +116,9 @@ impl Destination {
         let path = path.filter(|&path| path != Path::new("-"));
         let create = |path: &Path| {
             let output = create_output(path, OutputKind::Other, inputs, force)?;
+            if format.is_none() {
+                refuse_other_format(path)?;
+            }
             Ok::<_, Failure>((output, path.to_owned()))
         };
         Ok(Self {

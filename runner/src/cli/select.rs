@@ -8,13 +8,22 @@ use crate::{Dataset, Error, Inputs, Query};
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct SelectArgs {
-    /// Keep responses with X, without it (!X), or where X = != < <= > >= ~ !~ a value
+    /// Keep only the responses that meet a condition, such as :status=200; may be repeated
     ///
-    /// X is a header, a pseudo-field such as :status, or a part such as cache-control.max-age. ~
-    /// takes a regular expression. Every comparison with an absent field is false. Join conditions
-    /// with and, or, not and parentheses, or repeat the option to require several:
-    /// --where ':status=200 and (etag or cache-control.max-age>1d)'
-    #[arg(long = "where", value_name = "CONDITION", help_heading = "Reading")]
+    /// A condition tests a header, a pseudo-field such as :status, or a part of a header:
+    ///   etag                        the response has the header
+    ///   'not etag'                  it does not
+    ///   :main=true                  a comparison, with = != < <= > or >=
+    ///   'cache-control.max-age>1d'  a part, compared with a number and its unit
+    ///   'server~(?i)nginx'          a regular expression matches; with !~ it does not
+    /// Join conditions with and, or, not and parentheses. A comparison with an absent field
+    /// is false. `headcount info FILE` lists the pseudo-fields that a file stores.
+    #[arg(
+        long = "where",
+        value_name = "CONDITION",
+        help_heading = "Reading",
+        verbatim_doc_comment
+    )]
     filters: Vec<String>,
     /// How the inputs are read.
     #[command(flatten)]

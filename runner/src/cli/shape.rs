@@ -9,10 +9,10 @@ pub(super) struct ShapeArgs {
     /// Give each table once for each value of this header or other expression; may be repeated
     #[arg(long, value_name = "EXPRESSION")]
     by: Vec<String>,
-    /// Make each group of a number or a date include the lower ones
+    /// Make each group of a number or a date include the lower ones, as in "the top 1,000 sites"
     #[arg(long, requires = "by")]
     cumulative: bool,
-    /// Keep only the table with this id; may be repeated
+    /// Keep only this table, by the id in brackets after its title; may be repeated
     #[arg(long = "table", value_name = "ID")]
     tables: Vec<String>,
 }

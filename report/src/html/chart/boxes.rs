@@ -43,11 +43,13 @@ pub(super) fn percentiles<'a>(canvas: &mut Canvas, _: &Grid<'a>, lines: &[&Line<
     }));
     let shown = &boxes[..boxes.len().min(MOST_BOXES)];
     let scale = Scale::new(shown.iter().flat_map(|(_, values, _)| *values));
-    let mut caption = format!(
-        "Among {}. A box runs from the 25th to the 75th percentile, and a line from the 10th to the 90th.{}",
-        wording::population(measure, &table.population),
-        wording::units(table)
-    );
+    let mut caption = match wording::population(measure, &table.population) {
+        all if all == measure.plural() => String::new(),
+        population => format!("Among {population}. "),
+    };
+    caption +=
+        "A box runs from the 25th to the 75th percentile, and a line from the 10th to the 90th.";
+    caption += &wording::units(table);
     if scale.least.is_some() {
         caption += " The scale is logarithmic.";
     }
@@ -61,7 +63,7 @@ pub(super) fn percentiles<'a>(canvas: &mut Canvas, _: &Grid<'a>, lines: &[&Line<
     canvas.paragraph(&caption);
 
     let names = shown.iter().map(|(name, ..)| text_width(name));
-    let left = names.fold(0.0, f64::max).min(canvas.width * 0.36) + 14.0;
+    let left = names.fold(0.0, f64::max).min(canvas.width * 0.4) + 14.0;
     // The medians stand in a column on the right, and then the counts if there is room.
     let headings = ["median", measure.plural()];
     let headings = &headings[..if canvas.width > 500.0 { 2 } else { 1 }];

@@ -88,8 +88,13 @@ fn ranked<'g, 'a>(block: &Block, grid: &'g Grid<'a>, measure: Measure) -> Vec<&'
 
 fn source(report: &Report) -> String {
     let sources = wording::sources(report).into_iter();
-    let inputs =
-        sources.map(|source| wording::file_names(source.inputs, wording::file_name).plain());
+    let inputs = sources.map(|source| {
+        let names = wording::file_names(source.inputs, wording::file_name).plain();
+        match wording::was_filtered(source.skipped) {
+            true => format!("{names} (filtered)"),
+            false => names,
+        }
+    });
     let mut source = format!("Data: {}", Vec::from_iter(inputs).join("; "));
     if !report.filters.is_empty() {
         source += &format!(", where {}", wording::filters(report).plain());
