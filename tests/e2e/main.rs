@@ -7,7 +7,6 @@ mod captures;
 mod check;
 #[cfg(unix)]
 mod containers;
-mod cookbook;
 mod cookies;
 mod counting;
 mod crawl;
@@ -24,6 +23,8 @@ mod live;
 mod live_faults;
 mod live_queue;
 mod live_support;
+#[cfg(unix)]
+mod manual;
 mod masking;
 mod merge;
 #[cfg(unix)]
