@@ -379,3 +379,12 @@ fn a_printed_wide_table_has_every_group() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Chromium and pdftotext"]
+fn print_has_no_heading_of_folded_examples() {
+    let report = fixtures::full();
+    assert!(render_with(&report, Format::Html, Style::default()).contains("commonest"));
+    let text = print(&report).concat();
+    assert!(text.contains("max-age") && !text.contains("commonest"));
+}
