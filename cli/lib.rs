@@ -24,7 +24,8 @@ mod trend;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser, Subcommand};
 use headcount_console::{Failure, exit_status, set_up_process};
 use headcount_runner::cli::MergeArgs;
 
@@ -72,9 +73,30 @@ enum Command {
 /// Runs a command line, whose first word is the program's name, and gives the status to exit with.
 /// It takes over the process's signals and standard streams, and may end the process itself.
 pub fn main(words: &[OsString]) -> u8 {
-    let program = Program::parse_from(words);
+    let program = Program::try_parse_from(words);
+    let program = program.unwrap_or_else(|error| with_tip(error, words).exit());
     set_up_process();
     exit_status(program.command.run(words))
+}
+
+/// `hammer` has `-o` and `info` has `--json`, so people try them on reports too, where clap would
+/// suggest passing them as values.
+fn with_tip(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    let tip = match error.get(ContextKind::InvalidArg) {
+        Some(ContextValue::String(typed)) if typed == "-o" => "to write a file, use '--output'",
+        Some(ContextValue::String(typed)) if typed == "--json" => "use '--format json'",
+        _ => return error,
+    };
+    let program = Program::command();
+    let command = words.get(1).and_then(|name| program.find_subcommand(name));
+    if command.is_some_and(|it| {
+        it.get_arguments()
+            .any(|arg| arg.get_long() == Some("output"))
+    }) {
+        let tips = ContextValue::StyledStrs(vec![tip.into()]);
+        error.insert(ContextKind::Suggested, tips);
+    }
+    error
 }
 
 impl Command {

@@ -38,6 +38,7 @@ fn an_option_of_another_command_gets_the_one_that_was_meant() {
     let folder = Folder::new();
     folder.fails(&["top", "etag", SAMPLE, "-o", "a.html"], 2, &["'--output'"]);
     folder.fails(&["top", "etag", SAMPLE, "--json"], 2, &["'--format json'"]);
+    folder.fails(&["check", SAMPLE, "--json"], 2, &["'--format json'"]);
 }
 
 #[test]

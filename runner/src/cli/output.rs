@@ -4,8 +4,6 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use clap::ArgAction;
-use clap::builder::UnknownArgumentValueParser;
 use headcount_console::{Failure, clear_progress, tell};
 use headcount_convert::{OutputKind, create_output};
 use headcount_report::{Format, Measure, Report, Style};
@@ -41,11 +39,6 @@ pub struct OutputArgs {
     /// Replace an existing output
     #[arg(long)]
     force: bool,
-    // Other commands have these two, so people try them here.
-    #[arg(short = 'o', hide = true, value_parser = UnknownArgumentValueParser::suggest_arg("--output"), action = ArgAction::SetTrue)]
-    short_output: Option<String>,
-    #[arg(long, hide = true, value_parser = UnknownArgumentValueParser::suggest_arg("--format json"), action = ArgAction::SetTrue)]
-    json: Option<String>,
 }
 
 /// A destination that is known to be free before any time is spent on counting.
