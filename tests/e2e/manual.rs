@@ -17,7 +17,7 @@ use crate::live_support::{Server, ok, response, run};
 use crate::support::{Folder, ROOT};
 
 /// The commands that need more than this build, by how they begin.
-const NOT_RUN_HERE: [&str; 9] = [
+const NOT_RUN_HERE: &[&str] = &[
     // `.ci/run` and `.ci/install-check` run these.
     "cargo test",
     "cargo install ",
@@ -30,6 +30,8 @@ const NOT_RUN_HERE: [&str; 9] = [
     "spark-submit ",
     // The reader's own analysis, which `.ci/install-check` builds.
     "immutable ",
+    // It needs cargo-fuzz, and runs for minutes.
+    "cargo fuzz ",
     // It needs the reader's own bucket.
     "gcloud ",
 ];
@@ -170,7 +172,10 @@ impl<'a> Reader<'a> {
         }
         let (page, first_word) = (self.page.display(), typed.split(' ').next().unwrap());
         let command = self.on_loopback(&typed.replace("cargo run --release -- ", "headcount "));
-        assert!(!command.starts_with("cargo "), "{page}: {typed}");
+        assert!(
+            !command.starts_with("cargo "),
+            "{page}: {typed} belongs in NOT_RUN_HERE"
+        );
         if first_word == "export" || first_word.contains('=') {
             self.variables += &format!("{command}\n");
             return;
