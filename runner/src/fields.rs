@@ -12,10 +12,13 @@ use crate::names::Need;
 pub struct Fields {
     pub(crate) named: Vec<Named>,
     pub(crate) every: Option<Reading>,
+    /// Which headers `every` is about, unless it is all of them.
+    pub(crate) every_where: Option<NameTest>,
     pub(crate) classes: Vec<(String, Classify)>,
     pub(crate) types: Vec<(String, StructuredType)>,
 }
 
+pub(crate) type NameTest = fn(&[u8]) -> bool;
 type Classify = fn(Field<'_>) -> u8;
 
 #[derive(Clone, Debug)]
@@ -48,10 +51,19 @@ impl Fields {
         }
     }
 
+    /// Like [`all_names`](Self::all_names), with only the lower-case names that pass a test. It is
+    /// faster still, since responses that differ only in other headers are alike.
+    pub fn names_where(test: fn(&[u8]) -> bool) -> Self {
+        Self {
+            every_where: Some(test),
+            ..Self::all_names()
+        }
+    }
+
     /// Adds every header with its value, as in [`all`](Self::all).
     #[must_use]
     pub fn and_all(mut self) -> Self {
-        self.every = Some(Reading::Value);
+        (self.every, self.every_where) = (Some(Reading::Value), None);
         self
     }
 
@@ -127,6 +139,10 @@ impl Fields {
         for field in &other.named {
             self = self.add([&field.name], field.reading, field.optional);
         }
+        self.every_where = match (self.every, other.every) {
+            (Some(_), Some(_)) => None,
+            _ => self.every_where.or(other.every_where),
+        };
         self.every = self.every.max(other.every);
         self.types.extend_from_slice(&other.types);
         self

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use headcount_report::Input;
 use headcount_store::{Coverage, Metadata, Spool};
 
-use crate::count::block::{CountedBlock, KeptEntities};
+use crate::count::block::CountedBlock;
+use crate::count::kept_entities::KeptEntities;
 use crate::count::{Counted, ScannedBlock};
 use crate::data::{Frame, Projection, Storage};
 use crate::description::Description;

@@ -121,7 +121,7 @@ impl Tabulation {
         groups: &Groups,
     ) -> Result<Outcomes<'a>, Error> {
         let (values, numbers) = match &self.rows {
-            Rows::Values(values) => (values.expression.evaluate(frame)?, None),
+            Rows::Values(values) => (self.digests.evaluate(&values.expression, frame)?, None),
             Rows::Conditions(conditions) => (conditions_met(conditions, frame)?, None),
             Rows::Bins(expression, stats) => {
                 let numbers = expression.numbers(frame)?;
@@ -129,8 +129,7 @@ impl Tabulation {
             }
         };
         let population = table.population.as_deref().unwrap_or_default();
-        let mut keys = values.clone().distinct();
-        self.digests.shorten(&mut keys.values);
+        let keys = values.clone().distinct();
         let mut outcomes = Outcomes::of_values(keys, &table.id, population);
         outcomes.numbers = numbers;
         if let Some(weight) = &self.weight {

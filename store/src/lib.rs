@@ -2,7 +2,7 @@
 //! column. It also holds the rules that all sources share: HTTP heads, origins and redaction.
 //!
 //! ```
-//! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Metadata, Writer};
+//! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Irregular, Metadata, Writer};
 //!
 //! let mut batch = Batch::default();
 //! if let Some(mut record) = batch.start(b"https://a.example/", Some(200)) {
@@ -27,6 +27,7 @@ mod file;
 pub mod gzip;
 mod head;
 
+mod memo;
 mod metadata;
 mod output;
 mod panics;
@@ -42,11 +43,12 @@ pub use coverage::Coverage;
 pub use dictionary::{Dictionary, is_same};
 pub use error::{Damage, Error};
 pub use file::{
-    Block, Cell, Codes, EncodedBlock, Entity, FORMAT_VERSION, HeaderFile, MAGIC, MAX_BLOCK_BYTES,
-    MAX_BLOCK_RECORDS, NameCursor, NameTable, Numbered, Numbering, Runs, SCHEME, Shapes, Values,
-    Writer, decode_ids, encode_ids,
+    Block, Cell, Codes, EncodedBlock, Entity, EntityCodes, EntityColumn, FORMAT_VERSION,
+    HeaderFile, Irregular, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, NameCursor, NameTable,
+    Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
+pub use memo::Memo;
 pub use metadata::{
     FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Source, SourceSet,
     Verdict, find_duplicates,

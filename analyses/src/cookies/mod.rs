@@ -13,6 +13,7 @@ use headcount_fields::headers::set_cookie::Cookie;
 use headcount_fields::rules::cookies::check_sender;
 use headcount_fields::rules::dates::EARLIEST_CAPTURE;
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
+use headcount_store::Origin;
 
 use self::tables::{ALL, LIFETIME_PERCENTILES, OUTCOME, SENDERS, SIZES};
 use self::verdict::{Verdict, fault_rows, scopes};
@@ -31,7 +32,7 @@ impl Analyse for Cookies {
     fn analyse(&self, _: &Response, _: &mut Tally) {}
 
     fn parts(&self) -> Vec<Part<'_>> {
-        let fields = Fields::from([FIELD, "date", ":scheme", ":host", ":party"]);
+        let fields = Fields::from([FIELD, "date", ":origin", ":party"]);
         vec![Part::new(fields.optional([":time"]), count_cookies).only_with(FIELD)]
     }
 
@@ -56,7 +57,8 @@ impl Analyse for Cookies {
             return true;
         }
         let (party, mut faults) = (response.field(":party"), Faults::default());
-        let judged = judge(line, response, &mut faults);
+        let line = Parsed::new(line);
+        let judged = line.judge(response, origin(response), &mut faults);
         let mut is_in_row = judged.as_ref().is_some_and(|judged| {
             table == SIZES.id() || table == LIFETIME_PERCENTILES.id() && judged.lifetime > Some(0)
         });
@@ -66,8 +68,7 @@ impl Analyse for Cookies {
         if let Some(judged) = judged {
             judged.verdict.rows(party, &mut row);
         }
-        faults
-            .findings()
+        (line.faults.findings().chain(faults.findings()))
             .for_each(|finding| fault_rows(finding, party, &mut row));
         is_in_row
     }
@@ -81,24 +82,24 @@ fn count_cookies(response: &Response, tally: &mut Tally) {
         tally.count(OUTCOME, "truncated").sum(1);
         return;
     }
-    let mut cookies = 0;
-    for line in field.lines() {
-        cookies += 1;
+    let lines = field.cached(|field| Vec::from_iter(field.lines().map(Parsed::new)));
+    let origin = origin(response);
+    for line in lines {
         let mut faults = Faults::default();
-        if let Some(judged) = judge(line, response, &mut faults) {
+        if let Some(judged) = line.judge(response, origin, &mut faults) {
             tally.per_case(party, judged.verdict, count_verdict);
             tally.per_case(party, judged.size, count_size);
             if let Some(seconds @ 1..) = judged.lifetime {
                 tally.per_case(party, seconds, count_seconds);
             }
         }
-        for finding in faults.findings() {
+        for finding in line.faults.findings().chain(faults.findings()) {
             fault_rows(finding, party, |table, key| {
                 _ = tally.count(table, key).sum(1)
             });
         }
     }
-    tally.per_case(party, cookies, count_sender);
+    tally.per_case(party, lines.len(), count_sender);
 }
 
 struct Judged {
@@ -107,23 +108,52 @@ struct Judged {
     lifetime: Option<i64>,
 }
 
-/// `None` if the line seems to hold several cookies.
-#[inline]
-fn judge(line: &[u8], response: &Response, faults: &mut Faults) -> Option<Judged> {
-    let cookie = Cookie::parse(line, faults)?;
-    let [scheme, host] =
-        [response.raw(":scheme"), response.raw(":host")].map(Option::unwrap_or_default);
-    check_sender(&cookie, scheme, host, faults);
-    let is_rejected = faults
-        .findings()
-        .any(|finding| ALL.rejected.key_of(finding).is_some());
-    let needs_clock = cookie.max_age.is_none() && cookie.expires.is_some();
-    let lifetime = cookie.lifetime(needs_clock.then(|| now(response)).flatten());
-    Some(Judged {
-        verdict: Verdict::new(&cookie, lifetime, is_rejected),
-        size: cookie.size,
-        lifetime,
-    })
+/// A line, which is parsed once for all the hosts and dates that it comes with.
+struct Parsed {
+    /// `None` if the line seems to hold several cookies.
+    cookie: Option<Cookie<'static>>,
+    domain: Option<Box<[u8]>>,
+    faults: Faults,
+}
+
+impl Parsed {
+    fn new(line: &[u8]) -> Self {
+        let mut faults = Faults::default();
+        let cookie = Cookie::parse(line, &mut faults);
+        Self {
+            cookie: cookie.map(Cookie::without_text),
+            domain: cookie.and_then(|it| it.domain).map(Box::from),
+            faults,
+        }
+    }
+
+    /// Raises the further faults that the cookie has in this response.
+    #[inline]
+    fn judge(
+        &self,
+        response: &Response,
+        origin: Option<Origin<'_>>,
+        faults: &mut Faults,
+    ) -> Option<Judged> {
+        let mut cookie = self.cookie?;
+        cookie.domain = self.domain.as_deref();
+        if let Some(origin) = origin {
+            check_sender(&cookie, origin.scheme().as_bytes(), origin.host(), faults);
+        }
+        let mut findings = self.faults.findings().chain(faults.findings());
+        let is_rejected = findings.any(|finding| ALL.rejected.key_of(finding).is_some());
+        let needs_clock = cookie.max_age.is_none() && cookie.expires.is_some();
+        let lifetime = cookie.lifetime(needs_clock.then(|| now(response)).flatten());
+        Some(Judged {
+            verdict: Verdict::new(&cookie, lifetime, is_rejected),
+            size: cookie.size,
+            lifetime,
+        })
+    }
+}
+
+fn origin<'a>(response: &Response<'a>) -> Option<Origin<'a>> {
+    Origin::of(response.raw(":origin")?)
 }
 
 /// When the response was sent. The server's own clock gives the lifetime that it meant.

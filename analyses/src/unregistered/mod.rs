@@ -6,7 +6,7 @@ mod tests;
 
 use headcount_fields::any_field::name::Kind;
 use headcount_fields::headers::server::Product;
-use headcount_runner::{Analyse, Field, Fields, Response, Table, Tally};
+use headcount_runner::{Analyse, Field, Fields, Response, Table, TableDef, Tally};
 
 /// The `unregistered` report.
 #[derive(Clone, Copy, Debug)]
@@ -14,24 +14,29 @@ pub struct Unregistered;
 
 impl Analyse for Unregistered {
     fn interesting(&self) -> Fields {
-        Fields::all_names().and(["server"])
+        Fields::names_where(|name| Kind::of(name).is_some()).and(["server"])
     }
 
     fn analyse(&self, response: &Response, tally: &mut Tally) {
         let server = response.field("server").cached(product);
+        let mut last_table = "";
         for field in response.headers() {
             let Some(kind) = *field.cached(kind) else {
                 continue;
             };
-            tally.per_value(field, count_kind);
-            let row = tally
-                .count(tables::of_kind(kind), field.name())
-                .sample(server);
+            let mut count = |table: &'static TableDef| {
+                // Most names of a response are of one kind, and once in the summary is enough.
+                if std::mem::replace(&mut last_table, table.id()) != table.id() {
+                    tally.count(tables::SUMMARY, table.id());
+                }
+                tally.count(table, field.name()).sample(server);
+            };
+            count(tables::of_kind(kind));
             if let Kind::Misspelt(registered) | Kind::Scrambled(registered) = kind {
-                row.label("meant", registered);
+                count(tables::UNREGISTERED);
                 tally
-                    .count(tables::UNREGISTERED, field.name())
-                    .sample(server);
+                    .count(tables::of_kind(kind), field.name())
+                    .label("meant", registered);
             }
         }
     }
@@ -55,15 +60,6 @@ impl Analyse for Unregistered {
 
 fn kind(field: Field<'_>) -> Option<Kind> {
     Kind::of(field.name())
-}
-
-fn count_kind(field: Field<'_>, tally: &mut Tally) {
-    if let Some(kind) = *field.cached(kind) {
-        tally.count(tables::SUMMARY, tables::of_kind(kind).id());
-        if let Kind::Misspelt(_) | Kind::Scrambled(_) = kind {
-            tally.count(tables::SUMMARY, tables::UNREGISTERED.id());
-        }
-    }
 }
 
 fn product(field: Field<'_>) -> Option<Vec<u8>> {

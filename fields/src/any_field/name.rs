@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use headcount_store::Dictionary;
+use headcount_store::Memo;
 
 use super::{Status, lookalikes, registry};
 use crate::prelude::*;
@@ -89,6 +89,13 @@ pub enum Kind {
 impl Kind {
     /// The kind of a lower-case name, unless it is registered and current, or a capture's error.
     pub fn of(name: &[u8]) -> Option<Self> {
+        thread_local! {
+            static KINDS: RefCell<Memo<Option<Kind>>> = Memo::new(512 << 10).into();
+        }
+        KINDS.with_borrow_mut(|kinds| *kinds.get(name, Self::search))
+    }
+
+    fn search(name: &[u8]) -> Option<Self> {
         let found = registry::FIELDS.binary_search_by_key(&name, |(known, _)| known.as_bytes());
         match found.map(|index| registry::FIELDS[index].1) {
             Ok(Status::Permanent | Status::Provisional) => None,
@@ -97,29 +104,10 @@ impl Kind {
             // Some tools record a status line as a name, or a cookie up to the colon in its date.
             Err(_) if name.starts_with(b"http/") || name.contains(&b'=') => None,
             Err(_) if !is_token(name) => Some(Self::Invalid),
-            Err(_) => Some(Self::of_unregistered(name)),
+            Err(_) => (lookalikes::scrambled(name).map(Self::Scrambled))
+                .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt))
+                .or(Some(Self::Unregistered)),
         }
-    }
-
-    /// The search for a like name is slow, and a scan asks about the same names in every block.
-    fn of_unregistered(name: &[u8]) -> Self {
-        const MOST_REMEMBERED_BYTES: usize = 256 << 10;
-        thread_local! {
-            static SEEN: RefCell<(Dictionary, Vec<Kind>)> = RefCell::default();
-        }
-        SEEN.with_borrow_mut(|(names, kinds)| {
-            if names.size() > MOST_REMEMBERED_BYTES {
-                names.clear();
-                kinds.clear();
-            }
-            let number = names.intern(name) as usize;
-            if number == kinds.len() {
-                let like = (lookalikes::scrambled(name).map(Self::Scrambled))
-                    .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt));
-                kinds.push(like.unwrap_or(Self::Unregistered));
-            }
-            kinds[number]
-        })
     }
 
     fn finding(self) -> &'static Finding {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use foldhash::HashMap;
-use headcount_store::{Chunk, Entity, Spool};
+use headcount_store::{Chunk, Spool};
 
 use super::groups::Groups;
 use super::key::{Place, RowKey};
@@ -12,63 +12,10 @@ use super::outcomes::{Limit, Outcomes, Stop};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
 use crate::combinations::{Combinations, gather};
-use crate::data::{BlockPlace, Entities, EntityCodes, Frame, Names};
 use crate::lists::Lists;
 use crate::tally::Item;
 
 const NARROW_CODES: usize = 1 << u8::BITS;
-
-/// The origins and pages of a block's records, until they are counted.
-pub(crate) enum KeptEntities {
-    /// In the dataset's only file, which stays open. Reading them there again is quicker than
-    /// faulting in memory for a copy.
-    InFile(BlockPlace),
-    /// By entity, the codes and the ids.
-    Copied([[Chunk; 2]; 2]),
-}
-
-impl KeptEntities {
-    pub fn of_frame(frame: &Frame<'_>, spool: &Spool) -> Result<Self, Error> {
-        let place = frame.place();
-        match place.file.maps {
-            None => Ok(Self::InFile(place.clone())),
-            Some(_) => Self::copy(&place.entities().map_err(|it| frame.failed(it))?, spool),
-        }
-    }
-
-    pub fn copy(entities: &[Entities; 2], spool: &Spool) -> Result<Self, Error> {
-        let copy =
-            |it: &Entities| Ok::<_, Error>([put(spool, &it.by_record())?, put(spool, &it.ids)?]);
-        Ok(Self::Copied([copy(&entities[0])?, copy(&entities[1])?]))
-    }
-
-    /// `names` are the dataset's.
-    pub fn read_one(&self, entity: Entity, names: &[Names; 2]) -> Result<Entities, Error> {
-        match self {
-            Self::InFile(place) => place
-                .entities_of(entity)
-                .map_err(|error| names[0].error(error)),
-            Self::Copied(both) => {
-                let [codes, ids] = &both[entity as usize];
-                Ok(Entities {
-                    codes: EntityCodes::ByRecord(get(codes)?.into_owned()),
-                    ids: get(ids)?.into_owned(),
-                })
-            }
-        }
-    }
-
-    /// Like [`read_one`](Self::read_one), by entity.
-    pub fn read(&self, names: &[Names; 2]) -> Result<[Entities; 2], Error> {
-        match self {
-            Self::InFile(place) => place.entities().map_err(|error| names[0].error(error)),
-            Self::Copied(_) => Ok([
-                self.read_one(Entity::Origin, names)?,
-                self.read_one(Entity::Page, names)?,
-            ]),
-        }
-    }
-}
 
 /// One analysis's counts for one block. Its rows are numbered in the order in which they lie in
 /// `denominators` and then in `keys`.

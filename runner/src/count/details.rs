@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use headcount_report::{Number, Percentiles, Sample, Text};
 use headcount_store::Spool;
 
-use super::block::get;
+use super::block::{CountedBlock, get};
+use super::percentiles::{self, Visit};
 use super::sums::{self, SumsBuilder};
 use super::{Blocks, ChosenRows};
 use crate::Error;
@@ -34,8 +35,9 @@ pub(crate) fn find(
     for (row, sum) in totals(blocks, rows)? {
         details.entry(row).or_default().sum = Some(Number::Integer(sum));
     }
-    for (row, values) in percentiles(executor, blocks, rows)? {
-        details.entry(row).or_default().percentiles = Some(Box::new(values.into()));
+    for (row, values) in observed(executor, blocks, rows)? {
+        details.entry(row).or_default().percentiles =
+            Some(Box::new(values.map(Number::Integer).into()));
     }
     Ok(details)
 }
@@ -140,84 +142,21 @@ impl Details {
     }
 }
 
-/// Exact percentiles by nearest rank, without keeping every value: one pass counts the values in
-/// coarse bins, and a second looks into the bins that hold a wanted rank.
-fn percentiles(
+fn observed(
     executor: &Executor,
     blocks: &Blocks<'_>,
     rows: &ChosenRows,
-) -> Result<HashMap<u32, [i64; 8]>, Error> {
-    // The bins are in the order of their values, and each is under 1% wide.
-    let bin =
-        |value: i64| i64::from((value.unsigned_abs() as f32).to_bits() >> 16) * value.signum();
-    let bins = histogram(executor, blocks, rows, |_, value| Some(bin(value)))?;
-    // By row: for each percentile, its bin and its rank within it.
-    let mut wanted = HashMap::default();
-    for bins in bins.chunk_by(|a, b| a.0 == b.0) {
-        let observations: u128 = bins.iter().map(|it| u128::from(it.2)).sum();
-        let rank = |percent| (observations * u128::from(percent)).div_ceil(100).max(1);
-        wanted.insert(
-            bins[0].0,
-            Percentiles::RANKS.map(|it| at_rank(bins, rank(it))),
-        );
-    }
-    let values = histogram(executor, blocks, rows, |row, value| {
-        let own = bin(value);
-        wanted[&row].iter().any(|it| it.0 == own).then_some(value)
-    })?;
-    let of_row = |values: &[(u32, i64, u64)]| {
-        let percentiles = wanted[&values[0].0].map(|(own, rank)| {
-            at_rank(
-                &values[values.partition_point(|it| bin(it.1) < own)..],
-                rank,
-            )
-            .0
-        });
-        (values[0].0, percentiles)
-    };
-    Ok(values.chunk_by(|a, b| a.0 == b.0).map(of_row).collect())
-}
-
-/// The value at this rank of a histogram, counting from 1, and the rank among its own equals.
-fn at_rank(histogram: &[(u32, i64, u64)], mut rank: u128) -> (i64, u128) {
-    for &(_, value, times) in histogram {
-        if rank <= times.into() {
-            return (value, rank);
-        }
-        rank -= u128::from(times);
-    }
-    (0, 0)
-}
-
-/// Each row and class, in order, with the number of observations that `class` puts there.
-fn histogram(
-    executor: &Executor,
-    blocks: &Blocks<'_>,
-    rows: &ChosenRows,
-    class: impl Fn(u32, i64) -> Option<i64> + Sync,
-) -> Result<Vec<(u32, i64, u64)>, Error> {
+) -> Result<percentiles::Found, Error> {
     let blocks = blocks.blocks.iter().map(|it| it.1);
     let blocks = Vec::from_iter(blocks.filter(|block| block.observations.size() > 0));
-    let start = HashMap::<(u32, i64), u64>::default;
-    let counted = executor.run(blocks.iter(), start, |counts, block| {
+    let read = |block: &&CountedBlock, visit: Visit<'_>| {
         let located = rows.locate(block)?;
         for &[row, value, times] in get::<[i64; 3]>(&block.observations)?.iter() {
-            if let Some(row) = chosen(&located, row)
-                && let Some(class) = class(row, value)
-            {
-                let count = counts.entry((row, class)).or_default();
-                *count = count.saturating_add(times as u64);
+            if let Some(row) = chosen(&located, row) {
+                visit(row, value.into(), times as u64);
             }
         }
         Ok(())
-    })?;
-    let entry = |((row, class), times)| (row, class, times);
-    let mut all = Vec::from_iter(counted.into_iter().flatten().map(entry));
-    all.sort_unstable();
-    all.dedup_by(|next, kept| {
-        let is_same = (next.0, next.1) == (kept.0, kept.1);
-        kept.2 = kept.2.saturating_add(if is_same { next.2 } else { 0 });
-        is_same
-    });
-    Ok(all)
+    };
+    Ok(percentiles::find(executor, &blocks, read, || (), |(), _, _, _| ())?.0)
 }

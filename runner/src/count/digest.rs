@@ -7,6 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use headcount_store::Values;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::Error;
+use crate::data::Frame;
+use crate::expression::{Evaluated, Expression, whole_value};
+
 /// Ids and dates are no longer than this, and are as quickly counted as they are.
 const LONGEST_KEPT: usize = if cfg!(test) { 4 } else { 48 };
 
@@ -36,16 +40,33 @@ pub(crate) fn digest(value: &[u8]) -> Option<Digest> {
 pub(crate) struct Digests(pub Option<Arc<AtomicBool>>);
 
 impl Digests {
-    /// Puts digests in place of long values.
-    pub fn shorten(&self, values: &mut Rc<Values>) {
-        let Some(has_made_any) = &self.0 else { return };
-        if values.iter().any(needs_digest) {
+    /// The values of an expression, with digests in place of the long ones.
+    pub fn evaluate(
+        &self,
+        expression: &Expression,
+        frame: &mut Frame<'_>,
+    ) -> Result<Evaluated, Error> {
+        let Some(has_made_any) = &self.0 else {
+            return expression.evaluate(frame);
+        };
+        // A header's lines are combined value by value, which spares a copy of all the long ones.
+        let stored = expression.stored_header(frame)?;
+        let stored = stored.filter(|it| it.values.iter().any(needs_digest));
+        let is_stored = stored.is_some();
+        let mut evaluated = stored.map_or_else(|| expression.evaluate(frame), Ok)?;
+        if evaluated.values.iter().any(needs_digest) {
             has_made_any.store(true, Relaxed);
             let mut keys = Values::default();
-            for value in values.iter() {
-                keys.push(digest(value).as_ref().map_or(value, |it| &it[..]));
+            for value in evaluated.values.iter() {
+                let value = if is_stored {
+                    whole_value(value)
+                } else {
+                    value.into()
+                };
+                keys.push(digest(&value).as_ref().map_or(&value, |it| &it[..]));
             }
-            *values = Rc::new(keys);
+            evaluated.values = Rc::new(keys);
         }
+        Ok(evaluated)
     }
 }

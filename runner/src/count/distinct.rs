@@ -95,8 +95,10 @@ impl Pass<'_> {
                 self.blocks.blocks.iter(),
                 || (workers.fetch_add(1, Relaxed), Vec::new()),
                 |(worker, lists), &(entities, block)| {
-                    let (entities, codes) =
-                        (entities.read(self.blocks.names)?, block.read_codes()?);
+                    let (entities, codes) = (
+                        entities.read(Entity::ALL, self.blocks.names)?,
+                        block.read_codes()?,
+                    );
                     let rows = self.rows.by_code(block)?;
                     let by_code = masks::of_rows(&rows);
                     for entity in Entity::ALL {
@@ -152,7 +154,7 @@ impl Pass<'_> {
         let has_rows =
             Vec::from_iter((0..rows.len()).map(|it| u16::from(!rows.get(it).is_empty())));
         let records = marked(&gather(&has_rows, codes));
-        let by_record = entities.by_record();
+        let by_record = entities.codes.by_record();
         let pair = |&record: &u16| [codes, &by_record].map(|it| it[usize::from(record)].into());
         let members = Lists::grouped(rows.len(), records.iter().map(pair));
         let mut pairs = Vec::with_capacity(rows.items.len());

@@ -1,21 +1,20 @@
 //! Runs an analysis over a block, calling it once for each distinct combination of its fields.
 
-use std::ops::Range;
 use std::rc::Rc;
 
-use foldhash::HashSet;
 use headcount_store::Codes;
 
+use super::amounts::Amounts;
 use super::groups::Groups;
-use super::outcomes::{Amounts, Layer, Limit, Outcomes, Stop};
+use super::layers::{ColumnMark, layers};
+use super::outcomes::{Limit, Outcomes, Stop};
 use super::record_marks::RecordMarks;
-use crate::combinations::{Column, Combinations, gather, marked};
+use crate::combinations::{Combinations, gather, marked};
 use crate::data::Frame;
-use crate::lists::Lists;
 use crate::part::{CountName, CountResponse, CountValue, Only, Work};
 use crate::response::{Slot, View};
 use crate::selection::count;
-use crate::tally::{Amount, Mark, Verdict};
+use crate::tally::{Mark, Verdict};
 use crate::{Error, Field, Fields, Part, Response, Tally};
 
 /// The outcomes of the records that are in any group.
@@ -30,7 +29,6 @@ pub(crate) fn judge(
         tally: Tally::new(is_masked),
         marks: RecordMarks::new(frame.records),
         amounts: Amounts::default(),
-        sums_by_row: Vec::new(),
         slots: Vec::new(),
         by_column: Vec::new(),
         has_most_records: 2 * count(&groups.marks) > frame.records,
@@ -68,7 +66,8 @@ pub(crate) fn judge(
             }
         }
     }
-    judge.finish(frame)
+    let layers = layers(judge.marks, judge.by_column, &mut judge.tally, frame, limit)?;
+    Ok(Outcomes::of_items(layers, judge.tally.items, judge.amounts))
 }
 
 /// A code for each wanted record's combination of fields, and by code a wanted record that has it.
@@ -102,12 +101,10 @@ struct Judge<'a> {
     tally: Tally,
     marks: RecordMarks,
     amounts: Amounts,
-    /// The sums of one group, before they are added to `amounts`.
-    sums_by_row: Vec<Option<i128>>,
     /// The fields that parts have read so far.
     slots: Vec<Slot>,
     /// Header columns whose values all have one mark, which has yet to be given to the records.
-    by_column: Vec<(usize, Mark)>,
+    by_column: Vec<ColumnMark>,
     groups: &'a Groups,
     /// Whether most records are selected. It is then quicker to go over all than to list them.
     has_most_records: bool,
@@ -245,58 +242,6 @@ impl Judge<'_> {
         self.limit.check(self.tally.size())
     }
 
-    /// Each record's shape, and by shape the marks of those of these columns that it has.
-    fn marks_by_shape(
-        &mut self,
-        by_column: &[(usize, Mark)],
-        frame: &mut Frame<'_>,
-    ) -> Result<(Vec<u16>, Vec<Mark>), Error> {
-        let (shapes, sets) = (frame.shapes()?, &mut self.tally.sets);
-        let mut of_column = vec![Mark::NOTHING; frame.names().len()];
-        for &(column, mark) in by_column {
-            of_column[column] = match of_column[column] {
-                Mark::NOTHING => mark,
-                earlier => sets.union(&[earlier, mark]),
-            };
-        }
-        let (mut by_shape, mut marks) = (vec![Mark::NOTHING], Vec::new());
-        for shape in 1..=shapes.distinct() as u16 {
-            let all = shapes.shape(shape).iter().map(|&it| of_column[it as usize]);
-            marks.clear();
-            marks.extend(all.filter(|&mark| mark != Mark::NOTHING));
-            by_shape.push(sets.union(&marks));
-        }
-        Ok((shapes.codes()[..frame.records].to_vec(), by_shape))
-    }
-
-    /// Takes those of `by_column` that have no item in common with anything else that is counted.
-    fn take_columns_apart(&mut self) -> Vec<(usize, Mark)> {
-        let (sets, items) = (&mut self.tally.sets, self.tally.items.len());
-        let used = sets.union(&Vec::from_iter(self.marks.used()));
-        let mut items_of = |mark| {
-            let mut own = Vec::new();
-            sets.expand(mark, items, &mut own);
-            own
-        };
-        let mut others = HashSet::from_iter(items_of(used));
-        if others.is_empty() {
-            return Vec::new();
-        }
-        let mut apart = Vec::from_iter(self.by_column.drain(..).map(|it| (it, items_of(it.1))));
-        // A column that joins the others can draw more after it.
-        loop {
-            let is_shared = |(_, own): &mut (_, Vec<u32>)| own.iter().any(|it| others.contains(it));
-            let shared = Vec::from_iter(apart.extract_if(.., is_shared));
-            if shared.is_empty() {
-                return apart.into_iter().map(|(column, _)| column).collect();
-            }
-            for (column, own) in shared {
-                self.by_column.push(column);
-                others.extend(own);
-            }
-        }
-    }
-
     /// The codes of the selected records.
     fn selected(&self, Codes { records, codes }: Codes) -> Codes {
         let marks = &self.groups.marks;
@@ -315,94 +260,9 @@ impl Judge<'_> {
         let marks = verdicts.iter().map(|verdict| verdict.mark);
         self.marks.add(codes, marks, &mut self.tally.sets);
         if !self.tally.amounts.is_empty() {
-            match &codes.records {
-                None => self.add_amounts(&codes.codes, &self.groups.codes, verdicts),
-                Some(records) => {
-                    self.add_amounts(&codes.codes, &gather(&self.groups.codes, records), verdicts)
-                }
-            }
+            self.amounts.add(codes, verdicts, &self.tally, self.groups);
         }
         self.tally.clear_amounts();
-        let amounts = self.amounts.sums.len() + self.amounts.observations.len();
-        self.limit.check(self.tally.size() + 32 * amounts)
-    }
-
-    fn add_amounts(&mut self, codes: &[u16], groups: &[u16], verdicts: &[Verdict]) {
-        // Values that are near each other often add the same, as ids of one length do to a size.
-        let mut distinct: Vec<&[Amount]> = Vec::new();
-        let class_of = Vec::from_iter(verdicts.iter().map(|verdict| {
-            let Range { start, end } = verdict.amounts;
-            let own = &self.tally.amounts[start as usize..end as usize];
-            let recent = distinct.iter().rev().take(4).position(|&it| it == own);
-            distinct.extend(recent.is_none().then_some(own));
-            (distinct.len() - 1 - recent.unwrap_or(0)) as u16
-        }));
-        let classes = gather(&class_of, codes);
-        let columns: [Column<'_>; 2] = [
-            (&classes, distinct.len()),
-            (groups, self.groups.lists.len()),
-        ];
-        let combinations = Combinations::of(&columns, codes.len());
-        let pairs = Vec::from_iter(combinations.pairs(&columns));
-        // Groups mostly come one after another, so their sums are gathered by row without hashing.
-        let (by_row, mut rows) = (&mut self.sums_by_row, Vec::new());
-        by_row.resize(self.tally.items.len(), None);
-        for of_group in pairs.chunk_by(|a, b| a.parts[1] == b.parts[1]) {
-            let group = of_group[0].parts[1];
-            if self.groups.lists.get(group.into()).is_empty() {
-                continue;
-            }
-            for pair in of_group {
-                for &amount in distinct[usize::from(pair.parts[0])] {
-                    match amount {
-                        Amount::Sum(row, amount) => {
-                            let sum = by_row[row as usize].get_or_insert_with(|| {
-                                rows.push(row);
-                                0
-                            });
-                            *sum += i128::from(amount) * i128::from(pair.records as u16);
-                        }
-                        Amount::Observation(row, value) => {
-                            let observed = self.amounts.observations.entry((group, row, value));
-                            *observed.or_default() += pair.records;
-                        }
-                    }
-                }
-            }
-            for row in rows.drain(..) {
-                let sum = by_row[row as usize].take().unwrap_or(0);
-                *self.amounts.sums.entry((group, row)).or_default() += sum;
-            }
-        }
-    }
-
-    fn finish(mut self, frame: &mut Frame<'_>) -> Result<Outcomes<'static>, Stop> {
-        let apart = match self.by_column.is_empty() {
-            true => Vec::new(),
-            false => self.take_columns_apart(),
-        };
-        let shared = std::mem::take(&mut self.by_column);
-        if !shared.is_empty() {
-            let ((codes, marks), records) = (self.marks_by_shape(&shared, frame)?, None);
-            (self.marks).add(
-                &Codes { records, codes },
-                marks.into_iter(),
-                &mut self.tally.sets,
-            );
-        }
-        let second = (!apart.is_empty()).then(|| self.marks_by_shape(&apart, frame));
-        let second = second.transpose()?;
-        let first = self.marks.finish(&mut self.tally.sets);
-        let (mut layers, items) = (Vec::new(), self.tally.items.len());
-        for (codes, marks) in [first].into_iter().chain(second) {
-            let (codes, mut lists) = (Rc::new(codes), Lists::default());
-            for mark in marks {
-                self.tally.sets.expand(mark, items, &mut lists.items);
-                lists.end();
-                self.limit.check(lists.size())?;
-            }
-            layers.push(Layer { codes, lists });
-        }
-        Ok(Outcomes::of_items(layers, self.tally.items, self.amounts))
+        self.limit.check(self.tally.size() + self.amounts.size())
     }
 }

@@ -41,6 +41,24 @@ pub(super) fn of_rows<W: Word, const WORDS: usize>(rows: &Lists) -> Vec<[W; WORD
     masks
 }
 
+/// For each origin or page of a block, the union of its records' masks.
+fn of_entities<W: Word, const WORDS: usize>(
+    entities: &Entities,
+    codes: &[u16],
+    by_code: &[[W; WORDS]],
+) -> Vec<[W; WORDS]> {
+    let empty = [W::zeroed(); WORDS];
+    let mut used = by_code.iter().filter(|&&mask| mask != empty);
+    let first = *used.next().unwrap_or(&empty);
+    if used.any(|&mask| mask != first) {
+        return entities.fold(codes, by_code, empty, or);
+    }
+    // With only one mask, it is enough to know which entities have a record that is counted.
+    let is_counted = Vec::from_iter(by_code.iter().map(|&mask| mask != empty));
+    let has_any = entities.any(codes, &is_counted).into_iter();
+    has_any.map(|it| [empty, first][usize::from(it)]).collect()
+}
+
 /// The masks of a range of ids, which any thread can add to.
 pub(super) struct Masks<W, const WORDS: usize> {
     ids: Range<usize>,
@@ -67,7 +85,7 @@ impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
     /// Adds to the origin or page of each record of a block the mask for the record's code.
     pub fn add(&self, worker: usize, entities: &Entities, codes: &[u16], by_code: &[[W; WORDS]]) {
         let ids = &entities.ids;
-        let masks = entities.fold(codes, by_code, [W::zeroed(); WORDS], or);
+        let masks = of_entities(entities, codes, by_code);
         let (shards, mut next) = (&self.shards[worker % self.shards.len()], 0);
         while let Some(&id) = ids.get(next) {
             if !self.ids.contains(&(id as usize)) {

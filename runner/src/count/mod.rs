@@ -9,15 +9,19 @@
 //! Counted blocks stay in memory as far as they fit, and otherwise go to a temporary file. A
 //! partial result is the same blocks in a file, so `merge` starts at step 2.
 
+mod amounts;
 pub(crate) mod block;
 pub(crate) mod details;
 pub(crate) mod digest;
 pub(crate) mod distinct;
 pub(crate) mod groups;
 pub(crate) mod judge;
+pub(crate) mod kept_entities;
 pub(crate) mod key;
+mod layers;
 mod masks;
 pub(crate) mod outcomes;
+pub(crate) mod percentiles;
 mod record_marks;
 pub(crate) mod sums;
 #[cfg(test)]
@@ -25,7 +29,8 @@ mod tests;
 
 use headcount_store::Dictionary;
 
-use self::block::{CountedBlock, KeptEntities, get};
+use self::block::{CountedBlock, get};
+use self::kept_entities::KeptEntities;
 use self::sums::Sums;
 use crate::Error;
 use crate::data::Names;

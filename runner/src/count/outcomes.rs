@@ -2,12 +2,11 @@
 //!
 //! Many records are counted in just the same rows: they have one *outcome*.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use foldhash::fast::FixedState;
 use headcount_store::Values;
 
+use super::amounts::Amounts;
 use crate::Error;
 use crate::combinations::Column;
 use crate::expression::{Evaluated, Numbers};
@@ -80,15 +79,6 @@ enum ItemTable<'a> {
         table: &'a str,
         values: Rc<Values>,
     },
-}
-
-/// Numbers by the code of their groups, and the item that is their row. The hash is
-/// fixed, so that a partial has them in the same order every time.
-#[derive(Default)]
-pub(crate) struct Amounts {
-    pub sums: HashMap<(u16, u32), i128, FixedState>,
-    /// How often each value was observed.
-    pub observations: HashMap<(u16, u32, i64), u64, FixedState>,
 }
 
 impl<'a> Outcomes<'a> {

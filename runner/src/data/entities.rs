@@ -1,38 +1,15 @@
 //! The origin and page of each record of a block.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
-use headcount_store::{Block, Damage, Entity, HeaderFile, Runs};
-
-/// A header file, and the dataset's ids for the file's own, by [`Entity`], if they differ.
-pub(crate) struct FileIds {
-    pub file: Arc<HeaderFile>,
-    pub maps: Option<[Vec<u32>; 2]>,
-}
+use headcount_store::{EntityCodes, Runs};
 
 /// The origins, or the pages, of a block's records.
 pub(crate) struct Entities {
-    /// Code 0 is for a record without a page.
     pub codes: EntityCodes,
     /// The dataset's id for each code, from code 1 up.
     pub ids: Vec<u32>,
 }
 
-pub(crate) enum EntityCodes {
-    ByRecord(Vec<u16>),
-    Runs(Runs),
-}
-
 impl Entities {
-    /// The code of each record.
-    pub fn by_record(&self) -> Cow<'_, [u16]> {
-        match &self.codes {
-            EntityCodes::ByRecord(codes) => codes.into(),
-            EntityCodes::Runs(runs) => runs.to_dense().into(),
-        }
-    }
-
     /// For each of [`ids`](Self::ids), what its records bring together. Each record brings what
     /// `by_code` has at its place in `codes`. Joining `nothing` changes nothing.
     #[inline(never)]
@@ -51,104 +28,115 @@ impl Entities {
         };
         match &self.codes {
             EntityCodes::Runs(runs) => {
-                let mut rest = codes;
-                for (&entity, &length) in runs.codes.iter().zip(&runs.lengths) {
-                    let run;
-                    (run, rest) = rest.split_at(length.into());
+                for (entity, run) in by_run(runs, codes) {
                     add(
                         entity,
                         run.iter().fold(nothing, |all, &it| join(all, of(it))),
                     );
                 }
             }
-            // Neighbours often share an entity, so each would wait for the one before. Records from
-            // the four quarters of the block can be taken at the same time.
             EntityCodes::ByRecord(entities) => {
-                let quarter = codes.len() / 4;
-                let parts = [0, 1, 2, 3]
-                    .map(|part| [codes, entities].map(|it| &it[part * quarter..][..quarter]));
-                for at in 0..quarter {
-                    for [codes, entities] in parts {
-                        add(entities[at], of(codes[at]));
-                    }
-                }
-                (4 * quarter..codes.len()).for_each(|at| add(entities[at], of(codes[at])));
+                in_quarters(entities, codes, |entity, code| add(entity, of(code)));
             }
         }
         all.remove(0);
         all
     }
-}
 
-/// A block of a header file.
-#[derive(Clone)]
-pub(crate) struct BlockPlace {
-    pub file: Arc<FileIds>,
-    pub number: usize,
-    /// The records that are wanted, from the first. `--first` can leave out the rest.
-    pub records: usize,
-}
-
-impl BlockPlace {
-    pub fn open(&self) -> Result<Block, headcount_store::Error> {
-        self.file.file.block(self.number)
-    }
-
-    /// By [`Entity`].
-    pub fn entities(&self) -> Result<[Entities; 2], headcount_store::Error> {
-        let mut block = self.open()?;
-        let [origins, pages] = self.ids(&block)?;
-        Ok([
-            self.with_codes(&mut block, Entity::Origin, origins)?,
-            self.with_codes(&mut block, Entity::Page, pages)?,
-        ])
-    }
-
-    pub fn entities_of(&self, entity: Entity) -> Result<Entities, headcount_store::Error> {
-        let mut block = self.open()?;
-        let ids = std::mem::take(&mut self.ids(&block)?[entity as usize]);
-        self.with_codes(&mut block, entity, ids)
-    }
-
-    fn with_codes(
-        &self,
-        block: &mut Block,
-        entity: Entity,
-        ids: Vec<u32>,
-    ) -> Result<Entities, headcount_store::Error> {
-        let column = block.find(entity.fact().name().as_bytes());
-        let runs = column
-            .filter(|_| self.records == block.len())
-            .map(|it| block.runs(it));
-        let codes = match runs.transpose()?.flatten() {
-            Some(runs) => EntityCodes::Runs(runs),
-            None => {
-                let codes = column.map(|it| block.codes(it)).transpose()?;
-                let mut codes = codes.unwrap_or_default().into_dense(block.len());
-                codes.resize(self.records, 0);
-                EntityCodes::ByRecord(codes)
-            }
+    /// Like [`fold`](Self::fold) for sums, which must fit.
+    #[inline(never)]
+    pub fn sums(&self, codes: &[u16], by_code: &[i64]) -> Vec<i64> {
+        let EntityCodes::Runs(runs) = &self.codes else {
+            return self.fold(codes, by_code, 0, i64::wrapping_add);
         };
-        Ok(Entities { codes, ids })
+        // A run's sum is the difference of two running totals, which need no loop for each run.
+        let mut total = 0_i64;
+        let totals = Vec::from_iter(codes.iter().map(|&code| {
+            total = total.wrapping_add(by_code[usize::from(code)]);
+            total
+        }));
+        let (mut all, mut before) = (vec![0; self.ids.len() + 1], 0);
+        for (entity, run) in by_run(runs, &totals) {
+            let after = run.last().copied().unwrap_or(before);
+            all[usize::from(entity)] += after.wrapping_sub(before);
+            before = after;
+        }
+        all.split_off(1)
     }
 
-    /// By [`Entity`]: the [ids](Entities::ids) of the block.
-    pub fn ids(&self, block: &Block) -> Result<[Vec<u32>; 2], headcount_store::Error> {
-        let mismatch = || Damage("a block's ids do not match it, or the file has changed").at(0);
-        let mut all = self.file.file.ids(self.number)?;
-        for (entity, ids) in Entity::ALL.into_iter().zip(&mut all) {
-            let column = block.find(entity.fact().name().as_bytes());
-            if ids.len() != column.map_or(0, |column| block.distinct(column)) {
-                return Err(mismatch());
-            }
-            if let Some(maps) = &self.file.maps {
-                for id in ids {
-                    *id = *maps[entity as usize]
-                        .get(*id as usize)
-                        .ok_or_else(mismatch)?;
+    /// For each of [`ids`](Self::ids), whether `by_code` holds for any of its records.
+    pub fn any(&self, codes: &[u16], by_code: &[bool]) -> Vec<bool> {
+        let mut all = vec![false; self.ids.len() + 1];
+        match &self.codes {
+            EntityCodes::Runs(runs) => {
+                for (entity, run) in by_run(runs, codes) {
+                    all[usize::from(entity)] |= run.iter().any(|&it| by_code[usize::from(it)]);
                 }
             }
+            // The other records mark entity 0, so each record is one store, with no branch or load.
+            EntityCodes::ByRecord(entities) => {
+                let keep = Vec::from_iter(by_code.iter().map(|&it| u16::MAX * u16::from(it)));
+                let (all, keep) = (&mut all[..], &keep[..]);
+                in_quarters(entities, codes, |entity, code| {
+                    all[usize::from(entity & keep[usize::from(code)])] = true;
+                });
+            }
         }
-        Ok(all)
+        all.split_off(1)
+    }
+}
+
+/// Visits the entity and the code of each record. Neighbours often share an entity, so each would wait
+/// for the one before. Records from the four quarters of the block can be taken at the same time.
+#[inline(always)]
+fn in_quarters(entities: &[u16], codes: &[u16], mut visit: impl FnMut(u16, u16)) {
+    let quarter = codes.len() / 4;
+    let parts =
+        [0, 1, 2, 3].map(|part| [entities, codes].map(|it| &it[part * quarter..][..quarter]));
+    for at in 0..quarter {
+        for [entities, codes] in parts {
+            visit(entities[at], codes[at]);
+        }
+    }
+    (4 * quarter..codes.len()).for_each(|at| visit(entities[at], codes[at]));
+}
+
+/// The code of each run, and its part of something that there is one of for each record.
+fn by_run<'a, T>(runs: &Runs, mut rest: &'a [T]) -> impl Iterator<Item = (u16, &'a [T])> {
+    (runs.codes.iter().zip(&runs.lengths)).map(move |(&entity, &length)| {
+        let run;
+        (run, rest) = rest.split_at(length.into());
+        (entity, run)
+    })
+}
+
+#[test]
+fn both_layouts_give_what_a_plain_loop_does() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for count in (0..300).step_by(7) {
+        let runs = Runs {
+            codes: (0..count).map(|_| random.u16(..=40)).collect(),
+            lengths: (0..count)
+                .map(|_| random.u8(..) >> random.u8(..8))
+                .collect(),
+        };
+        let by_record = runs.to_dense();
+        let codes = Vec::from_iter(by_record.iter().map(|_| random.u16(..100)));
+        let amounts = Vec::from_iter((0..100).map(|_| random.i64(-1 << 47..1 << 47)));
+        let holds = Vec::from_iter((0..100).map(|code| code < 3));
+        let (mut sums, mut any) = (vec![0; 41], vec![false; 41]);
+        for (&entity, &code) in by_record.iter().zip(&codes) {
+            sums[usize::from(entity)] += amounts[usize::from(code)];
+            any[usize::from(entity)] |= holds[usize::from(code)];
+        }
+        for layout in [EntityCodes::Runs(runs), EntityCodes::ByRecord(by_record)] {
+            let entities = Entities {
+                codes: layout,
+                ids: (0..40).collect(),
+            };
+            assert_eq!(entities.fold(&codes, &amounts, 0, |a, b| a + b), sums[1..]);
+            assert_eq!(entities.sums(&codes, &amounts), sums[1..]);
+            assert_eq!(entities.any(&codes, &holds), any[1..]);
+        }
     }
 }

@@ -1,46 +1,62 @@
-use std::rc::Rc;
-
-use headcount_store::{Damage, Shapes};
+use headcount_store::Damage;
 
 use super::Frame;
 use crate::Error;
-use crate::lists::Lists;
+use crate::combinations::gather;
+use crate::fields::NameTest;
+use crate::lists::{DistinctLists, Lists};
 
 /// Which headers each record of a block has. With thousands of rare names, a code for each record
 /// and name would be mostly zeros, so each record lists only the ones that it has.
 pub(crate) struct EveryHeader {
-    pub shapes: Rc<Shapes>,
     /// The column of each header.
     pub columns: Vec<usize>,
-    /// By the code of a shape: its headers without repeats, as indexes into `columns`.
+    /// Lists of headers without repeats, as indexes into `columns`.
     pub headers: Lists,
-    /// For each record, a code for each header of its shape. Until values are read, they are all 1.
+    /// For each record, the number of its list.
+    pub list_of: Vec<u16>,
+    /// For each record, a code for each header of its list. Until values are read, they are all 1.
     codes: Vec<u16>,
     code_starts: Vec<u32>,
 }
 
 impl EveryHeader {
-    pub fn names(frame: &mut Frame<'_>) -> Result<Self, Error> {
-        let (shapes, columns) = (frame.shapes()?, frame.header_columns());
-        // By column: its header, and the last shape that has listed it.
-        let mut header_of = vec![None; frame.names().len()];
+    /// With a `test`, only the headers whose names pass it.
+    pub fn names(frame: &mut Frame<'_>, test: Option<NameTest>) -> Result<Self, Error> {
+        let (shapes, mut columns) = (frame.shapes()?, frame.header_columns());
+        columns.retain(|&column| test.is_none_or(|test| test(frame.name(column))));
+        // By column: its header, whether it is wanted, and the last shape that has listed it.
+        let mut header_of = vec![(0, false, 0); frame.names().len()];
         for (header, &column) in (0..).zip(&columns) {
-            header_of[column] = Some((header, 0));
+            header_of[column] = (header, true, 0);
         }
-        let mut headers = Lists::default();
+        let (mut headers, mut own) = (Lists::default(), Vec::new());
         headers.end();
-        for shape in 1..=shapes.distinct() as u16 {
-            headers.push(shapes.shape(shape).iter().filter_map(|&column| {
-                let (header, last_shape) = header_of[column as usize].as_mut()?;
-                (std::mem::replace(last_shape, shape) != shape).then_some(*header)
-            }));
+        for code in 1..=shapes.distinct() as u16 {
+            // Writing every header, and moving on only past those that are wanted, needs no branch.
+            let (shape, mut count) = (shapes.shape(code), 0);
+            own.resize(own.len().max(shape.len()), 0);
+            for &column in shape {
+                let (header, is_wanted, last_shape) = &mut header_of[column as usize];
+                own[count] = *header;
+                count += usize::from(*is_wanted & (std::mem::replace(last_shape, code) != code));
+            }
+            headers.push(own[..count].iter().copied());
+        }
+        let mut list_of = shapes.codes()[..frame.records].to_vec();
+        if test.is_some() {
+            let mut distinct = DistinctLists::default();
+            let numbers =
+                (0..headers.len()).map(|shape| distinct.intern(headers.get(shape)) as u16);
+            list_of = gather(&Vec::from_iter(numbers), &list_of);
+            headers = distinct.lists;
         }
         Ok(Self {
             codes: vec![1; columns.len()],
             code_starts: Vec::new(),
-            shapes,
             columns,
             headers,
+            list_of,
         })
     }
 
@@ -54,9 +70,9 @@ impl EveryHeader {
         }
         let mismatch = || frame.failed(Damage("a column does not match the shapes").at(0));
         self.codes.clear();
-        for &shape in &self.shapes.codes()[..frame.records] {
+        for &list in &self.list_of {
             self.code_starts.push(self.codes.len() as u32);
-            for &header in self.headers.get(shape.into()) {
+            for &header in self.headers.get(list.into()) {
                 let code = unread[header as usize].next();
                 self.codes.push(code.ok_or_else(mismatch)?);
             }
@@ -68,7 +84,9 @@ impl EveryHeader {
     #[inline]
     pub fn of(&self, record: usize) -> (&[u32], &[u16]) {
         let start = self.code_starts.get(record).map_or(0, |&at| at as usize);
-        let shape = self.shapes.codes()[record];
-        (self.headers.get(shape.into()), &self.codes[start..])
+        (
+            self.headers.get(self.list_of[record].into()),
+            &self.codes[start..],
+        )
     }
 }

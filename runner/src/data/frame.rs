@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use headcount_convert::Input;
 use headcount_store::{Block, Codes, Coverage, Dictionary, Entity, Fact, Shapes, Values};
 
-use super::entities::BlockPlace;
+use super::place::{BlockPlace, StoredEntities};
 use super::{PageSet, PageSets};
 use crate::{Error, names};
 
@@ -148,16 +148,15 @@ impl<'a> Frame<'a> {
     /// By entity: the dataset's id for each code of its column, from code 1 up.
     pub fn ids(&mut self) -> Result<Rc<[Vec<u32>; 2]>, Error> {
         if self.ids.is_none() {
-            self.ids = Some(Rc::new(
-                self.place().ids(&self.block).map_err(|e| self.failed(e))?,
-            ));
+            let ids = self.stored_entities()?.ids(Entity::ALL);
+            self.ids = Some(Rc::new(ids.map_err(|error| self.failed(error))?));
         }
         Ok(self.ids.clone().unwrap_or_default())
     }
 
-    /// Where the block is stored.
-    pub fn place(&self) -> &BlockPlace {
-        self.place.as_ref().expect("only stored blocks are counted")
+    pub fn stored_entities(&self) -> Result<StoredEntities, Error> {
+        let place = self.place.clone().expect("only stored blocks are counted");
+        StoredEntities::new(place, &self.block).map_err(|error| self.failed(error))
     }
 
     /// By the code of a page, 1 if some response of it meets the condition, and 0 if not.

@@ -8,7 +8,7 @@ use std::{panic, thread};
 use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
 use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
 
-use super::entities::{BlockPlace, FileIds};
+use super::place::{BlockPlace, FileIds};
 use super::{Frame, Names, PageSets, Projection};
 use crate::Error;
 use crate::executor::Executor;
@@ -200,7 +200,8 @@ impl Storage {
     }
 
     fn frame<'a>(&self, (input, place): Task<'a>) -> Result<Frame<'a>, Error> {
-        let block = place.open().map_err(|error| input.error(error))?;
+        let block = place.file.file.block(place.number);
+        let block = block.map_err(|error| input.error(error))?;
         let mut frame = Frame::new(input, block, place.records, self.coverage());
         frame.page_sets = self.page_sets.clone();
         frame.place = Some(place);

@@ -62,20 +62,27 @@ impl Expression {
     /// Like [`evaluate`](Self::evaluate), without the text that stands for a value which the
     /// source lost.
     pub(super) fn known(&self, frame: &mut Frame<'_>) -> Result<Evaluated, Error> {
-        match self {
-            Self::Field(name) if Form::of(name.as_bytes()) == Form::Header => {
-                let stored = Evaluated::stored(frame, name)?;
-                if !stored.values.iter().any(|cell| Cell(cell).is_lost()) {
-                    return self.evaluate(frame);
-                }
-                Ok(stored.flat_map(|cell, add| {
+        if let Self::Call(Function::Distinct, argument) = self {
+            return Ok(argument.known(frame)?.distinct());
+        }
+        match self.stored_header(frame)? {
+            Some(stored) if stored.values.iter().any(|cell| Cell(cell).is_lost()) => Ok(stored
+                .flat_map(|cell, add| {
                     if !Cell(cell).is_lost() {
                         add(&Cell(cell).combined());
                     }
-                }))
-            }
-            Self::Call(Function::Distinct, argument) => Ok(argument.known(frame)?.distinct()),
+                })),
             _ => self.evaluate(frame),
+        }
+    }
+
+    /// If it is a header's whole value, the cells of which [`whole_value`] makes that.
+    pub fn stored_header(&self, frame: &mut Frame<'_>) -> Result<Option<Evaluated>, Error> {
+        match self {
+            Self::Field(name) if Form::of(name.as_bytes()) == Form::Header => {
+                Evaluated::stored(frame, name).map(Some)
+            }
+            _ => Ok(None),
         }
     }
 
@@ -150,8 +157,8 @@ impl Evaluated {
             Form::Cookies => stored.flat_map(|cell, add| Cell(cell).lines().for_each(add)),
             Form::Header if let [_, irregular @ ..] = &stored.values.irregular()[..] => {
                 let mut combined = Values::with_capacity(stored.values.size());
-                for (cell, &is_irregular) in stored.values.iter().zip(irregular) {
-                    combined.push(&if is_irregular {
+                for (cell, irregular) in stored.values.iter().zip(irregular) {
+                    combined.push(&if irregular.is_some() {
                         whole_value(cell)
                     } else {
                         cell.into()

@@ -138,7 +138,7 @@ impl Evaluated {
 }
 
 /// A header's combined value. One that the source lost must not pass for an empty one.
-pub(super) fn whole_value(cell: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn whole_value(cell: &[u8]) -> Cow<'_, [u8]> {
     match Cell(cell).is_lost() {
         true => Cow::Borrowed(b"(unknown)"),
         false => Cell(cell).combined(),

@@ -25,7 +25,7 @@ use regex::bytes::Regex;
 pub(crate) use self::condition::{Condition, keep_passing};
 pub(crate) use self::decimal::Decimal;
 pub(crate) use self::dimension::Dimension;
-pub(crate) use self::evaluated::Evaluated;
+pub(crate) use self::evaluated::{Evaluated, whole_value};
 pub(crate) use self::literal::number_or_time;
 pub(crate) use self::numbers::Numbers;
 pub(crate) use self::parser::{Aggregate, Parsed, slip};

@@ -117,9 +117,9 @@ fn day(time: &[u8]) -> Option<String> {
 
 /// Records with the same shape have the same names, so no column is read.
 fn names(frame: &mut Frame<'_>) -> Result<Evaluated, Error> {
-    let every = EveryHeader::names(frame)?;
+    let every = EveryHeader::names(frame, None)?;
     let names = every.columns.iter().map(|&column| frame.name(column));
-    let codes = Rc::new(every.shapes.codes()[..frame.records].to_vec());
+    let codes = Rc::new(every.list_of);
     Ok(Evaluated::of_sets(names.collect(), every.headers, codes))
 }
 

@@ -7,13 +7,17 @@
 mod tests;
 mod token;
 
+use std::cell::RefCell;
+
 use headcount_fields::syntax::every;
+use headcount_store::Memo;
 
 use self::token::is_token_like;
 
 const HIDDEN: &[u8] = "…".as_bytes();
 /// Text is cut at the first word that begins past this many bytes.
 const LONGEST: usize = 160;
+const LONGEST_NAME: usize = 28;
 /// The value of a parameter is hidden, however plain it looks, if the name ends in one of these.
 const SECRET_NAMES: [&str; 20] = [
     "auth", "code", "csrf", "email", "filename", "id", "jwt", "key", "login", "nonce", "pass",
@@ -23,14 +27,30 @@ const COOKIE_ATTRIBUTES: [&str; 6] = [
     "domain", "expires", "httponly", "path", "samesite", "secure",
 ];
 
+/// Whether masking changes the text. If it does, `shown` is then the masked text.
+pub(crate) fn is_changed(text: &[u8], shown: &mut Vec<u8>) -> bool {
+    thread_local! {
+        /// Short texts are mostly names, which come again in every block and need no masking.
+        static CHANGES: RefCell<Memo<bool>> = Memo::new(512 << 10).into();
+    }
+    let mut changes = |text: &[u8]| {
+        shown.clear();
+        mask(text, shown);
+        shown != text
+    };
+    (text.len() > LONGEST_NAME || CHANGES.with_borrow_mut(|it| *it.get(text, &mut changes)))
+        && changes(text)
+}
+
 /// Appends the masked text to `shown`.
-pub(crate) fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
+fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
     let limit = shown.len() + LONGEST;
     while let Some(&first) = text.first() {
         if shown.len() >= limit {
             return shown.extend(HIDDEN);
         }
-        if ends_word(first) {
+        // A colon after a quote is JSON's, and no part of the value.
+        if ends_word(first) || first == b':' && shown.ends_with(b"\"") {
             shown.push(first);
             text = &text[1..];
         } else {
@@ -59,7 +79,7 @@ fn mask_next_word<'a>(text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
     }
     if is_locator(marked) {
         // A path or a query may hold most of the bytes that end other words.
-        let (locator, _) = split_before(text, |byte| byte <= b' ' || b"\"<>".contains(&byte));
+        let (locator, _) = split_before(text, ends_locator);
         let locator = locator.strip_suffix(b",").unwrap_or(locator);
         let rest = &text[locator.len()..];
         return match mask_locator(locator, shown) {
@@ -219,14 +239,22 @@ fn ends_word(byte: u8) -> bool {
     ENDS[usize::from(byte)]
 }
 
+#[inline]
+fn ends_locator(byte: u8) -> bool {
+    (byte <= b' ') | (byte == b'"') | (byte == b'<') | (byte == b'>')
+}
+
 fn is_path_mark(byte: u8) -> bool {
     matches!(byte, b'/' | b'?' | b'#' | b'\\')
 }
 
 #[inline]
 fn split_before(text: &[u8], is_end: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
-    let end = text.iter().position(|&byte| is_end(byte));
-    text.split_at(end.unwrap_or(text.len()))
+    // A URL may have hundreds of bytes, and a whole chunk of them takes only one branch.
+    let has_no_end = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &it| any | is_end(it));
+    let start = 16 * text.as_chunks().0.iter().take_while(has_no_end).count();
+    let end = text[start..].iter().position(|&byte| is_end(byte));
+    text.split_at(end.map_or(text.len(), |end| start + end))
 }
 
 fn is_any(text: &[u8], words: &[&str]) -> bool {

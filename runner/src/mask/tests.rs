@@ -81,6 +81,10 @@ fn locators_tokens_and_credentials_are_hidden() {
         ("private Set-Cookie: a=b; c", "private Set-Cookie: a=…"),
         ("theme=dark; Path=/", "theme=…; Path=/"),
         (r#"password="open sesame", a"#, "password=…, a"),
+        (
+            r#"{"max_age":2592000,"a":"b"}"#,
+            r#"{"max_age":2592000,"a":"b"}"#,
+        ),
         ("Authorization: Bearer abc", "Authorization: Bearer …"),
     ] {
         assert_eq!(shown(text), expected);

@@ -1,12 +1,10 @@
 //! Tells tokens, ids and addresses from the words, versions and short codes that people write.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 use std::net::Ipv4Addr;
 
-use foldhash::fast::FixedState;
 use headcount_fields::syntax::every;
-use headcount_store::is_same;
+use headcount_store::Memo;
 
 const LONGEST_WORD: usize = 96;
 /// The longest run of letters and digits that may be words written together.
@@ -87,22 +85,10 @@ const FOLLOWER_BITS: [u32; 26] = {
 /// Whether the word, which has no spaces, may identify a person or a session.
 pub(super) fn is_token_like(word: &[u8]) -> bool {
     thread_local! {
-        /// Recent words that are no tokens, by their hash. Examples that differ only in one id are
-        /// mostly made of the same words.
-        static ORDINARY: RefCell<Vec<Vec<u8>>> = RefCell::new(vec![Vec::new(); 4096]);
+        /// Examples that differ only in one id are mostly made of the same words.
+        static WORDS: RefCell<Memo<bool>> = Memo::new(256 << 10).into();
     }
-    word.len() >= 6
-        && ORDINARY.with_borrow_mut(|ordinary| {
-            let place = FixedState::default().hash_one(word) as usize % ordinary.len();
-            if is_same(&ordinary[place], word) {
-                return false;
-            }
-            let is_token = is_unlike_a_word(word);
-            if !is_token {
-                word.clone_into(&mut ordinary[place]);
-            }
-            is_token
-        })
+    word.len() >= 6 && WORDS.with_borrow_mut(|words| *words.get(word, is_unlike_a_word))
 }
 
 fn is_unlike_a_word(word: &[u8]) -> bool {

@@ -5,12 +5,13 @@ use std::io::{self, Read, Write};
 
 use headcount_report::Input;
 use headcount_store::gzip::member::{self, Level};
-use headcount_store::{Chunk, Metadata, NameTable, Spool};
+use headcount_store::{Chunk, Entity, Metadata, NameTable, Spool};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
-use crate::count::block::{CountedBlock, Kept, KeptEntities, get};
+use crate::count::block::{CountedBlock, Kept, get};
+use crate::count::kept_entities::KeptEntities;
 use crate::count::sums::{self, Sums, SumsBuilder};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::Names;
@@ -76,8 +77,8 @@ fn for_each_part(
     names: &[Names; 2],
     mut visit: impl FnMut(&[u8]),
 ) -> Result<(), Error> {
-    for entities in block.entities.read(names)? {
-        visit(bytemuck::cast_slice(&entities.by_record()));
+    for entities in block.entities.read(Entity::ALL, names)? {
+        visit(bytemuck::cast_slice(&entities.codes.by_record()));
         visit(bytemuck::cast_slice(&entities.ids));
     }
     for (_, it) in &block.counts {
@@ -242,12 +243,12 @@ fn is_sound(block: &ScannedBlock, names: &[Names; 2]) -> Result<bool, Error> {
     fn all_below<T: Copy + Into<u32>>(numbers: &[T], end: usize) -> bool {
         numbers.iter().all(|&it| (it.into() as usize) < end)
     }
-    let entities = block.entities.read(names)?;
-    let records = entities[0].by_record().len();
+    let entities = block.entities.read(Entity::ALL, names)?;
+    let records = entities[0].codes.by_record().len();
     let mut is_sound = records <= usize::from(u16::MAX);
     for (entities, names) in entities.iter().zip(names) {
-        is_sound &= entities.by_record().len() == records
-            && all_below(&entities.by_record(), entities.ids.len() + 1)
+        is_sound &= entities.codes.by_record().len() == records
+            && all_below(&entities.codes.by_record(), entities.ids.len() + 1)
             && all_below(&entities.ids, names.len());
     }
     for (_, counts) in &block.counts {

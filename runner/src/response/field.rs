@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use headcount_fields::syntax::{Member, Members, StructuredType};
-use headcount_store::Cell;
+use headcount_store::{Cell, Irregular};
 
 use super::memo::FunctionId;
 use super::slot::Slot;
@@ -50,7 +50,12 @@ impl<'a> Field<'a> {
     /// Whether the value is stored just as it reads, as most are.
     #[inline]
     fn is_plain(self) -> bool {
-        self.slot.irregular.get(usize::from(self.code)) != Some(&true)
+        self.irregular().is_none()
+    }
+
+    #[inline]
+    fn irregular(self) -> Option<Irregular> {
+        *self.slot.irregular.get(usize::from(self.code))?
     }
 
     fn combined(self) -> Option<&'a [u8]> {
@@ -84,7 +89,7 @@ impl<'a> Field<'a> {
     /// Whether the source cut the value short.
     #[inline]
     pub fn is_truncated(self) -> bool {
-        !self.is_plain() && self.stored().is_some_and(|cell| Cell(cell).is_truncated())
+        self.irregular() == Some(Irregular::Truncated)
     }
 
     /// The members as an HTTP recipient reads a list (RFC 9110 §5.6.1): split at commas outside

@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use elsa::FrozenVec;
 use headcount_fields::syntax::StructuredType;
-use headcount_store::Values;
+use headcount_store::{Irregular, Values};
 
 use super::memo::Memos;
+use crate::Error;
 use crate::names::Form;
-use crate::{Error, Field};
 
 /// One field of a block, and what has been worked out about its values.
 pub(crate) struct Slot {
     pub(super) name: Vec<u8>,
     pub(super) form: Form,
     /// See [`Values::irregular`].
-    pub(super) irregular: Rc<Vec<bool>>,
+    pub(super) irregular: Rc<Vec<Option<Irregular>>>,
     pub(super) structured: Option<StructuredType>,
     /// `None` if only presence was asked for.
     pub(super) values: Option<Rc<Values>>,
@@ -65,7 +65,7 @@ impl Slot {
 
     /// Whether the source cut any value short.
     pub fn has_truncated(&self) -> bool {
-        (0..self.irregular.len()).any(|code| Field::new(self, code as u16).is_truncated())
+        self.irregular.contains(&Some(Irregular::Truncated))
     }
 
     /// One more than the highest code.

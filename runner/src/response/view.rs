@@ -22,7 +22,6 @@ pub(crate) struct View {
     starts: [u8; 256],
     every: Option<(Vec<Slot>, EveryHeader, Reading)>,
     undeclared: Slot,
-    records: usize,
     pub misuse: Misuse,
 }
 
@@ -77,7 +76,8 @@ impl View {
         }
         let mut every = None;
         if let Some(reading) = fields.every {
-            let (mut headers, mut slots) = (EveryHeader::names(frame)?, Vec::new());
+            let (mut headers, mut slots) =
+                (EveryHeader::names(frame, fields.every_where)?, Vec::new());
             if reading == Reading::Value {
                 headers.read_codes(frame)?;
             }
@@ -98,7 +98,6 @@ impl View {
             classes,
             starts,
             every,
-            records: frame.records,
             undeclared: slot(b"", None),
             misuse,
         })
@@ -113,9 +112,7 @@ impl View {
         }));
         match &self.every {
             Some((.., Reading::Value)) => return None,
-            Some((_, every, _)) => {
-                columns.push((&every.shapes.codes()[..self.records], every.headers.len()))
-            }
+            Some((_, every, _)) => columns.push((&every.list_of, every.headers.len())),
             None => {}
         }
         Some(columns)

@@ -20,6 +20,9 @@ const BATCH: usize = 1 << 14;
 /// Arrays take a pass over a block for each row.
 const FEW_ROWS: usize = 32;
 
+/// Within a block, a sum lies above this many bits, which count the records that have a number.
+const COUNT_BITS: u32 = u16::BITS;
+
 /// Adds sums, and counts of numbers.
 #[inline(always)]
 fn plus(a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
@@ -117,30 +120,23 @@ impl Pass<'_> {
             .run(blocks, start, |sums, (entities, block)| {
                 let rows = self.rows.by_code(block)?;
                 let step = |own: Running| {
-                    Some([
-                        i32::try_from(own.value.to_integer()?).ok()?.into(),
-                        own.numbers,
-                    ])
+                    let value = i64::from(i32::try_from(own.value.to_integer()?).ok()?);
+                    let counts_right = own.numbers <= 1 || self.aggregate == Aggregate::Sum;
+                    counts_right.then_some(value << COUNT_BITS | own.numbers.min(1))
                 };
                 let steps = self.by_code(block, rows.len())?.into_iter().map(step);
                 let Some(steps) = steps.collect::<Option<Vec<_>>>() else {
                     is_usual.store(false, Relaxed);
                     return Ok(());
                 };
-                let entities = entities.read_one(self.entity, self.blocks.names)?;
+                let entities = &entities.read([self.entity], self.blocks.names)?[0];
                 let codes = block.read_codes()?;
                 for &row in &BTreeSet::from_iter(rows.items.iter().copied()) {
-                    let in_row = |(code, &step)| {
-                        if rows.get(code).contains(&row) {
-                            step
-                        } else {
-                            [0; 2]
-                        }
-                    };
+                    let in_row = |(code, step)| step * i64::from(rows.get(code).contains(&row));
                     let steps = Vec::from_iter(steps.iter().enumerate().map(in_row));
-                    let own = entities.fold(&codes, &steps, [0; 2], plus);
                     let sums = &mut sums[row as usize * width..];
-                    for (&id, own) in entities.ids.iter().zip(own) {
+                    for (&id, own) in entities.ids.iter().zip(entities.sums(&codes, &steps)) {
+                        let own = [own >> COUNT_BITS, (own as u16).into()];
                         sums[id as usize] = plus(sums[id as usize], own);
                     }
                 }
@@ -179,12 +175,13 @@ impl Pass<'_> {
                 self.executor.check_cancelled()?;
                 let (rows, entities) = (
                     self.rows.by_code(block)?,
-                    entities.read_one(self.entity, self.blocks.names)?,
+                    &entities.read([self.entity], self.blocks.names)?[0],
                 );
                 let by_code = self.by_code(block, rows.len())?;
                 let own = |&id: &u32| (id % tasks == task).then_some(id);
                 let ids = Vec::from_iter([None].into_iter().chain(entities.ids.iter().map(own)));
-                for (&code, &entity) in block.read_codes()?.iter().zip(&*entities.by_record()) {
+                for (&code, &entity) in block.read_codes()?.iter().zip(&*entities.codes.by_record())
+                {
                     if let Some(id) = ids[usize::from(entity)] {
                         for &row in rows.get(code.into()) {
                             all.entry((row, id))

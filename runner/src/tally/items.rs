@@ -3,7 +3,7 @@
 use headcount_store::Dictionary;
 
 use crate::Key;
-use crate::mask::mask;
+use crate::mask::is_changed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -113,11 +113,9 @@ impl Items {
     fn mask(&mut self, item: u32, own: usize) -> u32 {
         let (tag, rest) = split_tag(self.entries.get(item));
         let (own, text) = rest.split_at(own);
-        self.buffer.clear();
-        mask(text, &mut self.buffer);
-        let masked = match self.buffer == text {
-            true => item,
-            false => {
+        let masked = match is_changed(text, &mut self.buffer) {
+            false => item,
+            true => {
                 let own = own.to_vec();
                 self.entries.intern_parts(tag, &own, &self.buffer)
             }

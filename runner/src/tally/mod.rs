@@ -25,7 +25,9 @@ pub struct Tally {
     pub(crate) amounts: Vec<Amount>,
     verdicts_end: u32,
     /// The amounts of [`per_value`](Self::per_value) and [`per_case`](Self::per_case).
-    cached_amounts: Vec<Amount>,
+    pub(crate) cached_amounts: Vec<Box<[Amount]>>,
+    /// How many amounts those hold together.
+    cached_size: usize,
 }
 
 /// A number that one response adds to a row.
@@ -33,14 +35,24 @@ pub struct Tally {
 pub(crate) enum Amount {
     Sum(u32, u64),
     Observation(u32, i64),
+    /// All that is in one of [`Tally::cached_amounts`].
+    Cached(u32),
 }
 
 /// All that one call of an analysis counted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verdict {
     pub mark: Mark,
-    /// A range of [`Tally::amounts`], or of the cached ones.
+    /// A range of [`Tally::amounts`].
     pub amounts: Range<u32>,
+}
+
+/// All that a function counted, so that it can be counted again without a call.
+#[derive(Clone, Copy)]
+struct Cached {
+    mark: Mark,
+    /// A place in [`Tally::cached_amounts`], if it gave any.
+    amounts: Option<u32>,
 }
 
 impl Tally {
@@ -77,9 +89,9 @@ impl Tally {
         let Some(function) = FunctionId::of::<F, fn(Field<'_>, &mut Tally)>(&count) else {
             return count(field, self);
         };
-        let cell = field.memo::<Verdict>(function);
+        let cell = field.memo::<Cached>(function);
         match cell.get() {
-            Some(cached) => self.repeat(cached),
+            Some(&cached) => self.repeat(cached),
             None => drop(cell.set(self.cache(|tally| count(field, tally)))),
         }
     }
@@ -119,42 +131,40 @@ impl Tally {
     #[inline]
     fn per_case_in<C: Eq + Hash>(
         &mut self,
-        cell: &OnceCell<RefCell<HashMap<C, Verdict>>>,
+        cell: &OnceCell<RefCell<HashMap<C, Cached>>>,
         case: C,
         count: impl FnOnce(&mut Self),
     ) {
         let cases = cell.get_or_init(RefCell::default);
-        if let Some(cached) = cases.borrow().get(&case) {
+        if let Some(&cached) = cases.borrow().get(&case) {
             return self.repeat(cached);
         }
         let cached = self.cache(count);
         cases.borrow_mut().insert(case, cached);
     }
 
-    fn cache(&mut self, count: impl FnOnce(&mut Self)) -> Verdict {
+    fn cache(&mut self, count: impl FnOnce(&mut Self)) -> Cached {
         let (marks, amounts) = (self.marks.len(), self.amounts.len());
         count(self);
         let mark = self.sets.union(&self.marks[marks..]);
         self.marks.truncate(marks);
-        self.add(mark);
-        let start = self.cached_amounts.len() as u32;
-        self.cached_amounts.extend(&self.amounts[amounts..]);
-        let amounts = start..self.cached_amounts.len() as u32;
-        Verdict { mark, amounts }
+        let amounts = (self.amounts.len() > amounts).then(|| {
+            self.cached_size += self.amounts.len() - amounts + 1;
+            self.cached_amounts
+                .push(self.amounts.drain(amounts..).collect());
+            self.cached_amounts.len() as u32 - 1
+        });
+        self.repeat(Cached { mark, amounts });
+        Cached { mark, amounts }
     }
 
     #[inline]
-    fn repeat(&mut self, cached: &Verdict) {
-        self.add(cached.mark);
-        for amount in cached.amounts.clone() {
-            self.amounts.push(self.cached_amounts[amount as usize]);
+    fn repeat(&mut self, cached: Cached) {
+        if cached.mark != Mark::NOTHING {
+            self.marks.push(cached.mark);
         }
-    }
-
-    #[inline]
-    fn add(&mut self, mark: Mark) {
-        if mark != Mark::NOTHING {
-            self.marks.push(mark);
+        if let Some(amounts) = cached.amounts {
+            self.amounts.push(Amount::Cached(amounts));
         }
     }
 
@@ -185,12 +195,12 @@ impl Tally {
     pub(crate) fn clear_amounts(&mut self) {
         self.amounts.clear();
         self.cached_amounts.clear();
-        self.verdicts_end = 0;
+        (self.verdicts_end, self.cached_size) = (0, 0);
     }
 
     /// About the memory that it takes, in bytes.
     pub(crate) fn size(&self) -> usize {
-        let amounts = self.amounts.len() + self.cached_amounts.len();
+        let amounts = self.amounts.len() + self.cached_size;
         self.items.size() + self.sets.size() + amounts * size_of::<Amount>()
     }
 }

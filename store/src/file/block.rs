@@ -1,16 +1,19 @@
 //! Reading one block, a column at a time or whole.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::assemble::{Column, TOO_LARGE, assemble};
 use super::directory::{Directory, MemberEnd};
 use super::encode::encode_all;
 use super::layout::{MAX_PAYLOAD, SCHEME};
-use super::members::Members;
-use super::{Codes, Runs, Shapes, Values};
+use super::members::{Members, payload};
+use super::{Codes, Entity, EntityColumn, Shapes, Values};
 use crate::error::Damage;
 use crate::gzip::member::Level;
-use crate::{Batch, Error};
+use crate::{Batch, Chunk, Error};
+
+const OUTSIDE: Damage = Damage("a column lies outside its part");
 
 /// A block of a [`HeaderFile`](crate::HeaderFile). Only what is asked for is read and inflated.
 #[derive(Debug)]
@@ -89,30 +92,34 @@ impl Block {
         let (records, distinct) = (self.len(), self.distinct(column));
         let decode = |bytes: &[u8]| Codes::decode(bytes, records, distinct);
         let codes = match self.parts_of_codes(column) {
-            [all, rest] if rest.is_empty() => self.decode(all, decode)?,
+            [all, rest] if rest.is_empty() => self.decode(all, |all| decode(&all))?,
             [start, rest] => {
-                let start = self.decode(start, |bytes| Ok(bytes.to_vec()))?;
-                self.decode(rest, |rest| decode(&[&start[..], rest].concat()))?
+                let start = self.decode(start, |bytes| Ok(bytes.into_owned()))?;
+                self.decode(rest, |rest| decode(&[&start[..], &rest].concat()))?
             }
         };
         self.count_decoded(codes.codes.len()).map(|()| codes)
     }
 
-    /// Like [`codes`](Self::codes), if they are stored as runs.
-    pub fn runs(&mut self, column: usize) -> Result<Option<Runs>, Error> {
-        let (records, distinct) = (self.len(), self.distinct(column));
-        let [codes, _] = self.parts_of_codes(column);
-        self.decode(codes, |bytes| Runs::decode(bytes, records, distinct))
+    /// Where the codes of the origins or the pages lie.
+    pub fn entity_column(&self, entity: Entity) -> Result<EntityColumn, Error> {
+        let column = self.find(entity.fact().name().as_bytes());
+        let locate = |column| {
+            let (number, within) = self.locate(self.directory.place(column).codes())?;
+            Ok::<_, Error>((self.member(number)?, within))
+        };
+        Ok(EntityColumn {
+            place: column.map(locate).transpose()?,
+            records: self.len(),
+            distinct: column.map_or(0, |column| self.distinct(column)),
+        })
     }
 
     /// For each record, 1 if it has the column's field and 0 if not.
     pub fn presence(&mut self, column: usize) -> Result<Vec<u16>, Error> {
         let ([start, _], records) = (self.parts_of_codes(column), self.len());
-        if let Some(presence) = self.decode(start, |bytes| Ok(Codes::presence(bytes, records)))? {
-            return Ok(presence);
-        }
-        let codes = self.codes(column)?.into_dense(records);
-        Ok(codes.into_iter().map(|code| (code != 0).into()).collect())
+        let distinct = self.distinct(column);
+        self.decode(start, |bytes| Codes::presence(&bytes, records, distinct))
     }
 
     /// A column's codes as far as the end of the member that they begin in, and the rest.
@@ -159,31 +166,51 @@ impl Block {
         self.directory.columns - 1
     }
 
+    /// The number of the member that has all of a range of the block's content, and the same range
+    /// in its payload.
+    fn locate(&self, range: Range<u32>) -> Result<(usize, Range<usize>), Error> {
+        let number = self.member_at(range.start);
+        let end = self.directory.members.get(number);
+        if end.is_none_or(|end| end.in_content < range.end) {
+            return Err(OUTSIDE.at(self.offset));
+        }
+        let first = self.end_before(number).in_content;
+        let [start, end] = [range.start, range.end].map(|at| (at - first) as usize);
+        Ok((number, start..end))
+    }
+
+    fn end_before(&self, member: usize) -> MemberEnd {
+        let before = member.checked_sub(1);
+        before.map_or_else(MemberEnd::default, |it| self.directory.members[it])
+    }
+
+    fn member(&self, number: usize) -> Result<Chunk, Error> {
+        let ends = [self.end_before(number), self.directory.members[number]];
+        let [start, end] = ends.map(|it| self.directory_end + u64::from(it.in_file));
+        self.file.bytes(start..end)
+    }
+
     /// Decodes a range of the block's content, which lies within one member.
     fn decode<T>(
         &mut self,
         range: Range<u32>,
-        decode: impl FnOnce(&[u8]) -> Result<T, Damage>,
+        decode: impl FnOnce(Cow<'_, [u8]>) -> Result<T, Damage>,
     ) -> Result<T, Error> {
-        let outside = Damage("a column lies outside its part");
-        let (ends, number) = (&self.directory.members, self.member_at(range.start));
-        let start = number
-            .checked_sub(1)
-            .map_or(MemberEnd::default(), |it| ends[it]);
-        let end = *ends.get(number).ok_or_else(|| outside.at(self.offset))?;
+        let (number, within) = self.locate(range)?;
         let payload = match self.last_member.take_if(|last| last.0 == number) {
             Some((_, payload)) => payload,
             None => {
-                let [start, end] =
-                    [start, end].map(|it| self.directory_end + u64::from(it.in_file));
-                let payload = self.file.read(start..end, MAX_PAYLOAD)?;
+                let payload = payload(&self.member(number)?, MAX_PAYLOAD)?;
                 self.count_decoded(payload.len())?;
                 payload
             }
         };
-        let [start, end] = [range.start, range.end].map(|at| (at - start.in_content) as usize);
-        let decoded = payload.get(start..end).ok_or(outside).and_then(decode);
-        self.last_member = Some((number, payload));
+        let decoded = if within == (0..payload.len()) {
+            decode(payload.into())
+        } else {
+            let bytes = self.last_member.insert((number, payload)).1.get(within);
+            bytes.ok_or(OUTSIDE).and_then(|bytes| decode(bytes.into()))
+        };
         decoded.map_err(|damage| damage.at(self.offset))
     }
 

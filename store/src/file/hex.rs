@@ -125,12 +125,15 @@ fn digit(value: u8) -> u8 {
     value + if value < 10 { b'0' } else { b'a' - 10 }
 }
 
-/// The bytes that [`pack`] was given.
-pub(super) fn unpack(mut input: &[u8]) -> Result<Cow<'_, [u8]>, Damage> {
+/// The bytes that [`pack`] was given, from the place that comes with them. They are not copied if none
+/// was packed.
+pub(super) fn unpack(packed: Cow<'_, [u8]>) -> Result<(Cow<'_, [u8]>, usize), Damage> {
+    let mut input = &packed[..];
     let length = bounded(&mut input, MAX_BLOCK_BYTES / 2)?;
     let mut digits = input.split_off(..length).ok_or(MALFORMED)?;
     if digits.is_empty() {
-        return Ok(input.into());
+        let start = packed.len() - input.len();
+        return Ok((packed, start));
     }
     let mut runs = Vec::new();
     while !digits.is_empty() {
@@ -153,7 +156,7 @@ pub(super) fn unpack(mut input: &[u8]) -> Result<Cow<'_, [u8]>, Damage> {
         }
     }
     bytes.extend_from_slice(input);
-    Ok(bytes.into())
+    Ok((bytes.into(), 0))
 }
 
 #[cfg(test)]
@@ -173,10 +176,8 @@ mod tests {
             let bytes = Vec::from_iter((0..one_in * 2).map(|_| byte()));
             let packed = pack(&bytes, one_in / 8);
             packed_digits += packed.digits.len() - 1;
-            assert_eq!(
-                unpack(&[packed.digits, packed.rest].concat()).unwrap(),
-                bytes
-            );
+            let (unpacked, start) = unpack([packed.digits, packed.rest].concat().into()).unwrap();
+            assert_eq!(unpacked[start..], bytes);
         }
         assert!(packed_digits > 100_000);
     }

@@ -2,11 +2,12 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
+use super::ids::{decode_ids, take_gaps};
 use super::layout::{
     self, BlockPlace, END_LENGTH, End, IdIndex, Index, MAX_INDEX, MAX_PAYLOAD, START_LENGTH, Tagged,
 };
 use super::members::Members;
-use super::{Block, Entity, FORMAT_VERSION, NameTable, decode_ids, version_1};
+use super::{Block, Entity, FORMAT_VERSION, NameTable, version_1};
 use crate::error::Damage;
 use crate::gzip::member;
 use crate::{Batch, Chunk, Error, Metadata};
@@ -202,21 +203,29 @@ impl HeaderFile {
         &self.names[entity as usize]
     }
 
-    /// By [`Entity`]: the id in [`names`](Self::names) of each value of the block's column.
-    pub fn ids(&self, block: usize) -> Result<[Vec<u32>; 2], Error> {
+    /// For each entity that is asked for, the id in [`names`](Self::names) of each value of the
+    /// block's column.
+    pub fn ids<const N: usize>(
+        &self,
+        block: usize,
+        wanted: [Entity; N],
+    ) -> Result<[Vec<u32>; N], Error> {
         let member = self.ids.get(block).cloned().unwrap_or_default();
-        let wrong = Damage("a block's ids cannot be decoded").at(member.start);
-        let mut bytes = &self.members.read(member, MAX_PAYLOAD)?[..];
-        match Entity::ALL.map(|entity| decode_ids(&mut bytes, self.names(entity).len())) {
-            [Some(origins), Some(pages)] => Ok([origins, pages]),
-            _ => Err(wrong),
+        let wrong = || Damage("a block's ids cannot be decoded").at(member.start);
+        let mut bytes = &self.members.read(member.clone(), MAX_PAYLOAD)?[..];
+        let lists = Entity::ALL.map(|_| take_gaps(&mut bytes));
+        let mut all = wanted.map(|_| Vec::new());
+        for (ids, entity) in all.iter_mut().zip(wanted) {
+            let decode = |gaps| decode_ids(gaps, self.names(entity).len());
+            *ids = lists[entity as usize].and_then(decode).ok_or_else(wrong)?;
         }
+        Ok(all)
     }
 
     /// Reads and checks the ids and names, which [`read_block`](Self::read_block) has no use for.
     pub fn check_ids(&self) -> Result<(), Error> {
         for block in 0..self.ids.len() {
-            self.ids(block)?;
+            self.ids(block, Entity::ALL)?;
         }
         for mut names in self.names.iter().map(NameTable::cursor) {
             while names.advance()? {}

@@ -1,6 +1,8 @@
+use std::hint::select_unpredictable;
+
 use super::Values;
+use crate::MAX_BLOCK_BYTES;
 use crate::error::Damage;
-use crate::{MAX_BLOCK_BYTES, varint};
 
 /// Each record's shape: the columns of its facts and lines, in order and with repeats.
 #[derive(Debug, Default)]
@@ -15,24 +17,38 @@ impl Shapes {
     /// Each of `values` is a list of numbers below `columns`, and `codes` has one for each record.
     pub(super) fn decode(values: &Values, codes: Vec<u16>, columns: usize) -> Result<Self, Damage> {
         let malformed = Damage("the shapes cannot be decoded");
-        let mut shapes = Self {
-            columns: Vec::with_capacity(values.size()),
-            ends: vec![0],
+        let (mut all, mut count, mut ends) = (vec![0; values.size()], 0, vec![0]);
+        for shape in values.iter() {
+            // These varints have one byte or two in no pattern, so they are read without a branch.
+            let (mut number, mut shift) = (0_u32, 0);
+            for &byte in shape {
+                number |= u32::from(byte & 0x7f).wrapping_shl(shift);
+                all[count] = number;
+                let is_last = byte < 0x80;
+                count += usize::from(is_last);
+                number = select_unpredictable(is_last, 0, number);
+                shift = select_unpredictable(is_last, 0, shift + 7);
+            }
+            if shift != 0 {
+                return Err(malformed);
+            }
+            ends.push(count as u32);
+        }
+        all.truncate(count);
+        let highest = all.iter().fold(0, |highest, &column| column.max(highest));
+        let longest = ends.windows(2).map(|it| (it[1] - it[0]) as usize).max();
+        let shapes = Self {
+            columns: all,
+            ends,
             codes,
         };
-        for mut shape in values.iter() {
-            while !shape.is_empty() {
-                let column = varint::read(&mut shape).filter(|&column| column < columns as u64);
-                shapes.columns.push(column.ok_or(malformed)? as u32);
-            }
-            shapes.ends.push(shapes.columns.len() as u32);
-        }
         // A line takes at least 4 bytes in a batch.
+        let fits = |lines: usize| lines <= MAX_BLOCK_BYTES / 4;
         let lines = || shapes.codes.iter().map(|&code| shapes.shape(code).len());
-        if shapes.codes.contains(&0) || lines().sum::<usize>() > MAX_BLOCK_BYTES / 4 {
-            return Err(malformed);
-        }
-        Ok(shapes)
+        let is_sound = (count == 0 || (highest as usize) < columns)
+            && !shapes.codes.contains(&0)
+            && (fits(longest.unwrap_or(0) * shapes.codes.len()) || fits(lines().sum()));
+        is_sound.then_some(shapes).ok_or(malformed)
     }
 
     /// The number of distinct shapes, which is also the highest code.

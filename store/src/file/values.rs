@@ -30,6 +30,15 @@ pub struct Values {
     ends: Vec<u32>,
 }
 
+/// Why a header's value does not read just as it is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Irregular {
+    /// It has several lines, which are whole.
+    Lines,
+    /// The source cut one of its lines short.
+    Truncated,
+}
+
 impl Default for Values {
     fn default() -> Self {
         Self::with_capacity(0)
@@ -83,22 +92,23 @@ impl Values {
         self.ends.windows(2).map(value)
     }
 
-    /// By code: whether a header's value has several lines or was cut short, and so does not read
-    /// just as it is stored. It is empty if none does.
-    pub fn irregular(&self) -> Vec<bool> {
-        let mut flags = vec![false];
-        flags.extend(self.iter().map(|value| Cell(value).only_line().1));
+    /// By code: how a header's value differs from its stored bytes. It is empty if none does.
+    pub fn irregular(&self) -> Vec<Option<Irregular>> {
+        let at_end = |value| Cell(value).only_line().1.then_some(Irregular::Truncated);
+        let mut all = vec![None];
+        all.extend(self.iter().map(at_end));
         let (start, mut code) = (self.ends[0] as usize, 1);
-        for at in memchr::memchr_iter(b'\n', &self.bytes[start..]) {
-            while self.ends[code] as usize <= start + at {
+        for at in memchr::memchr_iter(b'\n', &self.bytes[start..]).map(|at| start + at) {
+            while self.ends[code] as usize <= at {
                 code += 1;
             }
-            flags[code] = true;
+            let before = &self.bytes[self.ends[code - 1] as usize..at];
+            all[code] = at_end(before).or(all[code]).or(Some(Irregular::Lines));
         }
-        if !flags.contains(&true) {
-            flags.clear();
+        if all.iter().all(Option::is_none) {
+            all.clear();
         }
-        flags
+        all
     }
 
     /// The memory that the values take, in bytes.
@@ -114,13 +124,13 @@ impl Values {
     }
 
     /// Reads the `count` values that are all of `input`.
-    pub(super) fn decode(input: &[u8], count: usize) -> Result<Self, Damage> {
-        let unpacked = hex::unpack(input)?;
-        match unpacked.first() {
+    pub(super) fn decode(input: Cow<'_, [u8]>, count: usize) -> Result<Self, Damage> {
+        let (bytes, start) = hex::unpack(input)?;
+        match bytes.get(start) {
             _ if count > MAX_BLOCK_RECORDS => Err(MALFORMED),
-            Some(&TYPED) => Self::read_typed(unpacked, count),
+            Some(&TYPED) => Self::read_typed(bytes, start + 1, count),
             Some(&SORTED) => {
-                let mut input = &unpacked[1..];
+                let mut input = &bytes[start + 1..];
                 let values = Self::read_sorted(&mut input, count)?;
                 input.is_empty().then_some(values).ok_or(MALFORMED)
             }
@@ -128,8 +138,8 @@ impl Values {
         }
     }
 
-    fn read_typed(bytes: Cow<'_, [u8]>, count: usize) -> Result<Self, Damage> {
-        let (mut input, mut tags) = (&bytes[1..], Vec::with_capacity(count));
+    fn read_typed(bytes: Cow<'_, [u8]>, start: usize, count: usize) -> Result<Self, Damage> {
+        let (mut input, mut tags) = (&bytes[start..], Vec::with_capacity(count));
         let (mut numbers, mut text_length) = (0, 0);
         for _ in 0..count {
             let tag = bounded(&mut input, MAX_BLOCK_BYTES)?;

@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 
+use super::ids::encode_ids;
 use super::layout::{self, BlockPlace, END_LENGTH, End, IdIndex, Index, Tagged};
-use super::{EncodedBlock, Numbering, encode_ids};
+use super::{EncodedBlock, Numbering};
 use crate::gzip::member::{self, Level};
 use crate::{Error, Metadata};
 

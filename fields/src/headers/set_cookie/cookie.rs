@@ -62,7 +62,7 @@ pub enum Prefix {
 }
 
 /// A cookie. Of each attribute it has the last one that a browser does not ignore.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cookie<'a> {
     /// It is empty if the line has no `=` before its attributes.
     pub name: &'a [u8],
@@ -129,6 +129,24 @@ impl<'a> Cookie<'a> {
     pub fn lifetime(&self, now: Option<i64>) -> Option<i64> {
         self.max_age
             .or_else(|| Some(self.expires?.saturating_sub(now?)))
+    }
+
+    /// The same with an empty name, domain and path, so that it can outlive its line.
+    pub fn without_text(self) -> Cookie<'static> {
+        Cookie {
+            name: b"",
+            prefix: self.prefix,
+            size: self.size,
+            secure: self.secure,
+            http_only: self.http_only,
+            partitioned: self.partitioned,
+            same_site: self.same_site,
+            domain: self.domain.and(Some(b"")),
+            path: self.path.and(Some(b"")),
+            max_age: self.max_age,
+            expires: self.expires,
+            ..Cookie::default()
+        }
     }
 
     #[inline]

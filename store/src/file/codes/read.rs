@@ -46,25 +46,33 @@ impl Codes {
         check_range(&this.codes, distinct).map(|()| this)
     }
 
-    /// For every record, 1 if it has the field and 0 if not, if the `start` of its codes says so
-    /// without their being decoded.
-    pub(in crate::file) fn presence(start: &[u8], records: usize) -> Option<Vec<u16>> {
-        match start.split_first()? {
-            (&DENSE, bytes) => Some(Vec::from_iter(
-                bytes.get(..records)?.iter().map(|&it| u16::from(it != 0)),
-            )),
-            (&BITMAP, bitmap) => {
+    /// For every record, 1 if it has the field and 0 if not. A bitmap is all that need be given of
+    /// the codes that have one.
+    pub(in crate::file) fn presence(
+        input: &[u8],
+        records: usize,
+        distinct: usize,
+    ) -> Result<Vec<u16>, Damage> {
+        Ok(match input.split_first() {
+            Some((&DENSE, bytes)) => {
+                let bytes = bytes.get(..records).ok_or(MALFORMED)?;
+                Vec::from_iter(bytes.iter().map(|&it| u16::from(it != 0)))
+            }
+            Some((&BITMAP, bitmap)) => {
                 let bits = |&byte: &u8| {
                     [1, 2, 4, 8, 16, 32, 64, 128]
                         .map(|bit: u16| (u16::from(byte) & bit != 0).into())
                 };
-                let all = Vec::from_iter(bitmap.get(..records.div_ceil(8))?.iter().map(bits));
-                let mut all = all.into_flattened();
+                let bitmap = bitmap.get(..records.div_ceil(8)).ok_or(MALFORMED)?;
+                let mut all = Vec::from_iter(bitmap.iter().map(bits)).into_flattened();
                 all.truncate(records);
-                Some(all)
+                all
             }
-            _ => None,
-        }
+            _ => {
+                let codes = Self::decode(input, records, distinct)?.into_dense(records);
+                codes.into_iter().map(|code| (code != 0).into()).collect()
+            }
+        })
     }
 }
 

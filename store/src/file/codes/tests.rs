@@ -42,9 +42,8 @@ fn every_layout_gives_its_codes_back_and_survives_damage() {
         }
         let read = Codes::decode(&bytes, records, distinct).unwrap();
         assert_eq!(read.into_dense(records), expected);
-        if let Some(presence) = Codes::presence(&bytes, records) {
-            assert!(expected.iter().map(|&code| code.min(1)).eq(presence));
-        }
+        let presence = Codes::presence(&bytes, records, distinct).unwrap();
+        assert!(expected.iter().map(|&code| code.min(1)).eq(presence));
 
         for _ in 0..5 {
             let end = bytes.len().min(1 << random.usize(1..14));

@@ -19,10 +19,14 @@ pub fn encode_ids(ids: &[u32], out: &mut Vec<u8>) {
     out.extend(gaps.into_iter().flat_map(u16::to_le_bytes));
 }
 
-/// Takes a list from the front of `input`, if it is sound and all its ids are below `end`.
-pub fn decode_ids(input: &mut &[u8], end: u32) -> Option<Vec<u32>> {
+/// Takes the gaps of one list from the front of `input`.
+pub fn take_gaps<'a>(input: &mut &'a [u8]) -> Option<&'a [[u8; 2]]> {
     let length = usize::try_from(varint::read(input)?).ok()?.checked_mul(2)?;
-    let gaps = input.split_off(..length)?.as_chunks().0;
+    Some(input.split_off(..length)?.as_chunks().0)
+}
+
+/// The ids with these gaps, if they are all below `end`.
+pub fn decode_ids(gaps: &[[u8; 2]], end: u32) -> Option<Vec<u32>> {
     let (mut ids, mut count, mut next) = (vec![0; gaps.len()], 0, 0_u64);
     for gap in gaps.iter().copied().map(u16::from_le_bytes) {
         ids[count] = (next + u64::from(gap)) as u32;
@@ -42,7 +46,8 @@ mod tests {
         let ids = [0, 1, 65_536, 131_072, 131_073, 1 << 20, u32::MAX - 1];
         let mut bytes = Vec::new();
         encode_ids(&ids, &mut bytes);
-        assert_eq!(decode_ids(&mut &bytes[..], u32::MAX).unwrap(), ids);
-        assert_eq!(decode_ids(&mut &bytes[..], u32::MAX - 1), None);
+        let gaps = take_gaps(&mut &bytes[..]).unwrap();
+        assert_eq!(decode_ids(gaps, u32::MAX).unwrap(), ids);
+        assert_eq!(decode_ids(gaps, u32::MAX - 1), None);
     }
 }

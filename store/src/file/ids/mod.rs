@@ -8,7 +8,7 @@ mod list;
 mod numbering;
 mod table;
 
-pub use self::list::{decode_ids, encode_ids};
+pub(super) use self::list::{decode_ids, encode_ids, take_gaps};
 pub use self::numbering::{Numbered, Numbering};
 pub use self::table::{NameCursor, NameTable};
 use crate::Fact;

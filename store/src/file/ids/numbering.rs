@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 
 use super::table::TableWriter;
-use super::{NameCursor, NameTable, decode_ids, encode_ids};
+use super::{NameCursor, NameTable, decode_ids, encode_ids, take_gaps};
 use crate::gzip::member::Level;
 use crate::{Chunk, Error, Spool};
 
@@ -30,7 +30,9 @@ impl Ids {
     fn read(&self) -> Result<Vec<u32>, Error> {
         let mut ids = Vec::new();
         for chunk in &self.0 {
-            ids.extend(decode_ids(&mut &chunk.read()?[..], u32::MAX).unwrap_or_default());
+            let bytes = chunk.read()?;
+            let gaps = take_gaps(&mut &bytes[..]).unwrap_or_default();
+            ids.extend(decode_ids(gaps, u32::MAX).unwrap_or_default());
         }
         Ok(ids)
     }

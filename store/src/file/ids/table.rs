@@ -67,7 +67,10 @@ impl NameTable {
 
     fn page(&self, page: usize) -> Result<Values, Error> {
         let member = &self.pages[page].0;
-        let values = Values::decode(&payload(member, MAX_PAYLOAD)?, self.ids_of(page).len());
+        let values = Values::decode(
+            payload(member, MAX_PAYLOAD)?.into(),
+            self.ids_of(page).len(),
+        );
         values.map_err(|_| Damage("a table of names cannot be decoded").at(member.offset()))
     }
 }
