@@ -2,6 +2,8 @@
 
 use std::io;
 
+use rustix::io::Errno;
+
 /// The stage at which a request failed, and whose fault it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -128,8 +130,10 @@ impl Cause {
 
 /// Whether this machine ran out of descriptors, buffers or memory.
 pub(crate) fn is_exhaustion(error: &io::Error) -> bool {
-    matches!(
-        error.raw_os_error(),
-        Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS | libc::ENOMEM)
-    )
+    match Errno::from_io_error(error) {
+        Some(Errno::MFILE | Errno::NOBUFS) => true,
+        #[cfg(unix)]
+        Some(Errno::NFILE) => true,
+        _ => error.kind() == io::ErrorKind::OutOfMemory && error.raw_os_error().is_some(),
+    }
 }

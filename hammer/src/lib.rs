@@ -21,6 +21,7 @@ pub mod fetch;
 pub mod hammer;
 mod input;
 mod json;
+mod os;
 pub mod poll;
 mod stdio;
 mod task;

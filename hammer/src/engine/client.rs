@@ -21,11 +21,14 @@ use super::request::Request;
 use crate::control::Control;
 use crate::error::Error;
 use crate::failure::{Cause, Failure, RequestError};
+use crate::os::descriptor_limit;
 
 /// A server that asks for a longer wait than this gets no further try.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(60);
 /// Descriptors left for files, the runtime and the resolver.
 const RESERVED_DESCRIPTORS: u64 = 20;
+/// A higher limit on descriptors, or none, is taken to be this.
+const MOST_DESCRIPTORS: u64 = 1 << 20;
 /// How often a request is sent again after an HTTP/2 server has refused to begin on it.
 const REFUSALS_LIMIT: u32 = 3;
 
@@ -57,7 +60,8 @@ impl Engine {
             return Err(Error::Usage(problem));
         }
         // A third each for requests in flight, for idle connections and for racing addresses.
-        let third = (descriptor_limit().saturating_sub(RESERVED_DESCRIPTORS) / 3).max(1) as usize;
+        let descriptors = descriptor_limit().unwrap_or(u64::MAX).min(MOST_DESCRIPTORS);
+        let third = (descriptors.saturating_sub(RESERVED_DESCRIPTORS) / 3).max(1) as usize;
         let interval = config.rate.map(interval).transpose()?;
         Ok(Self {
             concurrency: concurrency.min(third),
@@ -264,11 +268,4 @@ impl Engine {
             cookie: jar.header(&chain.url, given.map(|header| header.value.as_bytes())),
         }
     }
-}
-
-/// How many files and sockets this process may have open.
-fn descriptor_limit() -> u64 {
-    const PLENTY: u64 = 1 << 20;
-    let limit = rlimit::Resource::NOFILE.get_soft();
-    limit.map_or(PLENTY, |limit| limit.min(PLENTY))
 }

@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustix::io::Errno;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
@@ -72,7 +73,7 @@ async fn attempt(address: IpAddr, port: u16) -> Result<(TcpStream, IpAddr), Requ
 fn cause_of(address: IpAddr, error: &io::Error) -> Cause {
     match error.kind() {
         _ if is_exhaustion(error) => Cause::EXHAUSTED,
-        _ if error.raw_os_error() == Some(libc::EAFNOSUPPORT) => Cause::NO_ROUTE,
+        _ if Errno::from_io_error(error) == Some(Errno::AFNOSUPPORT) => Cause::NO_ROUTE,
         ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown | ErrorKind::PermissionDenied => {
             Cause::NO_ROUTE
         }
@@ -107,17 +108,17 @@ mod tests {
     #[test]
     fn our_own_faults_are_not_blamed_on_the_site() {
         for (address, code, failure) in [
-            ("203.0.113.7", libc::EMFILE, Failure::Local),
-            ("203.0.113.7", libc::ENOBUFS, Failure::Local),
-            ("203.0.113.7", libc::EADDRNOTAVAIL, Failure::Local),
-            ("203.0.113.7", libc::ENETUNREACH, Failure::NoRoute),
-            ("2001:db8::1", libc::EADDRNOTAVAIL, Failure::NoRoute),
-            ("2001:db8::1", libc::EAFNOSUPPORT, Failure::NoRoute),
-            ("203.0.113.7", libc::ECONNREFUSED, Failure::Connect),
-            ("203.0.113.7", libc::EHOSTUNREACH, Failure::Connect),
-            ("203.0.113.7", libc::ETIMEDOUT, Failure::Timeout),
+            ("203.0.113.7", Errno::MFILE, Failure::Local),
+            ("203.0.113.7", Errno::NOBUFS, Failure::Local),
+            ("203.0.113.7", Errno::ADDRNOTAVAIL, Failure::Local),
+            ("203.0.113.7", Errno::NETUNREACH, Failure::NoRoute),
+            ("2001:db8::1", Errno::ADDRNOTAVAIL, Failure::NoRoute),
+            ("2001:db8::1", Errno::AFNOSUPPORT, Failure::NoRoute),
+            ("203.0.113.7", Errno::CONNREFUSED, Failure::Connect),
+            ("203.0.113.7", Errno::HOSTUNREACH, Failure::Connect),
+            ("203.0.113.7", Errno::TIMEDOUT, Failure::Timeout),
         ] {
-            let error = io::Error::from_raw_os_error(code);
+            let error = io::Error::from(code);
             assert_eq!(
                 cause_of(address.parse().unwrap(), &error).failure,
                 failure,

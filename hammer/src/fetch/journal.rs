@@ -33,10 +33,12 @@ pub(super) enum Contents {
 impl Journal {
     /// Opens or creates the journal, and keeps other runs out of it.
     pub fn open(path: PathBuf) -> Result<(Self, Contents), Error> {
+        // On Windows a handle that appends cannot truncate, and the lock keeps out a second handle.
         let file = File::options()
             .read(true)
-            .append(true)
+            .write(true)
             .create(true)
+            .truncate(false)
             .open(&path);
         let file = file.map_err(Error::io("write", &path))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -62,13 +64,9 @@ impl Journal {
     /// Keeps the first `length` bytes, which are none or end with a frame, and marks the journal
     /// as version 2. Release 0.1.0 then refuses it, instead of cutting off what it cannot read.
     pub fn truncate(&self, length: u64) -> Result<(), Error> {
-        let rewritten = File::options()
-            .write(true)
-            .open(&self.path)
-            .and_then(|mut file| {
-                file.set_len(length)?;
-                file.write_all(MAGIC)
-            });
+        let mut file = lock(&self.file);
+        let cut = file.set_len(length).and_then(|()| file.rewind());
+        let rewritten = cut.and_then(|()| file.write_all(MAGIC));
         rewritten.map_err(Error::io("write", &self.path))
     }
 
@@ -136,7 +134,9 @@ impl Sink for Appender {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        let written = lock(&self.file).write_all(&self.frames);
+        let mut file = lock(&self.file);
+        let at_end = file.seek(SeekFrom::End(0));
+        let written = at_end.and_then(|_| file.write_all(&self.frames));
         self.frames.clear();
         written.map_err(Error::io("write", &self.path))
     }

@@ -10,7 +10,8 @@ use super::entry::{Entry, has_scheme};
 use super::parser::IsReady;
 use crate::error::Error;
 use crate::input::quoted;
-use crate::stdio::{is_pipe, is_readable_within, open_input};
+use crate::os::{is_pipe, is_readable_within, is_regular};
+use crate::stdio::open_input;
 
 /// How long a line that can be read in two ways waits for the next, which may settle it.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -48,8 +49,7 @@ impl List {
             ),
             _ => error,
         })?;
-        let metadata = file.metadata().map_err(Error::io("read", &name))?;
-        let source = match metadata.is_file() {
+        let source = match is_regular(&file) {
             true => Source::File(file),
             false => {
                 let file = Arc::new(file);

@@ -1,26 +1,26 @@
 //! Opens a run's outputs without spoiling a file that the run uses.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use headcount_store::OutputError;
 use same_file::Handle;
 
 use super::config::Destination;
 use crate::error::Error;
+use crate::os::is_regular;
 use crate::stdio::{is_standard_stream, open_output};
 
 pub(super) struct OutputFile {
     pub name: String,
     file: File,
     /// Standard output is left as the shell opened it.
-    to_empty: bool,
+    to_empty: Option<PathBuf>,
 }
 
 /// What identifies a regular file under any of its names.
 pub(super) fn identity(file: &File) -> Option<Handle> {
-    let is_regular = file.metadata().ok()?.is_file();
-    Handle::from_file(file.try_clone().ok().filter(|_| is_regular)?).ok()
+    Handle::from_file(file.try_clone().ok().filter(is_regular)?).ok()
 }
 
 impl OutputFile {
@@ -31,7 +31,7 @@ impl OutputFile {
         if identity.as_ref().is_some_and(|this| in_use.contains(this)) {
             return Err(OutputError::Input(name.into()).into());
         }
-        let to_empty = identity.is_some() && !is_standard_stream(path);
+        let to_empty = (identity.is_some() && !is_standard_stream(path)).then(|| path.to_owned());
         in_use.extend(identity);
         Ok(Self {
             name,
@@ -42,8 +42,9 @@ impl OutputFile {
 
     pub fn emptied(&self) -> Result<Destination<'_>, Error> {
         let failed = Error::io("write", &self.name);
-        if self.to_empty {
-            self.file.set_len(0).map_err(&failed)?;
+        if let Some(path) = &self.to_empty {
+            // Windows cannot shorten a file through a handle that only appends.
+            File::create(path).map_err(&failed)?;
         }
         Ok((&self.name, Box::new(self.file.try_clone().map_err(failed)?)))
     }

@@ -12,7 +12,8 @@ use super::consumer::{Consumer, Handled, Stopped};
 use crate::control::Control;
 use crate::error::Error;
 use crate::json;
-use crate::stdio::{is_hung_up, save_unhandled, unread_bytes};
+use crate::os::{is_hung_up, unread_bytes};
+use crate::stdio::save_unhandled;
 use crate::task::lock;
 
 /// No event tells a writer that its pipe is empty, so it looks, at ever longer intervals.

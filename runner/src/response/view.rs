@@ -34,7 +34,7 @@ fn bucket(name: &[u8]) -> usize {
 }
 
 fn classify(slot: &Slot, codes: &[u16], class: fn(Field<'_>) -> u8) -> (Vec<u16>, usize) {
-    let of_code = (0..slot.range()).map(|code| class(Field::new(slot, code as u16)).into());
+    let of_code = (0..slot.range()).map(|code| u16::from(class(Field::new(slot, code as u16))));
     let of_code: Vec<u16> = of_code.collect();
     let range = of_code
         .iter()
