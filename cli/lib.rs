@@ -123,3 +123,8 @@ impl Command {
         }
     }
 }
+
+/// Programs that follow the guide of release 0.1.0 must still compile and run.
+#[cfg(doctest)]
+#[doc = include_str!("../tests/release-0.1.0/guide.md")]
+struct FirstGuide;

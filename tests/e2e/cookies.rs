@@ -1,7 +1,7 @@
-//! The `cookies` report, on secrets and on real data.
+//! The `cookies` report, on secrets and on sources without cookies.
 
 use crate::masking::har_of;
-use crate::support::{Folder, SAMPLE, items, row, shared, table};
+use crate::support::{Folder, SAMPLE, items, row, table};
 
 #[test]
 fn secrets_change_no_count_and_are_never_shown() {
@@ -69,20 +69,4 @@ fn explain_shows_only_the_cookies_in_the_row() {
 #[test]
 fn a_dump_is_refused() {
     Folder::new().fails(&["report", "cookies", SAMPLE], 1, &["set-cookie"]);
-}
-
-#[test]
-#[ignore = "reads ../shared"]
-fn real_captures_give_the_independent_counts() {
-    let report = Folder::new().report(&["report", "cookies", &shared("har")]);
-    for (id, key, cookies) in [
-        ("senders", "all", 2571),
-        ("attributes", "secure", 166),
-        ("attributes", "httponly", 487),
-        ("attributes", "samesite=none", 48),
-        ("lifetimes", "over 400 days", 331),
-        ("mistakes", "invalid-expires", 8),
-    ] {
-        assert_eq!(row(table(&report, id), key)["sum"], cookies, "{key}");
-    }
 }

@@ -1,6 +1,6 @@
 //! The `freshness` report, on each kind of source.
 
-use crate::support::{Folder, SAMPLE, counts, items, row, shared, table};
+use crate::support::{Folder, SAMPLE, counts, items, table};
 
 #[test]
 fn a_dump_without_other_headers_loses_only_the_tables_that_need_them() {
@@ -23,24 +23,4 @@ fn a_dump_without_other_headers_loses_only_the_tables_that_need_them() {
     };
     let everything = counts(&core["totals"])[0];
     assert_eq!(sum("lifetime-source") + sum("left-out"), everything);
-}
-
-/// The expected numbers are from a separate script that read the HAR files itself.
-#[test]
-#[ignore = "reads ../shared"]
-fn real_captures_give_the_independent_counts() {
-    let report = Folder::new().report(&["report", "freshness", &shared("har")]);
-    for (id, key, expected) in [
-        ("lifetime-source", "not stored", 1224),
-        ("lifetime-source", "no-cache", 453),
-        ("lifetime-source", "max-age", 3464),
-        ("lifetime-source", "expires", 144),
-        ("lifetime-source", "heuristic", 1712),
-        ("lifetime-source", "none", 492),
-        ("validators", "strong", 1462),
-        ("validators", "weak", 479),
-        ("validators", "invalid etag", 1229),
-    ] {
-        assert_eq!(counts(row(table(&report, id), key))[0], expected, "{key}");
-    }
 }

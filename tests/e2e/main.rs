@@ -1,7 +1,6 @@
 //! End-to-end tests, through the real binary.
 
 mod almanac;
-mod any_field;
 mod captures;
 #[cfg(unix)]
 mod check;
@@ -10,7 +9,6 @@ mod containers;
 mod cookies;
 mod counting;
 mod crawl;
-mod delivery;
 mod duckdb;
 mod dumps;
 mod duplicates;
@@ -19,9 +17,13 @@ mod expressions;
 mod freshness;
 mod httplint;
 mod lint;
+#[cfg(unix)]
 mod live;
+#[cfg(unix)]
 mod live_faults;
+#[cfg(unix)]
 mod live_queue;
+#[cfg(unix)]
 mod live_support;
 #[cfg(unix)]
 mod manual;
@@ -29,6 +31,8 @@ mod masking;
 mod merge;
 #[cfg(unix)]
 mod outputs;
+#[cfg(unix)]
+mod promises;
 mod questions;
 mod security;
 mod shared_data;

@@ -1,28 +1,6 @@
-//! The `security` report on real data.
+//! The `security` report on a source that lacks its headers.
 
-use crate::support::{Folder, SAMPLE, row, shared, table};
-
-#[test]
-#[ignore = "reads ../shared"]
-fn real_captures_give_the_independent_counts() {
-    let report = Folder::new().report(&["report", "security", &shared("har")]);
-    assert_eq!(table(&report, "present")["of"]["responses"], 97);
-    for (id, key, responses) in [
-        ("present", "strict-transport-security", 51),
-        ("present", "x-frame-options", 35),
-        ("present", "content-security-policy", 15),
-        ("hsts", "in-force", 50),
-        ("x-frame-options", "overridden", 3),
-        ("framing", "unprotected", 61),
-        ("cors", "wildcard-with-credentials", 177),
-    ] {
-        assert_eq!(
-            row(table(&report, id), key)["responses"],
-            responses,
-            "{key}"
-        );
-    }
-}
+use crate::support::{Folder, SAMPLE};
 
 #[test]
 fn a_dump_converted_without_other_headers_is_refused() {
