@@ -13,6 +13,7 @@ import argparse
 import functools
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -100,21 +101,39 @@ class Storage:
         return files
 
 
+def megabytes(wanted: int, share: float) -> int:
+    """`wanted`, or `share` of the worker's address space if that is less. Spark limits that space
+    under `spark.executor.pyspark.memory`, and each process that the worker starts has the same."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return wanted if limit == resource.RLIM_INFINITY else min(wanted, int(limit * share) >> 20)
+
+
 @functools.cache
 def executor_storage(settings_xml: str, driver_classpath: str) -> Storage:
     """Python tasks cannot call their executor's JVM, and Spark's own readers give them a binary
     file only whole and in memory. So each Python worker keeps a small JVM that copies files."""
     shipped, home = SparkFiles.getRootDirectory(), os.environ.get("SPARK_HOME", ".")
     classpath = [os.environ.get("CLASSPATH"), f"{home}/jars/*", f"{shipped}/*", driver_classpath]
-    port, token = launch_gateway(
-        jarpath=shipped,
-        classpath=os.pathsep.join(filter(None, classpath)),
-        javaopts=["-Xmx512m", "-XX:+UseSerialGC"],
-        java_path=None,  # JAVA_HOME, or else the PATH
-        redirect_stderr=sys.stderr,
-        die_on_exit=True,
-        enable_auth=True,
-    )
+    # By default a JVM reserves 1 GB of address space for classes and 240 MB for code, and glibc
+    # 64 MB for each thread. `putenv` leaves out `os.environ`, which the binary is given.
+    sizes = ["-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m"]
+    os.putenv("MALLOC_ARENA_MAX", "1")
+    try:
+        port, token = launch_gateway(
+            jarpath=shipped,
+            classpath=os.pathsep.join(filter(None, classpath)),
+            javaopts=[f"-Xmx{megabytes(512, 1 / 4)}m", *sizes, "-XX:+UseSerialGC"],
+            java_path=None,  # JAVA_HOME, or else the PATH
+            redirect_stderr=sys.stderr,
+            die_on_exit=True,
+            enable_auth=True,
+        )
+    except ValueError:
+        # The JVM printed an error in place of its port.
+        raise Failure(
+            "the JVM that copies files did not start; if spark.executor.pyspark.memory is set, "
+            "allow 512 MB for each of an executor's cores"
+        ) from None
     jvm = JavaGateway(gateway_parameters=GatewayParameters(port=port, auth_token=token)).jvm
     settings = jvm.org.apache.hadoop.conf.Configuration(False)
     settings.addResource(jvm.java.io.ByteArrayInputStream(settings_xml.encode()))
@@ -134,7 +153,8 @@ class Task:
 @dataclass(frozen=True)
 class Worker:
     binary: str
-    resources: list[str]
+    threads: str
+    memory: str | None
     settings_xml: str
     driver_classpath: str
     work: str
@@ -153,9 +173,11 @@ class Worker:
             result = f"{scratch}/result{Path(task.output).suffix}"
             given = dict.fromkeys(file.given_as for file in task.inputs)
             files = [*given, result] if is_convert(task.command) else [result, *given]
+            # The binary's own default is half of what is available, which tasks would each take.
+            memory = self.memory or f"{megabytes(1000, 1 / 2)}MB"
+            resources = ["--quiet", f"--threads={self.threads}", f"--memory={memory}"]
             done = subprocess.run(
-                [os.path.abspath(SparkFiles.get(self.binary)), *task.command, *files]
-                + self.resources,
+                [os.path.abspath(SparkFiles.get(self.binary)), *task.command, *files, *resources],
                 cwd=scratch,
                 env={**os.environ, "TMPDIR": scratch},
                 stdin=subprocess.DEVNULL,
@@ -190,7 +212,7 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
     storage = Storage(jvm, spark._jsc.hadoopConfiguration())
     shards = [shard for pattern in args.shards for shard in storage.files(pattern)]
     ordered = sorted(shard.uri for shard in shards)
-    for first, second in zip(ordered, ordered[1:], strict=False):
+    for first, second in zip(ordered, ordered[1:]):
         if first == second:
             raise Failure(f"{first}: the shard is given twice")
     output = storage.locate(args.output)[1]
@@ -203,10 +225,10 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
     spark.addPyFile(__file__)
     settings = jvm.java.io.StringWriter()
     storage.settings.writeXml(settings)
-    threads = args.threads or spark.getConf().get("spark.task.cpus", "1")
     worker = Worker(
         binary=Path(args.binary).name,
-        resources=["--quiet", f"--threads={threads}", *option("memory", args.memory)],
+        threads=args.threads or spark.getConf().get("spark.task.cpus", "1"),
+        memory=args.memory,
         settings_xml=settings.toString(),
         driver_classpath=jvm.System.getProperty("java.class.path"),
         work=work,
@@ -216,8 +238,8 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
         return spark.parallelize(tasks, len(tasks)).map(worker.run).collect()
 
     def over_shards(command: list[str], outputs: list[str]) -> list[str]:
-        tasks = [Task(command, [one], to, True) for one, to in zip(shards, outputs, strict=True)]
-        outcomes = list(zip(tasks, run(tasks), strict=True))
+        tasks = [Task(command, [one], to, True) for one, to in zip(shards, outputs)]
+        outcomes = list(zip(tasks, run(tasks)))
         written = [task for task, has_output in outcomes if has_output]
         if empty := [task.inputs[0] for task, has_output in outcomes if not has_output]:
             # Read beside a shard that has responses, they are accounted for as in a single run.
@@ -239,7 +261,7 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
                     partials[n : n + args.fan_in] for n in range(0, len(partials), args.fan_in)
                 ]
                 partials = [f"{work}/{uuid.uuid4().hex}.partial" for _ in groups]
-                pairs = zip(groups, partials, strict=True)
+                pairs = zip(groups, partials)
                 run([Task(["merge", "--partial"], named(group), to) for group, to in pairs])
             drawing = [*option("format", args.format), *option("limit", args.limit)]
             drawing += option("sort", args.sort) + ["--wide"] * args.wide
@@ -271,9 +293,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     command.add_argument("--limit", type=int)
     command.add_argument("--sort")
     command.add_argument("--wide", action="store_true")
-    # The binary's own default is half of what is available, which tasks would each take.
-    command.add_argument("--memory", default="1GB")
+    command.add_argument("--memory")
     command.add_argument("--threads")
+    command.add_argument("--first")
     command.add_argument("-q", "--quiet", action="store_true")
     split = words.index("--") if "--" in words else len(words)
     args, rest = command.parse_known_args(words[split + 1 :], job.parse_args(words[:split]))
@@ -281,6 +303,11 @@ def parse(words: list[str]) -> argparse.Namespace:
     if rest[:1] == ["count"]:
         # This tells its conditions from the files.
         args.command = [word for word in rest if word != "--"] + ["--"]
+    if args.first is not None:
+        job.error("--first would read the start of every shard; run a preview on one machine")
+    # In a report, `merge` notices a page that lies in several shards. Here nothing would.
+    if is_convert(rest) and any(re.search(r"\bpage\(", word) for word in rest):
+        job.error("page() needs all of a page's shards at once; convert without it")
     if args.fan_in < 2:
         job.error("--fan-in must be 2 or more")
     if not os.path.isfile(args.binary):

@@ -4,16 +4,31 @@ import gzip
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import headcount_spark
 import pyspark
 import pytest
+from py4j.protocol import Py4JJavaError
 
 HERE = Path(__file__).resolve().parent
 BINARY = Path(os.environ["HEADCOUNT"]).resolve()
 AS_JSON = ["--format", "json", "--limit", "0"]
+ENVIRONMENT = {
+    "SPARK_HOME": str(Path(pyspark.__file__).parent),
+    "SPARK_LOCAL_IP": "127.0.0.1",
+    "PYSPARK_PYTHON": sys.executable,
+    # Short-lived JVMs on few cores spend most of their time compiling.
+    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+}
+SETTINGS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.log.level": "WARN",
+}
 
 # Stands in for the binary. It notes each run, and once each kills its own Python worker and its
 # own executor, and then dies with part of a shard's partial written.
@@ -56,22 +71,12 @@ def shards(tmp_path):
 
 def submit(folder, *args, binary=BINARY, attempts=1, options=()):
     home = Path(pyspark.__file__).parent
-    settings = {
-        "spark.driver.host": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.log.level": "WARN",
+    settings = SETTINGS | {
         "spark.executor.memory": "512m",
         "spark.cores.max": 2,
         "spark.scheduler.minRegisteredResourcesRatio": 1,
         "spark.task.maxFailures": attempts,
         "spark.local.dir": folder / "local",
-    }
-    environment = {
-        "SPARK_HOME": str(home),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "PYSPARK_PYTHON": sys.executable,
-        # Short-lived JVMs on few cores spend most of their time compiling.
-        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     }
     command = [home / "bin/spark-submit", "--master", "local-cluster[2,1,512]", *options]
     command += [f"--conf={name}={value}" for name, value in settings.items()]
@@ -79,12 +84,29 @@ def submit(folder, *args, binary=BINARY, attempts=1, options=()):
     return subprocess.run(
         command,
         cwd=folder,
-        env=os.environ | environment,
+        env=os.environ | ENVIRONMENT,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         timeout=900,
     )
+
+
+@pytest.fixture(scope="module")
+def spark():
+    """One Spark for many small jobs, since starting it takes longer than they do."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in ENVIRONMENT.items():
+            patch.setenv(name, value)
+        with pyspark.SparkContext(
+            "local[1]", conf=pyspark.SparkConf().setAll(SETTINGS.items())
+        ) as context:
+            yield context
+
+
+def run(spark, output, shards, command):
+    words = [f"--binary={BINARY}", f"--output={output}", *map(str, shards), "--", *command]
+    headcount_spark.run_job(spark, headcount_spark.parse(words))
 
 
 def succeeds(job):
@@ -122,7 +144,7 @@ def test_a_tree_of_merges_equals_one_run_though_tasks_are_killed(tmp_path, shard
     assert report == renamed(alone(*command, shards), "file:")
     assert names(tmp_path) == ["notes", "out.json", "saboteur", "shards"]
     assert names(notes) == ["1.csv.gz", "3.csv.gz", "runs"]
-    executors, commands = zip(*map(str.split, (notes / "runs").open()), strict=True)
+    executors, commands = zip(*map(str.split, (notes / "runs").open()))
     assert len(set(executors)) >= 2
     assert commands.count("report") >= 5 + 2
     assert commands.count("merge") >= 3 + 2 + 1
@@ -165,15 +187,83 @@ def test_a_damaged_or_overlapping_shard_fails_the_job_by_name(tmp_path, shards, 
     assert names(tmp_path) == ["shards"]
 
 
+# Spark divides the limit among an executor's cores. With four, each has 512 MB of 2 GB.
+@pytest.mark.parametrize("limit", ["2g", "512m"])
+def test_tasks_run_under_a_limit_on_the_memory_of_python(tmp_path, shards, limit):
+    options = [f"--conf=spark.executor.pyspark.memory={limit}", "--master=local[1]"]
+    command = ["report", "cache-control"]
+    args = ["--output=out", "shards/2.csv.gz", "--", *command, *AS_JSON]
+    succeeds(submit(tmp_path, *args, options=options))
+    report = json.loads((tmp_path / "out").read_text())
+    assert report == renamed(alone(*command, shards / "2.csv.gz"), "file:")
+
+
+def test_a_limit_that_is_too_low_is_named(tmp_path, shards):
+    options = ["--conf=spark.executor.pyspark.memory=300m", "--master=local[1]"]
+    job = submit(tmp_path, "--output=out", "shards/2*", "--", "top", "server", options=options)
+    [error] = errors(job)
+    assert "spark.executor.pyspark.memory" in error
+
+
 @pytest.mark.parametrize(
-    "args, expected",
+    "question",
     [
-        (["--output=out", "shards", "shards/missing.gz"], "shards/missing.gz: no file"),
-        (["--output=out", "shards", "shards/2.csv.gz"], "2.csv.gz: the shard is given twice"),
-        (["--output=shards/2.csv.gz", "shards"], "shards/2.csv.gz: exists"),
+        "top server --where 'etag and (age or not vary)' --where ':status=200 or :status=304'",
+        "top cache-control.max-age --by :type --by :status --sort origins --wide",
+        "top :mime --weight :bytes --where 'server~(?i)^apache'",
+        "count 'cache-control or expires' 'etag and not last-modified' --by :type --",
+        "count etag",
+        "stats 'date - last-modified' --by :status --cumulative",
+        "stats 'sum(not cache-control)' --per page",
     ],
 )
-def test_a_mistake_is_refused_before_any_task(tmp_path, shards, args, expected):
-    job = submit(tmp_path, *args, "--", "top", "server", options=["--master", "local[1]"])
-    [error] = errors(job)
-    assert expected in error
+def test_a_question_has_the_answer_of_one_run(spark, tmp_path, shards, question):
+    command = shlex.split(question)
+    run(spark, tmp_path / "out", [shards], [*command, *AS_JSON])
+    report = json.loads((tmp_path / "out").read_text())
+    assert report["tables"][0]["rows"]
+    assert report == renamed(alone(*command, shards), "file:")
+
+
+def test_page_is_answered_only_if_no_page_is_split(spark, tmp_path, shards):
+    command = ["top", "server", "--where", "page(:status=404) and :type=script"]
+    with pytest.raises(Py4JJavaError, match="some pages lie in several"):
+        run(spark, tmp_path / "out", [shards], command)
+
+    crawls = sorted((HERE.parent / "samples").glob("*.csv.gz"))
+    run(spark, tmp_path / "out", crawls, [*command, *AS_JSON])
+    report = json.loads((tmp_path / "out").read_text())
+    assert report["tables"][0]["rows"]
+    assert report == renamed(alone(*command, *crawls), "file:")
+
+
+def test_a_filtered_conversion_holds_the_same_records(spark, tmp_path, shards):
+    # Some shards have no such response.
+    command = ["convert", "--where", ":status=404 and :type=image"]
+    run(spark, tmp_path / "out", [shards], command)
+    subprocess.run([BINARY, *command, shards, tmp_path / "one.gz"], check=True)
+    many, one = (subprocess.check_output([BINARY, "cat", tmp_path / n]) for n in ["out", "one.gz"])
+    assert many == one and 0 < len(one.splitlines()) < 5
+
+
+@pytest.mark.parametrize(
+    "output, second, expected",
+    [
+        ("out", "missing.gz", "missing.gz: no file"),
+        ("out", "2.csv.gz", "2.csv.gz: the shard is given twice"),
+        ("2.csv.gz", "3.csv.gz", "2.csv.gz: exists"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_task(spark, shards, output, second, expected):
+    with pytest.raises(headcount_spark.Failure, match=expected):
+        run(spark, shards / output, [shards / "2.csv.gz", shards / second], ["top", "server"])
+
+
+@pytest.mark.parametrize(
+    "command, expected",
+    [("top server --first 10", "--first"), ("convert --where=page(etag)", "page()")],
+)
+def test_what_each_shard_would_get_wrong_is_refused(capsys, command, expected):
+    with pytest.raises(SystemExit):
+        headcount_spark.parse([f"--binary={BINARY}", "--output=out", "in", "--", *command.split()])
+    assert f"error: {expected}" in capsys.readouterr().err
