@@ -141,6 +141,9 @@ fn note_on_unseen(header: &str, near: &BTreeSet<String>) -> String {
     let mut near = names::nearest(header, BTreeSet::from_iter(known).into_iter());
     near.sort_by_key(|name| name.strip_prefix(':') != Some(header));
     near.truncate(SUGGESTIONS);
+    let (name, part) = header.split_at(header.find('.').unwrap_or(header.len()));
+    let spelt_out = names::spelt_out(name).map(|name| format!("{name}{part}"));
+    let near = spelt_out.as_deref().map_or(near, |it| vec![it]);
     let what = if header.contains('.') {
         "a part or a header"
     } else {

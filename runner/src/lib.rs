@@ -83,7 +83,7 @@ pub use headcount_report::{Measure, Report};
 pub use headcount_store::is_token;
 pub use headcount_store::{Progress, Record, Unit};
 pub use key::Key;
-pub use names::{nearest, pseudo_fields};
+pub use names::{nearest, pseudo_fields, spelt_out};
 pub use part::Part;
 pub use partial::Partial;
 pub use query::Query;

@@ -57,6 +57,21 @@ pub(crate) fn unknown<'a>(
     Error::Usage(format!("there is no {what} `{name}`; {advice}"))
 }
 
+const ABBREVIATIONS: [(&str, &str); 6] = [
+    ("coep", "cross-origin-embedder-policy"),
+    ("coop", "cross-origin-opener-policy"),
+    ("corp", "cross-origin-resource-policy"),
+    ("csp", "content-security-policy"),
+    ("hsts", "strict-transport-security"),
+    ("xfo", "x-frame-options"),
+];
+
+/// The header that a lower-case abbreviation such as `hsts` stands for.
+pub fn spelt_out(abbreviation: &str) -> Option<&'static str> {
+    let mut known = ABBREVIATIONS.into_iter();
+    known.find_map(|(short, header)| (short == abbreviation).then_some(header))
+}
+
 /// The names that `name` could be a slip for, likeliest first.
 pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut near: Vec<_> = known.filter(|other| is_near(name, other)).collect();

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::expression::Parsed;
+use crate::expression::{Aggregate, Parsed};
 use crate::stats::Stats;
 use crate::tabulation::{Rows, Tabulation, Weight};
 use crate::{Analyse, Error, Per, names};
@@ -66,9 +66,16 @@ impl<'a> Question<'a> {
     /// The distribution of a number, as [`Dataset::stats`](crate::Dataset::stats) asks.
     pub fn stats(expression: &str, per: Option<Per>) -> Result<Self, Error> {
         let (Parsed { text, expression }, aggregate) = Parsed::aggregate("stats", expression)?;
+        let (expression, aggregate) = match expression.digests_to_count() {
+            Some(digests) if per.is_some() && aggregate.is_none() => {
+                (digests, Some(Aggregate::Distinct))
+            }
+            _ => (expression, aggregate),
+        };
         let why = match (per, aggregate) {
             (Some(_), None) => format!(
-                "with --per, say how to bring the numbers together: sum({text}), mean(), min() or max()"
+                "with --per, say how to bring the numbers together: sum({text}), mean(), min(), \
+                 max() or count(distinct())"
             ),
             (None, Some(_)) => {
                 "add --per page or --per origin; without it, give the number alone".into()

@@ -3,19 +3,12 @@
 use headcount_fields::any_field::name::Kind;
 use headcount_fields::{Header, headers, rfc};
 use headcount_runner::report::{Finding, Severity};
-use headcount_runner::{Analyse, Error, Fields, Response, Table, Tally, is_token, nearest};
+use headcount_runner::{
+    Analyse, Error, Fields, Response, Table, Tally, is_token, nearest, spelt_out,
+};
 
 /// The one row of each header's table.
 pub(super) const MISSING: &str = "missing";
-
-const ABBREVIATIONS: [(&str, &str); 6] = [
-    ("coep", "cross-origin-embedder-policy"),
-    ("coop", "cross-origin-opener-policy"),
-    ("corp", "cross-origin-resource-policy"),
-    ("csp", "content-security-policy"),
-    ("hsts", "strict-transport-security"),
-    ("xfo", "x-frame-options"),
-];
 
 /// It has a table for each header, whose id is the header's name.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +76,7 @@ pub(super) fn finding(name: &str) -> Finding {
 
 /// The known header that an unknown name is like.
 fn meant_by(name: &str) -> Option<&'static str> {
-    if let Some((_, meant)) = ABBREVIATIONS.iter().find(|(short, _)| *short == name) {
+    if let Some(meant) = spelt_out(name) {
         return Some(meant);
     }
     let known = headers::ALL.iter().map(|header| header.name);

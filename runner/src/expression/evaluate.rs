@@ -5,6 +5,7 @@ use std::rc::Rc;
 use headcount_fields::headers::set_cookie;
 use headcount_fields::syntax::lower;
 use headcount_store::{Cell, Values};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::evaluated::whole_value;
 use super::literal::{number_or_time, time};
@@ -118,6 +119,18 @@ impl Expression {
                     (count == known.places(code).count()).then(|| whole(count))
                 };
                 Numbers::build(Rc::clone(&values.codes), values.range(), count)
+            }
+            Self::Call(Function::Digest, argument) => {
+                let known = argument.known(frame)?;
+                let digest = |value| Decimal(xxh3_128(value) as i128 | 1);
+                let digests = Vec::from_iter(known.values.iter().map(digest));
+                Numbers::build(Rc::clone(&known.codes), known.range(), |code| {
+                    let none = known.places(code).next().is_none().then_some(Decimal(0));
+                    known
+                        .places(code)
+                        .map(|at| digests[at as usize])
+                        .chain(none)
+                })
             }
             Self::Arithmetic(operator, sides) => {
                 let operator = match operator {

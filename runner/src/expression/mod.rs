@@ -57,6 +57,8 @@ pub(crate) enum Function {
     Distinct,
     /// The values that are no numbers, and the lowest that is. `--cumulative` groups by these.
     Lowest,
+    /// A number that stands for each value, or 0 if there is none. `--per` tells values apart by it.
+    Digest,
     Extract(Regex),
 }
 
@@ -202,6 +204,18 @@ impl Expression {
         match is_text {
             true => Condition::from(self).into(),
             false => self.into_number(),
+        }
+    }
+
+    /// If this is `count(distinct(X))`, the numbers by which `--per` counts the values of X.
+    pub fn digests_to_count(&self) -> Option<Self> {
+        match self {
+            Self::Call(Function::Count, all)
+                if matches!(**all, Self::Call(Function::Distinct, _)) =>
+            {
+                Some(Self::Call(Function::Digest, all.clone()))
+            }
+            _ => None,
         }
     }
 

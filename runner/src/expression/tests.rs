@@ -312,6 +312,43 @@ fn what_is_never_a_number_is_added_up_as_1_or_0() {
 }
 
 #[test]
+fn distinct_values_are_counted_across_the_responses_of_a_page() {
+    let file = file_of(&[
+        ":page: a\nserver: x\nvary: b, c",
+        ":page: a\nserver: x\nvary: c, d, d",
+        ":page: a\nserver: y",
+        ":page: b\nserver: x",
+        ":page: c\nvary: b",
+    ]);
+    let dataset = Dataset::open([file.path()]).unwrap();
+    for (values, expected) in [("server", [0, 1, 2, 3]), ("members(vary)", [0, 1, 3, 4])] {
+        let text = format!("count(distinct({values}))");
+        let report = dataset.stats(&text, Some(crate::Per::Page), &Query::new());
+        let row = &report.unwrap().tables[0].rows[0];
+        let found = row.percentiles.as_ref().unwrap();
+        let found = [found.min, found.p50, found.max, row.sum.unwrap()];
+        assert_eq!(
+            found,
+            expected.map(headcount_report::Number::Integer),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_header_s_abbreviation_is_spelt_out() {
+    let file = file_of(&["sts: a\ncontent-security-policy: script-src a"]);
+    let dataset = Dataset::open([file.path()]).unwrap();
+    for (typed, meant) in [
+        ("hsts", "strict-transport-security"),
+        ("csp.script-src", "content-security-policy.script-src"),
+    ] {
+        let notes = dataset.top(typed, &Query::new()).unwrap().notes.concat();
+        assert!(notes.contains(&format!("Did you mean {meant}?")), "{notes}");
+    }
+}
+
+#[test]
 fn count_advises_on_a_slip_that_matches_nothing() {
     let file = file_of(&["server: nginx", "etag: \"a\""]);
     let conditions = ["server=nginx OR server=Apache", "etag=\"a\"", "server=IIS"];

@@ -1,9 +1,9 @@
-//! The sum, mean, minimum or maximum of the numbers of each page or origin.
+//! The sum, mean, minimum, maximum or distinct count of the numbers of each page or origin.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use headcount_store::{Chunk, Entity, Spool};
 
 use super::Per;
@@ -12,6 +12,7 @@ use crate::count::block::{CountedBlock, Kept, get, put};
 use crate::count::{Blocks, ChosenRows};
 use crate::executor::Executor;
 use crate::expression::{Aggregate, Decimal};
+use crate::lists::Lists;
 
 /// About what one page or origin of one row takes in a hash table.
 const BYTES_PER_ENTRY: usize = 100;
@@ -41,7 +42,9 @@ impl Running {
     fn add(&mut self, other: Self, aggregate: Aggregate) {
         self.value = match aggregate {
             _ if self.numbers == 0 => other.value,
-            Aggregate::Sum | Aggregate::Mean => Decimal(self.value.0.saturating_add(other.value.0)),
+            Aggregate::Sum | Aggregate::Mean | Aggregate::Distinct => {
+                Decimal(self.value.0.saturating_add(other.value.0))
+            }
             Aggregate::Min => self.value.min(other.value),
             Aggregate::Max => self.value.max(other.value),
         };
@@ -105,7 +108,7 @@ impl Pass<'_> {
         let width = self.blocks.names[self.entity as usize].len();
         let slots = width * self.rows.len();
         let bytes = slots.saturating_mul(size_of::<[i64; 2]>() * self.executor.workers);
-        if matches!(self.aggregate, Aggregate::Min | Aggregate::Max)
+        if !matches!(self.aggregate, Aggregate::Sum | Aggregate::Mean)
             || self.rows.len() > FEW_ROWS
             || bytes > self.executor.memory_for_blocks()
         {
@@ -165,29 +168,45 @@ impl Pass<'_> {
     fn in_hash_tables(&self) -> Result<Vec<Chunk>, Error> {
         let (blocks, workers) = (&self.blocks.blocks, self.executor.workers);
         let records: usize = blocks.iter().map(|it| it.1.codes.size()).sum();
-        let entries = records.min(self.rows.len() * self.blocks.names[self.entity as usize].len());
+        let entries = match self.aggregate {
+            Aggregate::Distinct => records,
+            _ => records.min(self.rows.len() * self.blocks.names[self.entity as usize].len()),
+        };
         let tasks =
             (entries * BYTES_PER_ENTRY).div_ceil(self.executor.memory_for_blocks().max(1 << 20));
         let tasks = (tasks.max(1) * workers) as u32;
         let chunks = self.executor.run(0..tasks, Vec::new, |chunks, task| {
             let mut all = HashMap::<(u32, u32), Running>::default();
+            let mut seen = HashSet::default();
             for (entities, block) in blocks {
                 self.executor.check_cancelled()?;
-                let (rows, entities) = (
-                    self.rows.by_code(block)?,
-                    &entities.read([self.entity], self.blocks.names)?[0],
-                );
+                let rows = self.rows.by_code(block)?;
+                let entities = &entities.read([self.entity], self.blocks.names)?[0];
+                let numbers = get::<Kept>(&block.numbers)?;
+                let places = numbers
+                    .iter()
+                    .zip(0..)
+                    .map(|(it, at)| [it.place as u32, at]);
+                let places = Lists::grouped(rows.len(), places);
                 let by_code = self.by_code(block, rows.len())?;
+                let mut add = |row: u32, id: u32, code: usize| {
+                    let total = all.entry((row, id)).or_default();
+                    if self.aggregate != Aggregate::Distinct {
+                        return total.add(by_code[code], self.aggregate);
+                    }
+                    for &at in places.get(code) {
+                        let number = numbers[at as usize].value;
+                        let is_new = number != 0 && seen.insert((row, id, number));
+                        let (value, numbers) = (i64::from(is_new).into(), 1);
+                        total.add(Running { value, numbers }, self.aggregate);
+                    }
+                };
                 let own = |&id: &u32| (id % tasks == task).then_some(id);
                 let ids = Vec::from_iter([None].into_iter().chain(entities.ids.iter().map(own)));
                 for (&code, &entity) in block.read_codes()?.iter().zip(&*entities.codes.by_record())
                 {
                     if let Some(id) = ids[usize::from(entity)] {
-                        for &row in rows.get(code.into()) {
-                            all.entry((row, id))
-                                .or_default()
-                                .add(by_code[usize::from(code)], self.aggregate);
-                        }
+                        (rows.get(code.into()).iter()).for_each(|&row| add(row, id, code.into()));
                     }
                 }
             }

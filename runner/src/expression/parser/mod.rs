@@ -32,6 +32,8 @@ pub(crate) enum Aggregate {
     Mean,
     Min,
     Max,
+    /// How many different numbers there are, other than 0.
+    Distinct,
 }
 
 const AGGREGATES: [(&str, Aggregate); 4] = [
