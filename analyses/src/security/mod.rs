@@ -18,7 +18,7 @@ use self::shared::{DOCUMENTS, Effect, table};
 use crate::text::whole;
 
 const PRESENT: &TableDef = &table("present", "Security headers sent", DOCUMENTS, &[])
-    .about("In a WARC every response is a main document, even an image or a redirect.")
+    .about("If the input is a WARC, every response is a main document, even an image.")
     .keys_name_fields();
 const EFFECTIVE: &TableDef = &table(
     "effective",

@@ -86,6 +86,12 @@ pub enum Kind {
     Scrambled(&'static str),
 }
 
+/// Whether a lower-case name is a capture's error, and no header's. Some tools record a status line as
+/// a name, or a cookie up to the colon in its date.
+pub fn is_misread(name: &[u8]) -> bool {
+    name.starts_with(b"http/") || name.contains(&b'=')
+}
+
 impl Kind {
     /// The kind of a lower-case name, unless it is registered and current, or a capture's error.
     pub fn of(name: &[u8]) -> Option<Self> {
@@ -101,8 +107,7 @@ impl Kind {
             Ok(Status::Permanent | Status::Provisional) => None,
             Ok(Status::Deprecated) => Some(Self::Deprecated),
             Ok(Status::Obsoleted) => Some(Self::Obsoleted),
-            // Some tools record a status line as a name, or a cookie up to the colon in its date.
-            Err(_) if name.starts_with(b"http/") || name.contains(&b'=') => None,
+            Err(_) if is_misread(name) => None,
             Err(_) if !is_token(name) => Some(Self::Invalid),
             Err(_) => (lookalikes::scrambled(name).map(Self::Scrambled))
                 .or_else(|| lookalikes::misspelt(name).map(Self::Misspelt))

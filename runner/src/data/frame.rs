@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use headcount_convert::Input;
+use headcount_fields::any_field::name::is_misread;
 use headcount_store::{Block, Codes, Coverage, Dictionary, Entity, Fact, Shapes, Values};
 
 use super::place::{BlockPlace, StoredEntities};
@@ -57,10 +58,12 @@ impl<'a> Frame<'a> {
     }
 
     /// The columns of headers. One that only some inputs could capture would have a false share,
-    /// and is left out.
+    /// and is left out, as is a line that a capture took for a header.
     pub fn header_columns(&self) -> Vec<usize> {
         let is_header = |name: &[u8]| {
-            !name.starts_with(b":") && self.coverage.has_header(&String::from_utf8_lossy(name))
+            !name.starts_with(b":")
+                && !is_misread(name)
+                && self.coverage.has_header(&String::from_utf8_lossy(name))
         };
         let columns = self.names().enumerate().filter(|(_, name)| is_header(name));
         columns.map(|(column, _)| column).collect()
