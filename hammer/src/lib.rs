@@ -28,6 +28,9 @@ mod task;
 mod write_queue;
 
 pub use control::Control;
+#[cfg(feature = "replay")]
+#[doc(hidden)]
+pub use engine::replay::replay;
 pub use engine::{Header, HttpConfig, Resolve, Resolving};
 pub use error::Error;
 pub use failure::{Cause, Failure, RequestError};

@@ -18,6 +18,8 @@ mod pool;
 mod proxy;
 mod rate_limit;
 mod redirect;
+#[cfg(any(test, feature = "replay"))]
+pub(crate) mod replay;
 mod request;
 mod tls;
 mod transport;

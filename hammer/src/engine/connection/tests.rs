@@ -1,38 +1,11 @@
 //! Both protocols against canned and random bytes, with no socket.
 
-use std::io::Cursor;
-
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::*;
-use crate::engine::ACCEPT_ANY;
+use crate::engine::replay::{BODY_LIMIT, exchange};
 use crate::failure::Failure;
-
-const BODY_LIMIT: usize = 100;
-
-fn exchange(reply: &[u8], is_h2: bool) -> Result<(Head, Vec<u8>), Failure> {
-    let stream = tokio::io::join(Cursor::new(reply.to_vec()), tokio::io::sink());
-    let url = "https://localhost/".parse().unwrap();
-    let mut connection = Connection::new(&url, Box::new(stream), is_h2, Scope::Private, None);
-    let request = Request {
-        url: &url,
-        accept: ACCEPT_ANY,
-        headers: &[],
-        login: None,
-        cookie: Vec::new(),
-    };
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .build()
-        .unwrap();
-    let outcome = runtime.block_on(async {
-        let head = connection.request(&request).await?;
-        let (body, _) = connection.body(&head, BODY_LIMIT).await?;
-        Ok((head, body))
-    });
-    outcome.map_err(|error: RequestError| error.cause.failure)
-}
 
 #[test]
 fn http1_bodies_end_as_rfc_9112_says() {
