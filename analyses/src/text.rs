@@ -1,7 +1,5 @@
 //! Small readings of text that several analyses share.
 
-use std::borrow::Cow;
-
 use headcount_fields::LONGEST_JUDGED;
 use headcount_fields::headers::cache_control::Directives;
 use headcount_runner::Field;
@@ -17,14 +15,4 @@ pub fn whole(field: Field<'_>) -> Option<&[u8]> {
 pub fn cache_directives(field: Field<'_>) -> Directives {
     let value = field.raw().filter(|_| !field.is_truncated());
     value.map(Directives::parse).unwrap_or_default()
-}
-
-/// A Content-Type's `type/subtype` in lower case, without parameters. Of several, the first.
-pub fn media_type(value: &[u8]) -> Cow<'_, [u8]> {
-    let end = value.iter().position(|byte| b";,".contains(byte));
-    let essence = value[..end.unwrap_or(value.len())].trim_ascii();
-    match essence.iter().any(u8::is_ascii_uppercase) {
-        true => essence.to_ascii_lowercase().into(),
-        false => essence.into(),
-    }
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::{Finding, Header, any_field, headers, rules};
+use crate::any_field::{bytes, name, repeats};
+use crate::{Finding, Header, headers, rules};
 
 impl Header {
     /// The header with this lower-case name, if it is known.
@@ -30,7 +31,7 @@ pub fn findings() -> &'static [&'static Finding] {
     static ALL: LazyLock<Vec<&Finding>> = LazyLock::new(|| {
         let of_headers = headers::ALL.iter().flat_map(|header| header.findings());
         let of_rules = rules::FINDINGS.iter().copied().flatten().copied();
-        let mut all = [any_field::name::FINDINGS, any_field::bytes::FINDINGS].concat();
+        let mut all = [name::FINDINGS, bytes::FINDINGS, repeats::FINDINGS].concat();
         all.extend(of_headers.chain(of_rules));
         all.sort_by_key(|finding| finding.id);
         // A report-only header shares the findings of its twin.

@@ -1,5 +1,7 @@
 //! The kinds of fault, each of which is a constant.
 
+use std::hash::{Hash, Hasher};
+
 use headcount_report::Severity;
 
 /// One kind of fault.
@@ -7,8 +9,8 @@ use headcount_report::Severity;
 pub struct Finding {
     /// `header/fault`, such as `etag/unquoted`.
     pub id: &'static str,
-    /// A mistake breaks a MUST, or makes a recipient ignore or misread the field. A warning is
-    /// legal but likely unmeant.
+    /// A mistake breaks a MUST or the grammar, or makes every recipient ignore or misread what the
+    /// sender plainly meant. A warning is legal but likely unmeant.
     pub severity: Severity,
     /// It names the header, and makes sense alone.
     pub title: &'static str,
@@ -37,6 +39,12 @@ impl PartialEq for Finding {
 }
 
 impl Eq for Finding {}
+
+impl Hash for Finding {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
 
 /// The section of a specification that a finding rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

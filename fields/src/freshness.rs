@@ -2,7 +2,7 @@
 
 use crate::headers::cache_control::Directive::{MustUnderstand, NoCache, NoStore, Private, Public};
 use crate::headers::cache_control::{Directives, LARGEST_LIFETIME};
-use crate::syntax::{HttpDate, digits};
+use crate::syntax::{HttpDate, digits, members};
 
 /// The fields that [`lifetime`] reads.
 pub const INPUTS: [&str; 7] = [
@@ -118,6 +118,11 @@ pub struct Declared<'a> {
 }
 
 impl Declared<'_> {
+    /// Whether any cache may store the response.
+    pub fn is_stored(&self) -> bool {
+        self.source(Cache::Private).is_stored() || self.source(Cache::Shared).is_stored()
+    }
+
     /// Where this kind of cache gets the lifetime.
     #[inline]
     pub fn source(&self, cache: Cache) -> Source {
@@ -217,6 +222,18 @@ impl Lifetime {
             Self::Invalid | Self::Past => 0,
         }
     }
+
+    /// Whether a response of this age was fresh once, and is no longer.
+    pub fn is_outlived_at(self, age: i64) -> bool {
+        (1..=age).contains(&self.seconds())
+    }
+}
+
+/// The first member of Age, if that is a number (§5.1).
+#[inline]
+pub fn first_age(value: &[u8]) -> Option<i64> {
+    let seconds = digits(value).or_else(|| digits(members(value).next()?.text()))?;
+    Some(seconds.try_into().unwrap_or(i64::MAX))
 }
 
 /// The first of a field's dates (§4.2.1). Dumps join repeated lines with commas, and a date has at

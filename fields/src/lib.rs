@@ -25,6 +25,8 @@ mod catalogue;
 mod fault;
 pub mod freshness;
 pub mod headers;
+#[cfg(test)]
+mod legal_values;
 pub mod origin;
 mod part;
 mod rule;

@@ -1,5 +1,9 @@
 //! Faults that take several fields to see.
 
+use std::cell::OnceCell;
+
+use crate::freshness::first_date;
+use crate::headers::cache_control::Directives;
 use crate::syntax::{HttpDate, digits};
 use crate::{Fault, Faults, Finding, LONGEST_JUDGED};
 
@@ -20,7 +24,7 @@ pub struct Rule {
 
 impl Rule {
     /// No rule has more inputs, so a caller can keep their values in an array.
-    pub const MOST_INPUTS: usize = 6;
+    pub const MOST_INPUTS: usize = 9;
 
     /// The header or pseudo-field that a response must have for the rule to apply.
     pub fn subject(&self) -> &'static str {
@@ -30,9 +34,15 @@ impl Rule {
     /// The faults, given each field's combined value.
     #[inline]
     pub fn check_fields<'a>(&self, mut field: impl FnMut(&str) -> Option<&'a [u8]>) -> Vec<Fault> {
-        let mut values = [Value::Absent; Self::MOST_INPUTS];
+        let (mut values, directives) = ([Value::Absent; Self::MOST_INPUTS], OnceCell::new());
         for (input, value) in self.inputs.iter().zip(&mut values) {
-            *value = input.read(field(input.field));
+            let text = field(input.field);
+            let parse = || Directives::parse(text.unwrap_or_default());
+            *value = input.read(
+                text,
+                || Reading::date(text?),
+                || directives.get_or_init(parse),
+            );
         }
         self.check(&values[..self.inputs.len()])
     }
@@ -40,7 +50,9 @@ impl Rule {
     /// The faults, given what [`Input::read`] makes of each input.
     #[inline]
     pub fn check(&self, values: &[Value<'_>]) -> Vec<Fault> {
+        let passes = |(input, &value): (&Input, _)| input.passes(value);
         let subject = match values.first() {
+            _ if !self.inputs.iter().zip(values).all(passes) => return Vec::new(),
             None | Some(Value::Absent) => return Vec::new(),
             Some(subject) => subject.text().unwrap_or_default(),
         };
@@ -70,6 +82,9 @@ pub struct Input {
     pub needs_every_line: bool,
     /// Whether the rule is still right, though it finds less, on a source that lacks the field.
     pub is_optional: bool,
+    /// The rule is silent unless the field passes this. A caller that tests it first is spared
+    /// the many combinations of the other fields.
+    pub condition: Option<fn(Value<'_>) -> bool>,
 }
 
 /// How much of a field a rule sees. The less it is, the fewer combinations there are.
@@ -83,6 +98,10 @@ pub enum Reading {
     Text,
     /// Its [date](Self::date). Many rules read the same dates, so a caller may parse them once.
     Date,
+    /// The [first](first_date) of its dates, as a cache reads it.
+    FirstDate,
+    /// Its cache directives, which a caller may parse once too.
+    Directives,
 }
 
 impl Reading {
@@ -94,6 +113,7 @@ impl Reading {
 
 impl Input {
     pub(crate) const STATUS: Self = Self::integer(":status");
+    pub(crate) const DIRECTIVES: Self = Self::new("cache-control", Reading::Directives);
 
     /// The field as a whole number that is not negative.
     pub const fn integer(field: &'static str) -> Self {
@@ -102,10 +122,11 @@ impl Input {
 
     /// The field's HTTP date as a Unix time.
     pub const fn date(field: &'static str) -> Self {
-        Self {
-            reading: Reading::Date,
-            ..Self::presence(field)
-        }
+        Self::new(field, Reading::Date)
+    }
+
+    pub(crate) const fn first_date(field: &'static str) -> Self {
+        Self::new(field, Reading::FirstDate)
     }
 
     /// Whether the field is there.
@@ -129,7 +150,17 @@ impl Input {
             reading,
             needs_every_line: false,
             is_optional: false,
+            condition: None,
         }
+    }
+
+    pub(crate) const fn only_if(mut self, condition: fn(Value<'_>) -> bool) -> Self {
+        self.condition = Some(condition);
+        self
+    }
+
+    pub(crate) const fn only_if_number(self) -> Self {
+        self.only_if(|value| matches!(value, Value::Number(_)))
     }
 
     pub(crate) const fn optional(mut self) -> Self {
@@ -142,19 +173,30 @@ impl Input {
         self
     }
 
-    /// What the rule sees of a field with this combined value.
+    /// Whether the value meets any [condition](Self::condition).
     #[inline]
-    pub fn read<'a>(&self, value: Option<&'a [u8]>) -> Value<'a> {
+    pub fn passes(&self, value: Value<'_>) -> bool {
+        self.condition.is_none_or(|condition| condition(value))
+    }
+
+    /// What the rule sees of a field with this combined value. `date` and `directives` parse that
+    /// value, so a caller can keep their results.
+    #[inline]
+    pub fn read<'a>(
+        &self,
+        value: Option<&'a [u8]>,
+        date: impl FnOnce() -> Option<i64>,
+        directives: impl FnOnce() -> &'a Directives,
+    ) -> Value<'a> {
+        let number = |number: Option<i64>| number.map_or(Value::Present, Value::Number);
         match (value, self.reading) {
             (None, _) => Value::Absent,
             (Some(value), _) if value.len() > LONGEST_JUDGED => Value::Present,
             (Some(_), Reading::Presence) => Value::Present,
-            (Some(value), Reading::Number(read)) => {
-                read(value).map_or(Value::Present, Value::Number)
-            }
-            (Some(value), Reading::Date) => {
-                Reading::date(value).map_or(Value::Present, Value::Number)
-            }
+            (Some(value), Reading::Number(read)) => number(read(value)),
+            (Some(_), Reading::Date) => number(date()),
+            (Some(value), Reading::FirstDate) => number(date().or_else(|| first_date(value))),
+            (Some(_), Reading::Directives) => Value::Directives(directives()),
             (Some(value), Reading::Text) => Value::Text(value),
         }
     }
@@ -171,9 +213,19 @@ pub enum Value<'a> {
     Number(i64),
     /// The combined value.
     Text(&'a [u8]),
+    /// The result of [`Reading::Directives`].
+    Directives(&'a Directives),
 }
 
 impl<'a> Value<'a> {
+    /// The number, if one was read.
+    pub fn number(self) -> Option<i64> {
+        match self {
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The combined value, if that was read.
     pub fn text(self) -> Option<&'a [u8]> {
         match self {

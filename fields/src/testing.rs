@@ -61,9 +61,10 @@ pub fn assert_rules(rules: &[Rule], cases: Cases<'_>) {
         };
         let check = |rule: &Rule| {
             let texts = Vec::from_iter(rule.inputs.iter().map(|input| value(input.field)));
-            let inputs = rule.inputs.iter().zip(&texts);
-            let values = inputs.map(|(input, text)| input.read(text.as_deref().map(str::as_bytes)));
-            rule.check(&Vec::from_iter(values))
+            rule.check_fields(|name| {
+                let at = rule.inputs.iter().position(|input| input.field == name)?;
+                texts[at].as_deref().map(str::as_bytes)
+            })
         };
         rules.iter().flat_map(check).collect()
     });

@@ -63,18 +63,18 @@ fn each_fault_is_listed_once_and_the_worst_first() {
         ("https://a.example/3", "Vary: Cookie\nETag: d\nExires: 0"),
         ("https://b.example/", "Date: Sat, 01 Feb 2020 00:00:00 GMT"),
     ]);
-    let all = "etag/unquoted 2, date/repeated 1, field/misspelt-name 1, vary/cookie 3";
+    let all = "etag/unquoted 2, date/repeated 1, vary/cookie 3, field/misspelt-name 1";
     assert_eq!(outcome(&folder, "site.har"), (3, all.into()));
     let findings = &check(&folder, "site.har").1["findings"];
     assert_eq!(findings[0]["fields"], json!(["etag"]));
     let example = json!({"url": "https://a.example/2", "value": "abc"});
     assert_eq!(findings[0]["examples"][0], example);
-    assert_eq!(findings[2]["fields"], json!(["exires"]));
+    assert_eq!(findings[3]["fields"], json!(["exires"]));
     let (_, text, _) = run(&folder, "headcount check site.har");
     let start = "mistake[etag/unquoted]: ETag without quotes\n  --> https://a.example/2\n   \
         | etag: abc\n   |       ^^^\n";
     assert!(text.starts_with(start), "{text}");
-    assert!(text.ends_with("\n3 mistakes and 1 warning in 4 responses.\n"));
+    assert!(text.ends_with("\n2 mistakes and 2 warnings in 4 responses.\n"));
 
     let args = "site.har --where :host=a.example --ignore ETag/Unquoted,field/misspelt-name";
     assert_eq!(outcome(&folder, args), (0, "vary/cookie 3".into()));

@@ -6,10 +6,11 @@ mod tests;
 
 use headcount_fields::Header;
 use headcount_fields::headers::cache_control::{Class, DIFFERING_LIFETIMES, Directive, meant_by};
+use headcount_fields::headers::content_type::media_type;
 use headcount_runner::{Analyse, Field, Fields, Member, Response, Syntax, Table, TableDef, Tally};
 
 use self::tables::*;
-use crate::text::{cache_directives, media_type, whole};
+use crate::text::{cache_directives, whole};
 
 /// The `cache-control` report.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 //!
 //! `lint` has one row for each of these, and so cannot say which headers they concern.
 
-use headcount_fields::any_field::{bytes, name};
+use headcount_fields::any_field::{bytes, name, repeats};
 use headcount_fields::findings;
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 
@@ -24,7 +24,7 @@ impl Analyse for AnyHeader {
     }
 
     fn parts(&self) -> Vec<Part<'_>> {
-        vec![Part::each_header(|_| Some(count_bytes))]
+        vec![Part::each_header(|_| Some(count_lines))]
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -43,9 +43,10 @@ fn count_name(header: Field<'_>, tally: &mut Tally) {
     }
 }
 
-fn count_bytes(header: Field<'_>, tally: &mut Tally) {
+fn count_lines(header: Field<'_>, tally: &mut Tally) {
     if !header.is_truncated() {
-        for fault in bytes::check(header.lines()) {
+        let repeat = repeats::check(header.name(), header.lines());
+        for fault in bytes::check(header.lines()).into_iter().chain(repeat) {
             tally.count(fault.finding.id, header.name());
         }
     }

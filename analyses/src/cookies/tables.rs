@@ -2,8 +2,8 @@
 
 use headcount_fields::headers::set_cookie::*;
 use headcount_fields::rfc6265bis;
-use headcount_fields::rules::cookies::*;
-use headcount_runner::{RowDef, Table, TableDef, findings};
+pub(super) use headcount_fields::rules::cookies::*;
+use headcount_runner::{RowDef, Table, TableDef};
 
 /// The responses of one party or of all, and their tables.
 pub(super) struct Scope {
@@ -22,7 +22,7 @@ pub(super) static ALL: Scope = Scope {
     attributes: table("attributes", "Attributes and prefixes").rows(ATTRIBUTES),
     rejected: table("rejected", "Cookies that a browser rejects")
         .top_origins()
-        .rows(REJECTIONS),
+        .rows(REJECTED),
     lifetimes: table("lifetimes", "Lifetimes")
         .histogram(&LIFETIME_BINS)
         .rows(&[RowDef::keyed("over 400 days", LIFETIME_TOO_LONG)]),
@@ -189,31 +189,14 @@ const ATTRIBUTES: &[RowDef] = &[
     ),
 ];
 
-const REJECTIONS: &[RowDef] = &[
-    RowDef::finding(EMPTY),
-    RowDef::finding(TOO_LARGE),
-    RowDef::finding(CONTROL_CHARACTER),
-    RowDef::finding(DOMAIN_MISMATCH),
-    RowDef::finding(PUBLIC_SUFFIX),
-    RowDef::finding(SECURE_OVER_HTTP),
-    RowDef::finding(SAMESITE_NONE_WITHOUT_SECURE),
-    RowDef::finding(PARTITIONED_WITHOUT_SECURE),
-    RowDef::finding(SECURE_PREFIX_WITHOUT_SECURE),
-    RowDef::finding(HOST_PREFIX_WITHOUT_SECURE),
-    RowDef::finding(HOST_PREFIX_WITH_DOMAIN),
-    RowDef::finding(HOST_PREFIX_WITHOUT_ROOT_PATH),
-    RowDef::finding(HTTP_PREFIX_WITHOUT_SECURE),
-    RowDef::finding(HTTP_PREFIX_WITHOUT_HTTPONLY),
-];
-
-findings! {
-    Warning BLOCKED_BY_SAMESITE = "set-cookie/blocked-by-samesite", rfc6265bis!("5.7"),
-        "Set-Cookie from a third party with SameSite=Lax or Strict",
-        "With Lax or Strict, a browser ignores the cookie unless the request was a top-level navigation.";
-    Warning BLOCKED_BY_DEFAULT = "set-cookie/blocked-by-default", rfc6265bis!("5.7"),
-        "Set-Cookie from a third party without SameSite=None",
-        "Without SameSite=None, a browser that follows the specification ignores the cookie unless the request was a top-level navigation.";
-}
+const REJECTED: &[RowDef] = &{
+    let (mut rows, mut at) = ([RowDef::finding(EMPTY); REJECTIONS.len()], 0);
+    while at < rows.len() {
+        rows[at] = RowDef::finding(REJECTIONS[at]);
+        at += 1;
+    }
+    rows
+};
 
 pub(super) const CROSS_SITE: &TableDef = &table(
     "cross-site",

@@ -1,15 +1,11 @@
 //! Content codings (RFC 9110 §8.4).
 
-use std::borrow::Cow;
-
-use headcount_fields::headers::content_encoding::{COMPRESSING, known};
+use headcount_fields::headers::content_encoding::{is_compressed, known};
 use headcount_fields::headers::content_type::media_type;
-use headcount_runner::{Field, Response, Tally, is_token};
+use headcount_fields::rules::compression::{Format, has_content, size_to_compress};
+use headcount_runner::{Field, Response, Tally};
 
 use super::tables::{self, ALREADY_COMPRESSED, WITH_CONTENT, WORTH_COMPRESSING};
-
-/// Below about one packet's worth of bytes, compression saves next to no time.
-const SMALLEST_WORTH_COMPRESSING: u64 = 1400;
 
 struct Coding {
     key: &'static str,
@@ -22,7 +18,7 @@ impl Coding {
         let mut names = field
             .members()
             .map(|member| known(member.text()).unwrap_or("(unknown)"));
-        let is_compressed = names.clone().any(|name| COMPRESSING.contains(&name));
+        let is_compressed = field.raw().is_some_and(is_compressed);
         let key = match (names.next(), names.next()) {
             (None, _) => "(none)",
             (Some(name), None) => name,
@@ -32,52 +28,19 @@ impl Coding {
     }
 }
 
-enum Format {
-    /// With its media type.
-    Compressible(Vec<u8>),
-    Compressed(Vec<u8>),
-    Other,
-}
-
-impl Format {
-    fn read(field: Field<'_>) -> Self {
-        let essence = field.raw().map_or(Cow::default(), media_type);
-        let parts = str::from_utf8(&essence)
-            .ok()
-            .and_then(|text| text.split_once('/'));
-        let is_valid = |&(a, b): &(&str, &str)| is_token(a.as_bytes()) && is_token(b.as_bytes());
-        let Some((kind, subtype)) = parts.filter(is_valid) else {
-            return Self::Other;
-        };
-        let subtype = subtype.trim_start_matches("x-").trim_start_matches("font-");
-        // A suffix such as `+xml` names the syntax.
-        match (kind, subtype.rsplit('+').next().unwrap_or(subtype)) {
-            // Compression would hold back the events of a stream.
-            ("text", "event-stream") => Self::Other,
-            ("text", _)
-            | (_, "json" | "xml" | "javascript" | "ecmascript" | "wasm")
-            | (_, "ttf" | "otf" | "truetype" | "opentype" | "sfnt" | "vnd.ms-fontobject")
-            | (_, "mpegurl" | "vnd.apple.mpegurl")
-            | ("image", "bmp" | "icon" | "vnd.microsoft.icon") => {
-                Self::Compressible(essence.to_vec())
-            }
-            ("image", "jpeg" | "jpg" | "png" | "gif" | "webp" | "avif" | "jxl")
-            | ("audio" | "video", "mp4" | "mpeg" | "webm" | "ogg")
-            | (_, "woff" | "woff2" | "zip") => Self::Compressed(essence.to_vec()),
-            _ => Self::Other,
-        }
-    }
+/// A Content-Type's media type, and its format.
+fn format(field: Field<'_>) -> (Vec<u8>, Format) {
+    let essence = media_type(field.raw().unwrap_or_default());
+    (essence.to_vec(), Format::of(&essence))
 }
 
 pub fn count(response: &Response, tally: &mut Tally) {
     let status = *response.field(":status").cached(|field| field.number());
-    let length = response.field("content-length");
-    let is_empty = matches!(status, Some(..200 | 204 | 205 | 304))
-        || matches!(response.raw(":method"), Some(b"HEAD"))
-        || matches!(length.raw(), Some(b"0"));
-    let (Some(coding), false) = (
+    let size = |name| response.field(name).number().filter(|&size| size >= 0);
+    let length = size("content-length");
+    let (Some(coding), true) = (
         response.field("content-encoding").cached(Coding::read),
-        is_empty,
+        has_content(status, response.raw(":method"), length),
     ) else {
         return;
     };
@@ -92,19 +55,16 @@ pub fn count(response: &Response, tally: &mut Tally) {
                 .sample(coding);
         },
     );
-    match response.field("content-type").cached(Format::read) {
-        // Servers leave ranges uncompressed, so that offsets keep their meaning.
-        Format::Compressible(_) if status == Some(206) => {}
-        Format::Compressible(_) if coding.is_compressed => tally.among(WORTH_COMPRESSING),
-        Format::Compressible(media_type) => {
-            let size = |field: Field<'_>| u64::try_from(field.number()?).ok();
-            let size = size(length).or_else(|| size(response.field(":bytes")));
-            if let Some(size @ SMALLEST_WORTH_COMPRESSING..) = size {
+    let (media_type, format) = response.field("content-type").cached(format);
+    match format.at_status(status) {
+        Format::Compressible if coding.is_compressed => tally.among(WORTH_COMPRESSING),
+        Format::Compressible => {
+            if let Some(size) = size_to_compress(length, size(":bytes")) {
                 tally.among(WORTH_COMPRESSING);
                 tally.count(tables::UNCOMPRESSED, media_type).sum(size);
             }
         }
-        Format::Compressed(media_type) => {
+        Format::Compressed => {
             tally.among(ALREADY_COMPRESSED);
             if coding.is_compressed {
                 tally.count(tables::RECOMPRESSED, media_type);

@@ -1,6 +1,7 @@
 //! The report's tables, and what each finding means.
 
 use headcount_fields::headers::{alt_svc, cache_status, content_encoding};
+use headcount_fields::rules::compression::NOT_COMPRESSED;
 use headcount_runner::{Reference, RowDef, Table, TableDef, findings, rfc};
 
 use super::marks::{BY_PRESENCE, SERVED_BY};
@@ -17,12 +18,6 @@ pub(super) const WITH_X_CACHE: &str = "responses with X-Cache";
 pub(super) const WITH_CF_CACHE_STATUS: &str = "responses with CF-Cache-Status";
 
 findings! {
-    Warning SEVERAL_CODINGS = "content-encoding/several-codings", rfc(9110, "8.4"),
-        "Content-Encoding with several codings",
-        "A client must undo each coding in turn, and fails if one was applied only in name.";
-    Warning NOT_COMPRESSED = "content-encoding/missing", rfc(9110, "8.4.1"),
-        "Compressible content without Content-Encoding",
-        "A content coding would make the transfer smaller.";
     Info COMPRESSED_AGAIN = "content-encoding/needless", rfc(9110, "8.4"),
         "Content-Encoding on a format that is already compressed",
         "A content coding costs both sides time, and saves little on this format.";
@@ -97,7 +92,7 @@ pub(super) const ENCODINGS: &TableDef = &TableDef::new("encodings", "Content cod
     .evidence(CODING_AND_TYPE)
     .rows(&[
         RowDef::finding(content_encoding::IDENTITY),
-        RowDef::keyed("(several)", SEVERAL_CODINGS),
+        RowDef::keyed("(several)", content_encoding::SEVERAL_CODINGS),
         RowDef::keyed("(unknown)", content_encoding::UNKNOWN),
     ]);
 

@@ -2,6 +2,8 @@
 
 use headcount_fields::headers::cache_control::{Directive, Directives};
 use headcount_fields::headers::{cdn_cache_control, pragma, vary};
+use headcount_fields::rules::caching::{PRAGMA_AGAINST_MAX_AGE, allows_reuse};
+use headcount_fields::syntax::lists;
 use headcount_runner::sfv::{BareItem, ListEntry};
 use headcount_runner::{Field, Member, Parsed, Tally, is_token};
 
@@ -26,24 +28,17 @@ pub fn count_vary(field: Field<'_>, tally: &mut Tally) {
 
 pub fn count_vary_of_stored(field: Field<'_>, tally: &mut Tally) {
     count_vary(field, tally);
-    if whole(field).is_none() {
-        return;
-    }
+    let Some(value) = whole(field) else { return };
     tally.among(STORED_WITH_VARY);
     for name in DEFEATING {
-        if lists(field, name) {
+        if lists(value, name) {
             tally.count(VARY_DEFEATS, name);
         }
     }
 }
 
-pub fn lists(field: Field<'_>, name: &str) -> bool {
-    let mut members = field.members();
-    members.any(|member| member.text().eq_ignore_ascii_case(name.as_bytes()))
-}
-
 pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally) {
-    let says_no_cache = |field: Field<'_>| whole(field).map(|_| lists(field, "no-cache"));
+    let says_no_cache = |field: Field<'_>| whole(field).map(|value| lists(value, "no-cache"));
     let Some(says_no_cache) = *field.cached(says_no_cache) else {
         return;
     };
@@ -51,7 +46,7 @@ pub fn count_pragma(field: Field<'_>, directives: &Directives, tally: &mut Tally
     tally.among(WITH_PRAGMA);
     match directives.max_age() {
         _ if !says_no_cache => tally.count_finding(PRAGMA, pragma::UNKNOWN),
-        Some(Some(1..)) if !forbids_reuse => tally.count_finding(PRAGMA, PRAGMA_AGAINST_MAX_AGE),
+        _ if allows_reuse(directives) => tally.count_finding(PRAGMA, PRAGMA_AGAINST_MAX_AGE),
         None if !forbids_reuse => tally.count(PRAGMA, "no-cache alone"),
         _ => tally.count(PRAGMA, "no-cache repeated"),
     };

@@ -75,11 +75,6 @@ impl<'a> Judged<'a> {
         self.0.source(cache)
     }
 
-    /// Whether any cache may store the response.
-    pub fn is_stored(self) -> bool {
-        self.source(Cache::Private).is_stored() || self.source(Cache::Shared).is_stored()
-    }
-
     #[inline]
     pub fn lifetime(self, source: Source, response: &Response) -> Option<Lifetime> {
         let date = |name: &str| *response.field(name).cached(date);

@@ -1,7 +1,7 @@
 //! How long a private cache keeps a response fresh.
 
-use headcount_fields::freshness::{Cache, Lifetime, Source};
-use headcount_fields::syntax::digits;
+use headcount_fields::freshness::{Cache, Lifetime, Source, first_age};
+use headcount_fields::rules::caching::OUTLIVED;
 use headcount_runner::{Field, Part, Response, Tally};
 
 use super::bins::{bin, range};
@@ -65,7 +65,7 @@ fn max_age(response: &Response) -> Option<Lifetime> {
 }
 
 fn count_if_outlived(lifetime: Lifetime, field: Field<'_>, tally: &mut Tally) {
-    if (1..=*field.cached(age)).contains(&lifetime.seconds()) {
+    if lifetime.is_outlived_at(*field.cached(age)) {
         tally.per_name(field, (), |_, (), tally| {
             _ = tally.count_finding(STALE_ON_ARRIVAL, OUTLIVED)
         });
@@ -89,13 +89,8 @@ pub fn count_explicit(kind: Field<'_>, (lifetime, source): (Lifetime, Source), t
     tally.count(STALE_ON_ARRIVAL, cause);
 }
 
-/// The first member, or 0 if it is not a number (RFC 9111 §5.1).
+/// The age, or 0 if there is none.
 fn age(field: Field<'_>) -> i64 {
-    let first = || digits(field.members().next()?.text());
-    let seconds = field
-        .raw()
-        .filter(|_| !field.is_truncated())
-        .and_then(digits)
-        .or_else(first);
-    seconds.map_or(0, |seconds| seconds.try_into().unwrap_or(i64::MAX))
+    let value = field.raw().filter(|_| !field.is_truncated());
+    value.and_then(first_age).unwrap_or(0)
 }

@@ -45,7 +45,7 @@ impl Analyse for Freshness {
             Some(judged) => verdict::count(judged, response, tally),
             None => _ = tally.count(tables::LEFT_OUT, LeftOut::NoStatus.key()),
         }
-        match judged.is_some_and(Judged::is_stored) {
+        match judged.is_some_and(|judged| judged.0.is_stored()) {
             true => tally.per_value(vary, fields::count_vary_of_stored),
             false => tally.per_value(vary, fields::count_vary),
         }

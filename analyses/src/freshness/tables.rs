@@ -1,7 +1,8 @@
-//! The report's tables, and the findings that only it makes.
+//! The report's tables.
 
 use headcount_fields::headers::{cdn_cache_control, pragma, vary};
-use headcount_runner::{Reference, RowDef, Table, TableDef, findings, rfc};
+use headcount_fields::rules::caching::*;
+use headcount_runner::{RowDef, Table, TableDef, rfc};
 
 use super::bins::BINS;
 
@@ -15,36 +16,6 @@ pub(super) const WITH_COOKIE: &str = "responses with Set-Cookie";
 pub(super) const WITH_PRAGMA: &str = "responses with Pragma";
 pub(super) const WITH_CDN_CACHE_CONTROL: &str = "responses with CDN-Cache-Control";
 pub(super) const WITH_SURROGATE_CONTROL: &str = "responses with Surrogate-Control";
-
-const MATCHING: Reference = rfc(9111, "4.1");
-const SENSITIVE: Reference = rfc(9111, "7.3");
-
-findings! {
-    Warning OUTLIVED = "age/past-lifetime", rfc(9111, "4.2.3"),
-        "Age past the response's lifetime",
-        "Earlier caches used up the whole lifetime, so the next one cannot reuse the response without validation.";
-    Warning VARY_COOKIE = "vary/cookie", MATCHING,
-        "Vary: Cookie on a response that may be stored",
-        "Users with different cookies share nothing, and a change in any cookie is a miss.";
-    Warning VARY_REFERER = "vary/referer", MATCHING,
-        "Vary: Referer on a response that may be stored",
-        "A cache keeps a copy for each referrer.";
-    Warning COOKIE_REUSED = "set-cookie/shared-cache-reuses", SENSITIVE,
-        "Set-Cookie on a response that a shared cache reuses",
-        "The response has a positive lifetime, so a shared cache may give one user's cookie to others.";
-    Warning COOKIE_HEURISTIC = "set-cookie/shared-cache-guesses", SENSITIVE,
-        "Set-Cookie on a response whose lifetime a shared cache guesses",
-        "A shared cache may guess a lifetime from Last-Modified, and then give one user's cookie to others.";
-    Warning COOKIE_NO_LIFETIME = "set-cookie/shared-cache-stores", SENSITIVE,
-        "Set-Cookie on a response that a shared cache stores without a lifetime",
-        "A shared cache may store the cookie, and give it to others if it applies a default lifetime of its own.";
-    Warning COOKIE_VALIDATED = "set-cookie/shared-cache-validates", rfc(9111, "4.3.4"),
-        "Set-Cookie on a response that a shared cache stores and validates",
-        "A shared cache may store the cookie, and give it to another user after a 304 that does not replace it.";
-    Warning PRAGMA_AGAINST_MAX_AGE = "pragma/no-cache-against-max-age", rfc(9111, "5.4"),
-        "Pragma: no-cache beside a positive max-age",
-        "A cache may reuse the response for its max-age, whatever Pragma says.";
-}
 
 pub(super) fn all() -> Vec<Table> {
     let tables = [

@@ -9,6 +9,7 @@ use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, ru
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
 
 use self::tables::ANY_FIELD;
+use crate::text::cache_directives;
 
 /// The `lint` report.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +82,10 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
                     .count(header.name, fault.finding.id)
                     .sample(example(field, &fault));
             }
+        } else if let Some(fault) = any_field::repeats::check(field.name(), field.lines()) {
+            tally
+                .count(ANY_FIELD, fault.finding.id)
+                .sample(field.name());
         }
     }
 }
@@ -95,31 +100,49 @@ fn count_name(name: &[u8], tally: &mut Tally) {
 }
 
 fn part_of(rule: &'static Rule) -> Part<'static> {
-    // Where the source lacks an input, the tables that need it are left out.
-    let fields = rule
-        .inputs
-        .iter()
-        .fold(Fields::default(), |fields, input| match input.reading {
-            Reading::Presence => fields.optional_presence([input.field]),
-            _ => fields.optional([input.field]),
-        });
     let count = move |response: &Response<'_>, tally: &mut Tally| count_rule(rule, response, tally);
+    let part = Part::new(fields_of(rule.inputs), count);
     // A rule about the request's time finds nothing without it, and many sources have none.
     let needs_time = (rule.inputs.iter()).any(|it| it.field == ":time" && !it.is_optional);
-    Part::new(fields, count).only_with(if needs_time { ":time" } else { rule.subject() })
+    let needed = if needs_time { ":time" } else { rule.subject() };
+    let tested = move || rule.inputs.iter().filter(|it| it.condition.is_some());
+    if tested().next().is_none() {
+        return part.only_with(needed);
+    }
+    let passes = move |response: &Response<'_>| {
+        let mut inputs = tested().zip(response.fields());
+        response.has(needed) && inputs.all(|(input, field)| input.passes(read(input, field)))
+    };
+    part.only_if(fields_of(tested()).optional_presence([needed]), passes)
+}
+
+/// Where the source lacks an input, the tables that need it are left out.
+fn fields_of<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Fields {
+    let add = |fields: Fields, input: &Input| match input.reading {
+        Reading::Presence => fields.optional_presence([input.field]),
+        _ => fields.optional([input.field]),
+    };
+    inputs.into_iter().fold(Fields::default(), add)
+}
+
+#[inline(always)]
+fn read<'a>(input: &Input, field: Field<'a>) -> Value<'a> {
+    debug_assert_eq!(field.name(), input.field.as_bytes());
+    let value = match input.reading {
+        Reading::Presence => field.is_present().then_some(&b""[..]),
+        _ => field.raw(),
+    };
+    input.read(
+        value,
+        || *field.cached(date),
+        || field.cached(cache_directives),
+    )
 }
 
 fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
     let mut values = [Value::Absent; Rule::MOST_INPUTS];
     for ((input, field), value) in rule.inputs.iter().zip(response.fields()).zip(&mut values) {
-        debug_assert_eq!(field.name(), input.field.as_bytes());
-        *value = match input.reading {
-            Reading::Presence => input.read(field.is_present().then_some(b"")),
-            Reading::Date if field.is_present() => {
-                field.cached(date).map_or(Value::Present, Value::Number)
-            }
-            _ => input.read(field.raw()),
-        };
+        *value = read(input, field);
     }
     let faults = rule.check(&values[..rule.inputs.len()]);
     let is_cut_short = |input: &Input| {

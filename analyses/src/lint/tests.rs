@@ -23,7 +23,7 @@ fn each_fault_is_one_mistake() {
         ("content-length", "1, 2", "content-length/several-values"),
         ("nel", "{max_age: 5}", "nel/not-json"),
         (":status", "301", "location/missing"),
-        ("exires", "0", "field/misspelt-name"),
+        ("dnt", "1\n1", "field/repeated"),
     ] {
         assert_eq!(mistakes(&[DATE, (name, value)]), [id]);
     }

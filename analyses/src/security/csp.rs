@@ -115,9 +115,11 @@ const MISTAKES: &TableDef = &table(
 .rows(&[
     RowDef::finding(RESTRICTS_NOTHING),
     RowDef::finding(REPEATED_DIRECTIVE),
+    RowDef::finding(REDUNDANT_DIRECTIVE),
     RowDef::finding(NOT_ASCII),
     RowDef::finding(SOURCE_AS_DIRECTIVE),
     RowDef::finding(MISSING_SEMICOLON),
+    RowDef::finding(INVALID_DIRECTIVE),
     RowDef::finding(UNKNOWN_DIRECTIVE),
     RowDef::finding(OBSOLETE_DIRECTIVE),
     RowDef::finding(UNQUOTED_KEYWORD),

@@ -217,7 +217,9 @@ fn csp_mistakes() {
             ),
             ("report-uri /a", &["restricts-nothing"]),
             ("", &["restricts-nothing"]),
-            ("img-src *; IMG-SRC *", &["repeated-directive"]),
+            ("img-src *; IMG-SRC a", &["repeated-directive"]),
+            ("img-src *; IMG-SRC *", &["redundant-directive"]),
+            ("sandbox; a:", &["invalid-directive"]),
             ("sandbox; img-src ‘self’", &["not-ascii"]),
             (
                 "img-src 'self', https://a.example/secret",

@@ -6,10 +6,9 @@ mod tables;
 mod tests;
 
 use headcount_fields::any_field::bytes;
-use headcount_fields::{Form, Header, Place};
-use headcount_runner::{
-    Analyse, Field, Fields, Part, Response, StructuredType, Syntax, Table, Tally,
-};
+use headcount_fields::any_field::repeats::is_singleton;
+use headcount_fields::{Header, Place};
+use headcount_runner::{Analyse, Field, Fields, Part, Response, Syntax, Table, Tally};
 
 use self::tables::{VALIDATED, WITH_ERROR};
 use crate::field_key;
@@ -101,7 +100,7 @@ fn count_bytes(field: Field<'_>, tally: &mut Tally) {
 fn count_lines(field: Field<'_>, tally: &mut Tally) {
     let mut lines = field.lines().peekable();
     let first = lines.next();
-    if lines.peek().is_some() && is_singleton(field) {
+    if lines.peek().is_some() && is_singleton(field.name()) {
         let differs = lines.any(|line| Some(line) != first);
         let kind = if differs { "different" } else { "identical" };
         tally.count(tables::REPEATED, field_key::about(field, kind));
@@ -137,20 +136,4 @@ fn is_beyond_structured_fields(field: Field<'_>, cause: &str) -> bool {
     let is_legal =
         |header: &Header| header.retired.is_none() && header.check(field.lines()).is_empty();
     !is_untidy && Header::named(field.name()).is_some_and(is_legal)
-}
-
-/// Whether the field's grammar is not a list, so that it may have only one line (RFC 9110 §5.3).
-fn is_singleton(field: Field<'_>) -> bool {
-    match field.name() {
-        // A server may list the versions that it supports (RFC 6455 §4.4), but picks one protocol.
-        b"sec-websocket-version" => false,
-        b"sec-websocket-protocol" => true,
-        _ if field.structured_type() == Some(StructuredType::Item) => true,
-        name => Header::named(name).is_some_and(|header| {
-            matches!(header.form, Form::Singleton { .. })
-                || header
-                    .findings()
-                    .any(|finding| finding.fault() == "repeated")
-        }),
-    }
 }

@@ -1,6 +1,7 @@
 //! The report's tables, and what each finding means.
 
 use headcount_fields::any_field::bytes;
+use headcount_fields::any_field::repeats;
 use headcount_fields::{Form, Header, headers};
 use headcount_runner::{Finding, RowDef, Table, TableDef, findings, rfc};
 
@@ -32,9 +33,6 @@ findings! {
     Info PARSE_ERROR = "field/parse-error", rfc(9651, "4.2"),
         "Header that a strict parser fails on",
         "A strict parser fails on the value, though the field's own grammar may allow it.";
-    Mistake REPEATED_FIELD = "field/repeated", rfc(9110, "5.3"),
-        "Header that may appear once but is repeated",
-        "The field is not a list, so a recipient may use the first line, the last, or neither.";
 }
 
 pub(super) fn all() -> Vec<Table> {
@@ -161,7 +159,7 @@ pub(super) const PARSE_ERRORS: &TableDef = &by_field(
 pub(super) const REPEATED: &TableDef = &by_field(
     "repeated",
     "Fields that may appear once but are repeated",
-    REPEATED_FIELD,
+    repeats::REPEATED,
 )
 .needs_repeats()
 .top_origins();

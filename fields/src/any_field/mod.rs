@@ -4,6 +4,7 @@ pub mod bytes;
 mod lookalikes;
 pub mod name;
 mod registry;
+pub mod repeats;
 
 pub use registry::UPDATED as REGISTRY_DATE;
 
@@ -18,9 +19,9 @@ enum Status {
     Obsoleted,
 }
 
-/// Every fault of one field, known or not: those of its name, its bytes and its own grammar.
+/// Every fault of one field, known or not: those of its name, bytes, lines and own grammar.
 ///
-/// `name` is in lower case. Over many values, call the three checks apart, and check the name once.
+/// `name` is in lower case. Over many values, call the checks apart, and check the name once.
 pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
     let unplaced = |finding| Fault {
         finding,
@@ -28,6 +29,7 @@ pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> 
     };
     let mut faults = Vec::from_iter(name::check(name).map(unplaced));
     faults.extend(bytes::check(lines.clone()));
+    faults.extend(repeats::check(name, lines.clone()));
     if let Some(header) = Header::named(name) {
         faults.extend(header.check(lines));
     }

@@ -11,7 +11,7 @@ findings! {
     Info UNREGISTERED = "field/unregistered-name", rfc(9110, "5.1"),
         "Header name that is not registered",
         "A recipient that does not know the name ignores the field, and another sender may mean something else by it.";
-    Mistake MISSPELT = "field/misspelt-name", rfc(9110, "5.1"),
+    Warning MISSPELT = "field/misspelt-name", rfc(9110, "5.1"),
         "Misspelt header name",
         "A recipient ignores a field that it does not know, so the one meant has no effect.";
     Info SCRAMBLED = "field/scrambled-name", rfc(9110, "5.1"),

@@ -14,7 +14,10 @@ const SPEC: Reference = spec(
 
 findings! {
     Mistake INVALID = "activate-storage-access/invalid", SPEC,
-        "Activate-Storage-Access other than load, or retry with allowed-origin",
+        "Activate-Storage-Access that is no token, or is retry without allowed-origin",
+        "A browser ignores the field, and goes on withholding cookies.";
+    Warning UNKNOWN = "activate-storage-access/unknown", SPEC,
+        "Activate-Storage-Access other than load or retry",
         "A browser ignores the field, and goes on withholding cookies.";
 }
 
@@ -23,7 +26,8 @@ fn check(value: &[u8], faults: &mut Faults) {
         match item.bare_item.as_token().map(|token| token.as_str()) {
             Some("load") => {}
             Some("retry") if item.params.contains_key("allowed-origin") => {}
-            _ => faults.raise(INVALID, value),
+            Some("retry") | None => faults.raise(INVALID, value),
+            Some(_) => faults.raise(UNKNOWN, value),
         }
     }
 }
@@ -34,6 +38,7 @@ fn cases() {
         &HEADER,
         &[
             ("load", &[]),
+            ("unload", &[UNKNOWN]),
             ("retry; allowed-origin=*", &[]),
             ("retry", &[INVALID]),
         ],

@@ -55,7 +55,7 @@ fn check(value: &[u8], faults: &mut Faults) {
     for parameter in parameters {
         // The grammar is in RFC 2616's notation, which allows whitespace around `=`.
         match parameter.spaced() {
-            ([.., b'*'], Some(text)) => {
+            (name, Some(text)) if is_one_of(name, &["filename*"]) => {
                 faults.raise_if(!is_extended_value(text), BAD_ENCODING, text)
             }
             _ if !parameter.is_spaced_parameter() => faults.raise(BAD_PARAMETER, parameter.text()),

@@ -8,7 +8,7 @@ pub(super) static HEADER: Header = Header::list("content-encoding")
     .checked_by(check, FINDINGS);
 
 findings! {
-    Mistake UNKNOWN = "content-encoding/unknown", rfc(9110, "8.4.1"),
+    Warning UNKNOWN = "content-encoding/unknown", rfc(9110, "8.4.1"),
         "Content-Encoding that is not a registered coding",
         "A browser does not decode the content, and a strict client fails.";
     Warning IDENTITY = "content-encoding/identity", rfc(9110, "8.4"),
@@ -17,6 +17,9 @@ findings! {
     Warning ALIAS = "content-encoding/alias", rfc(9110, "8.4.1"),
         "Content-Encoding with the old name x-gzip or x-compress",
         "A recipient should read the name without x-, but not all do.";
+    Warning SEVERAL_CODINGS = "content-encoding/several-codings", rfc(9110, "8.4"),
+        "Content-Encoding with several codings",
+        "A client must undo each coding in turn, and fails if one was applied only in name.";
     Warning TWICE = "content-encoding/twice", rfc(9110, "8.4"),
         "Content-Encoding with the same coding twice",
         "A recipient decodes the content twice, and fails if it was encoded only once.";
@@ -44,6 +47,12 @@ pub fn known(coding: &[u8]) -> Option<&'static str> {
     known.find(|name| coding.eq_ignore_ascii_case(name.as_bytes()))
 }
 
+/// Whether any of the field's codings compresses.
+pub fn is_compressed(value: &[u8]) -> bool {
+    let mut names = members(value).filter_map(|coding| known(coding.text()));
+    names.any(|name| COMPRESSING.contains(&name))
+}
+
 fn check(value: &[u8], faults: &mut Faults) {
     for coding in members(value).map(Member::text) {
         match known(coding) {
@@ -53,6 +62,7 @@ fn check(value: &[u8], faults: &mut Faults) {
             None => faults.raise(UNKNOWN, coding),
         }
     }
+    faults.raise_if(members(value).nth(1).is_some(), SEVERAL_CODINGS, value);
     if let Some(coding) = first_repeat(members(value).map(Member::text)) {
         faults.raise(TWICE, coding);
     }
@@ -70,7 +80,8 @@ fn cases() {
             ("none", &[UNKNOWN]),
             ("identity", &[IDENTITY]),
             ("x-gzip", &[ALIAS]),
-            ("gzip\ngzip", &[TWICE]),
+            ("gzip\ngzip", &[SEVERAL_CODINGS, TWICE]),
+            ("gzip, br", &[SEVERAL_CODINGS]),
         ],
     );
 }

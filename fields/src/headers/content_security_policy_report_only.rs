@@ -43,7 +43,7 @@ fn check(value: &[u8], faults: &mut Faults) {
 
 #[test]
 fn cases() {
-    let text = "report-to a; x; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; \
+    let text = "report-to a; x; y:; report-to a; 'a'; é; referrer; img-scr; img-src 'none' 'a' self font-src; \
         img-src; frame-ancestors 'unsafe-eval'; sandbox a";
     assert_cases(
         &HEADER,

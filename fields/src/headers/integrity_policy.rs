@@ -14,7 +14,7 @@ pub(super) const fn named(name: &'static str) -> Header {
 
 const SPEC: Reference = spec(
     "Subresource Integrity §3.8",
-    "https://w3c.github.io/webappsec-subresource-integrity/",
+    "https://w3c.github.io/webappsec-subresource-integrity/#integrity-policy-section",
 );
 
 findings! {

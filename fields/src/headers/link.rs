@@ -45,7 +45,7 @@ findings! {
     Warning REV = "link/rev", rfc(8288, "3.3"),
         "Link with the deprecated rev parameter",
         "Most recipients ignore it.";
-    Mistake PRELOAD_WITHOUT_AS = "link/preload-without-as", PRELOAD,
+    Warning PRELOAD_WITHOUT_AS = "link/preload-without-as", PRELOAD,
         "Link that preloads without as",
         "A browser does not preload the URL.";
     Warning FONT_WITHOUT_CORS = "link/font-without-crossorigin", PRELOAD,
@@ -145,7 +145,7 @@ fn check_parameter(parameter: Member<'_>, faults: &mut Faults) -> bool {
     let mut is_readable = is_token(name);
     match value {
         None => {}
-        Some(value) if name.ends_with(b"*") => {
+        Some(value) if is_one_of(name, &["title*"]) => {
             faults.raise_if(!is_extended_value(&unquoted(value)), BAD_ENCODING, value);
         }
         Some(value @ [b'\'', .., b'\'']) => faults.raise(SINGLE_QUOTES, value),

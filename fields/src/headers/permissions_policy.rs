@@ -120,7 +120,9 @@ fn allowed_by(item: &Item) -> (Audience, Option<&'static Finding>) {
         },
         BareItem::String(text) if text.as_str() == "*" => (Audience::Any, Some(QUOTED_WILDCARD)),
         BareItem::String(text) => match text.as_str().trim_matches('\'') {
-            "self" | "none" | "src" => ignored(QUOTED_KEYWORD),
+            "self" => ignored(QUOTED_KEYWORD),
+            // Neither is a keyword of the header, and skipping "none" does what was meant.
+            "none" | "src" => ignored(IGNORED_ITEM),
             _ => (Audience::Listed, None),
         },
         _ => ignored(IGNORED_ITEM),

@@ -18,8 +18,7 @@ findings! {
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
-    let says_no_cache = members(value).any(|member| is_one_of(member.text(), &["no-cache"]));
-    faults.raise_if(!says_no_cache, UNKNOWN, value);
+    faults.raise_if(!lists(value, "no-cache"), UNKNOWN, value);
 }
 
 #[test]

@@ -29,7 +29,7 @@ const POLICIES: [&str; 8] = [
 ];
 
 findings! {
-    Mistake UNKNOWN = "referrer-policy/unknown", PARSING,
+    Warning UNKNOWN = "referrer-policy/unknown", PARSING,
         "Referrer-Policy without a known policy",
         "No value is a known policy, so the default applies.";
     Mistake MALFORMED = "referrer-policy/malformed", PARSING,

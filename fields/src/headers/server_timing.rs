@@ -19,7 +19,7 @@ findings! {
     Mistake BAD_PARAMETER = "server-timing/bad-parameter", SPEC,
         "Server-Timing with a parameter that is malformed or needs quotes",
         "A browser cuts the value short or leaves it empty.";
-    Mistake BAD_DURATION = "server-timing/bad-duration", SPEC,
+    Warning BAD_DURATION = "server-timing/bad-duration", SPEC,
         "Server-Timing whose dur is not a number",
         "A browser may report the duration as 0.";
 }

@@ -40,7 +40,7 @@ findings! {
     Mistake REPEATED = "strict-transport-security/repeated", rfc(6797, "7.1"),
         "Strict-Transport-Security sent more than once",
         "A server must send only one line, and a browser reads only the first.";
-    Mistake MISSPELT_DIRECTIVE = "strict-transport-security/misspelt-directive", GRAMMAR,
+    Warning MISSPELT_DIRECTIVE = "strict-transport-security/misspelt-directive", GRAMMAR,
         "Strict-Transport-Security with a misspelt directive",
         "A browser skips the directive, so the one meant has no effect.";
     Warning UNKNOWN_DIRECTIVE = "strict-transport-security/unknown-directive", GRAMMAR,

@@ -11,7 +11,7 @@ const MDN: Reference = spec(
 );
 
 findings! {
-    Mistake INVALID = "x-dns-prefetch-control/invalid", MDN,
+    Warning INVALID = "x-dns-prefetch-control/invalid", MDN,
         "X-DNS-Prefetch-Control other than on or off",
         "A browser may take any value but on to mean off.";
 }

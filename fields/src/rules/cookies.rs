@@ -1,7 +1,7 @@
 //! Cookies against their sender, its clock and each other.
 
 use super::dates::EARLIEST_CAPTURE;
-use crate::headers::set_cookie::Cookie;
+use crate::headers::set_cookie::*;
 use crate::origin::{is_ip_address, is_trustworthy};
 use crate::prelude::*;
 
@@ -24,19 +24,72 @@ findings! {
     Warning SET_TWICE = "set-cookie/set-twice", rfc6265bis!("4.1.1"),
         "Set-Cookie twice for one cookie",
         "The lines have the same name, domain and path, so the last replaces the others.";
+    Warning BLOCKED_BY_SAMESITE = "set-cookie/blocked-by-samesite", rfc6265bis!("5.7"),
+        "Set-Cookie from a third party with SameSite=Lax or Strict",
+        "With Lax or Strict, a browser ignores the cookie unless the request was a top-level navigation.";
+    Warning BLOCKED_BY_DEFAULT = "set-cookie/blocked-by-default", rfc6265bis!("5.7"),
+        "Set-Cookie from a third party without SameSite=None",
+        "Without SameSite=None, a browser that follows the specification ignores the cookie unless the request was a top-level navigation.";
 }
 
-pub(super) const RULES: &[Rule] = &[Rule {
-    inputs: &[
-        Input::text("set-cookie"),
-        Input::text(":scheme"),
-        Input::text(":host"),
-        Input::number("date", crate::freshness::first_date),
-        Input::integer(":time").optional(),
-    ],
-    findings: FINDINGS,
-    check,
-}];
+/// The faults for which every browser ignores a cookie.
+pub const REJECTIONS: [&Finding; 14] = [
+    EMPTY,
+    TOO_LARGE,
+    CONTROL_CHARACTER,
+    DOMAIN_MISMATCH,
+    PUBLIC_SUFFIX,
+    SECURE_OVER_HTTP,
+    SAMESITE_NONE_WITHOUT_SECURE,
+    PARTITIONED_WITHOUT_SECURE,
+    SECURE_PREFIX_WITHOUT_SECURE,
+    HOST_PREFIX_WITHOUT_SECURE,
+    HOST_PREFIX_WITH_DOMAIN,
+    HOST_PREFIX_WITHOUT_ROOT_PATH,
+    HTTP_PREFIX_WITHOUT_SECURE,
+    HTTP_PREFIX_WITHOUT_HTTPONLY,
+];
+
+const COOKIES: Input = Input::text("set-cookie");
+const SCHEME: Input = Input::text(":scheme");
+const HOST: Input = Input::text(":host");
+const DATE: Input = Input::first_date("date");
+const TIME: Input = Input::integer(":time").optional();
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        inputs: &[COOKIES, SCHEME, HOST, DATE, TIME],
+        findings: &[
+            DOMAIN_MISMATCH,
+            PUBLIC_SUFFIX,
+            SECURE_OVER_HTTP,
+            LIFETIME_TOO_LONG,
+            SET_TWICE,
+        ],
+        check,
+    },
+    Rule {
+        inputs: &[
+            COOKIES,
+            SCHEME,
+            HOST,
+            DATE,
+            TIME,
+            Input::text(":party").only_if(|party| party == Text(b"third")),
+        ],
+        findings: &[BLOCKED_BY_DEFAULT, BLOCKED_BY_SAMESITE],
+        check: check_third_party,
+    },
+];
+
+/// Why a browser ignores a third party's cookie that is otherwise sound, if it does.
+pub fn blocked(same_site: Option<SameSite>) -> Option<&'static Finding> {
+    match same_site {
+        Some(SameSite::None) => None,
+        Some(SameSite::Lax | SameSite::Strict) => Some(BLOCKED_BY_SAMESITE),
+        None => Some(BLOCKED_BY_DEFAULT),
+    }
+}
 
 /// Raises the reasons for which a browser refuses the cookie from this origin. `host` is in lower
 /// case.
@@ -60,21 +113,37 @@ pub fn check_sender(cookie: &Cookie<'_>, scheme: &[u8], host: &[u8], faults: &mu
     }
 }
 
-fn check(values: &[Value<'_>], faults: &mut Faults) {
-    let &[
-        Value::Text(lines),
-        Value::Text(scheme),
-        Value::Text(host),
-        date,
-        time,
-    ] = values
-    else {
+/// When the response was sent, by the server's clock or else the capture's.
+fn now(date: Value<'_>, time: Value<'_>) -> Option<i64> {
+    match (date, time) {
+        (Number(now), _) | (_, Number(now @ EARLIEST_CAPTURE..)) => Some(now),
+        _ => None,
+    }
+}
+
+fn check_third_party(values: &[Value<'_>], faults: &mut Faults) {
+    let &[Text(lines), Text(scheme), Text(host), date, time, _] = values else {
         return;
     };
-    let now = match (date, time) {
-        (Value::Number(now), _) | (_, Value::Number(now @ EARLIEST_CAPTURE..)) => Some(now),
-        _ => None,
+    for line in split(lines, b'\n') {
+        let mut own = Faults::default();
+        if let Some(cookie) = Cookie::parse(line, &mut own)
+            && let Some(finding) = blocked(cookie.same_site)
+            && !faults.findings().any(|raised| raised == finding)
+        {
+            check_sender(&cookie, scheme, host, &mut own);
+            let is_rejected = own.findings().any(|fault| REJECTIONS.contains(&fault));
+            let is_deletion = matches!(cookie.lifetime(now(date, time)), Some(..=0));
+            faults.raise_if(!is_rejected && !is_deletion, finding, cookie.name);
+        }
+    }
+}
+
+fn check(values: &[Value<'_>], faults: &mut Faults) {
+    let &[Text(lines), Text(scheme), Text(host), date, time] = values else {
+        return;
     };
+    let now = now(date, time);
     let has_several = lines.contains(&b'\n');
     let mut identities = foldhash::HashSet::default();
     for line in split(lines, b'\n') {
@@ -99,6 +168,7 @@ fn cases() {
     let from = |scheme: &str, cookie: &str| {
         format!(":scheme: {scheme}\n:host: www.example.co.uk\n{DATE}\nset-cookie: {cookie}")
     };
+    let third = |cookie: &str| from("https", &format!("{cookie}\n:party: third"));
     let undated = |time: u32| {
         let cookie = "set-cookie: a=1; Expires=4 Feb 2001 0:0:1";
         format!(":scheme: https\n:host: a.example\n:time: {time}\n{cookie}")
@@ -109,6 +179,12 @@ fn cases() {
             (&undated(946_684_800), &[LIFETIME_TOO_LONG]),
             (&undated(980_000_000), &[]),
             (&undated(0), &[]),
+            (&third("a=1"), &[BLOCKED_BY_DEFAULT]),
+            (&third("a=1; SameSite=Lax"), &[BLOCKED_BY_SAMESITE]),
+            (&third("a=1; SameSite=None; Secure"), &[]),
+            (&third("a=1; Max-Age=0"), &[]),
+            (&third("a=1; Domain=co.uk"), &[PUBLIC_SUFFIX]),
+            (&from("https", "a=1\n:party: first"), &[]),
             (
                 &from(
                     "https",

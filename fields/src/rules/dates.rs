@@ -54,7 +54,10 @@ pub(super) const RULES: &[Rule] = &[
         },
     },
     Rule {
-        inputs: &[Input::integer("age"), Input::date("date")],
+        inputs: &[
+            Input::integer("age").only_if(|age| matches!(age, Number(900_000_000..))),
+            Input::date("date"),
+        ],
         findings: &[AGE_IS_A_TIME],
         check: |values, faults| {
             if let [Number(age), Number(date @ 1_000_000_000..)] = *values {

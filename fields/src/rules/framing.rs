@@ -51,8 +51,8 @@ pub(super) const RULES: &[Rule] = &[
         [Input::presence("keep-alive"), IS_MULTIPLEXED], [_, Number(1)]),
     rule!(UPGRADE_IN_OTHER_VERSION: [Input::presence("upgrade"), IS_MULTIPLEXED], [_, Number(1)]),
     rule!(NO_TYPE:
-        [Input::STATUS, Input::presence("content-type"), HAS_CONTENT],
-        [Number(200), Absent, Number(1)]),
+        [Input::STATUS, Input::presence("content-type").only_if(|it| it == Absent), HAS_CONTENT],
+        [Number(200), _, Number(1)]),
 ];
 
 #[test]

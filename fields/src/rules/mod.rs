@@ -22,6 +22,8 @@ macro_rules! rules {
 }
 
 rules! {
+    caching
+    compression
     cookies
     cors
     dates

@@ -1,7 +1,6 @@
 //! Cache directives against the validators that they rely on.
 
 use crate::headers::cache_control::Directive::{MustRevalidate, MustUnderstand, NoCache, NoStore};
-use crate::headers::cache_control::Directives;
 use crate::prelude::*;
 
 findings! {
@@ -11,19 +10,27 @@ findings! {
 }
 
 /// Whether a cache stores the response, and must validate it before some reuse.
-fn needs_validator(value: &[u8]) -> Option<i64> {
-    let directives = Directives::parse(value);
+fn needs_validator(value: Value<'_>) -> bool {
+    let Value::Directives(directives) = value else {
+        return false;
+    };
     let is_stored = !directives.has(NoStore) || directives.has(MustUnderstand);
-    (is_stored && (directives.has(NoCache) || directives.has(MustRevalidate))).then_some(1)
+    is_stored && (directives.has(NoCache) || directives.has(MustRevalidate))
 }
 
-pub(super) const RULES: &[Rule] = &[rule!(NO_VALIDATOR:
-    [
-        Input::number("cache-control", needs_validator),
+pub(super) const RULES: &[Rule] = &[Rule {
+    inputs: &[
+        Input::DIRECTIVES,
         Input::presence("etag"),
         Input::presence("last-modified"),
     ],
-    [Number(_), Absent, Absent])];
+    findings: FINDINGS,
+    check: |values, faults| {
+        if let [directives, Absent, Absent] = *values {
+            faults.raise_if(needs_validator(directives), NO_VALIDATOR, b"");
+        }
+    },
+}];
 
 #[test]
 fn cases() {

@@ -9,13 +9,13 @@ findings! {
     Mistake HSTS_OVER_HTTP = "strict-transport-security/over-http", rfc(6797, "7.2"),
         "Strict-Transport-Security over HTTP",
         "A browser ignores the field unless it comes over HTTPS.";
-    Mistake HSTS_FROM_ADDRESS = "strict-transport-security/ip-address", rfc(6797, "8.1.1"),
+    Warning HSTS_FROM_ADDRESS = "strict-transport-security/ip-address", rfc(6797, "8.1.1"),
         "Strict-Transport-Security from an IP address",
         "A browser keeps no policy for an IP address.";
-    Mistake OPENER_OVER_HTTP = "cross-origin-opener-policy/over-http", cross_origin_opener_policy::DEFINITION,
+    Warning OPENER_OVER_HTTP = "cross-origin-opener-policy/over-http", cross_origin_opener_policy::DEFINITION,
         "Cross-Origin-Opener-Policy over HTTP",
         "A browser ignores the field outside a secure context.";
-    Mistake EMBEDDER_OVER_HTTP = "cross-origin-embedder-policy/over-http", cross_origin_embedder_policy::DEFINITION,
+    Warning EMBEDDER_OVER_HTTP = "cross-origin-embedder-policy/over-http", cross_origin_embedder_policy::DEFINITION,
         "Cross-Origin-Embedder-Policy over HTTP",
         "A browser ignores the field outside a secure context.";
     Warning OVERRIDDEN_BY_LOOSER = "x-frame-options/overridden-by-looser", x_frame_options::DEFINITION,

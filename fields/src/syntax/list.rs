@@ -148,6 +148,11 @@ pub fn has_member(value: &[u8], name: &str) -> bool {
     members(value).any(|member| member.is(name))
 }
 
+/// Whether a list has a member that is just this word, in any case.
+pub fn lists(value: &[u8], word: &str) -> bool {
+    members(value).any(|member| member.text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// The parts of a list whose members are `name[=value]`, each with any parameters.
 pub fn list_parts(value: &[u8], parts: &mut Parts<'_>) {
     members(value).for_each(|member| member_parts(member.text, parts));

@@ -23,7 +23,7 @@ pub use headcount_store::is_token;
 pub(crate) use isolation_policy::IsolationPolicy;
 pub use json::{Json, json_parts};
 pub use list::{
-    Member, Members, check_members, directive_parts, has_member, is_quoted, list_parts,
+    Member, Members, check_members, directive_parts, has_member, is_quoted, list_parts, lists,
     member_parts, members, parameterised, unquoted,
 };
 pub use parameter::{

@@ -129,6 +129,15 @@ pub struct Directives {
 }
 
 impl Directives {
+    /// Those of a response without Cache-Control.
+    pub const NONE: Self = Self {
+        plain: 0,
+        qualified: 0,
+        lifetimes: [None; 2],
+        differing_lifetimes: false,
+        withholds_cookies: false,
+    };
+
     /// Reads the field's combined value.
     pub fn parse(value: &[u8]) -> Self {
         let mut all = Self::default();

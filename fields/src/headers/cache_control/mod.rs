@@ -49,7 +49,7 @@ findings! {
     Warning UNEXPECTED_ARGUMENT = "cache-control/unexpected-argument", GRAMMAR,
         "Cache-Control with an argument on a directive that takes none",
         "A cache either applies the directive whatever the argument says, or does not recognise it.";
-    Mistake MISSPELT_DIRECTIVE = "cache-control/misspelt-directive", EXTENSIONS,
+    Warning MISSPELT_DIRECTIVE = "cache-control/misspelt-directive", EXTENSIONS,
         "Cache-Control with a misspelt directive",
         "A cache ignores a directive that it does not know, so the one meant has no effect.";
     Info UNKNOWN_DIRECTIVE = "cache-control/unknown-directive", EXTENSIONS,
@@ -79,7 +79,7 @@ findings! {
     Mistake INVALID_LIFETIME = "cache-control/invalid-lifetime", LIFETIME,
         "Cache-Control with a lifetime that is not a number",
         "The lifetime is invalid, so a cache may take the response as stale.";
-    Mistake DIFFERING_LIFETIMES = "cache-control/differing-lifetimes", LIFETIME,
+    Warning DIFFERING_LIFETIMES = "cache-control/differing-lifetimes", LIFETIME,
         "Cache-Control with two different lifetimes",
         "Given different lifetimes, a cache uses the first or takes the response as stale.";
     Mistake INVALID_STALE_PERIOD = "cache-control/invalid-stale-period", rfc(5861, "3"),

@@ -36,6 +36,9 @@ findings! {
     Mistake REPEATED_DIRECTIVE = "content-security-policy/repeated-directive", PARSING,
         "Content-Security-Policy with a directive twice",
         "A browser uses the first directive of a name, and ignores the rest.";
+    Warning REDUNDANT_DIRECTIVE = "content-security-policy/redundant-directive", PARSING,
+        "Content-Security-Policy with a directive twice, word for word",
+        "A browser ignores the repeat, which changes nothing.";
     Mistake NOT_ASCII = "content-security-policy/not-ascii", PARSING,
         "Content-Security-Policy with a character outside ASCII",
         "A browser drops a directive with a character outside ASCII, such as a curly quote.";
@@ -45,11 +48,14 @@ findings! {
     Mistake MISSING_SEMICOLON = "content-security-policy/missing-semicolon", PARSING,
         "Content-Security-Policy without a semicolon between directives",
         "A directive's name stands in another's value, so the directive has no effect.";
+    Mistake INVALID_DIRECTIVE = "content-security-policy/invalid-directive", PARSING,
+        "Content-Security-Policy with an invalid directive name",
+        "A name has only letters, digits and hyphens, so a browser ignores the directive.";
     Warning UNKNOWN_DIRECTIVE = "content-security-policy/unknown-directive", PARSING,
         "Content-Security-Policy with an unknown directive",
         "A browser ignores a directive that it does not know.";
-    Mistake MISSPELT = "content-security-policy/misspelt", PARSING,
-        "Content-Security-Policy with a misspelt directive or keyword",
+    Warning MISSPELT = "content-security-policy/misspelt", PARSING,
+        "Content-Security-Policy with a misspelt word",
         "A browser ignores the word, so the one meant has no effect.";
     Warning OBSOLETE_DIRECTIVE = "content-security-policy/obsolete-directive", spec("CSP 3 §6", "https://www.w3.org/TR/CSP3/#csp-directives"),
         "Content-Security-Policy with an obsolete directive",
@@ -59,7 +65,7 @@ findings! {
         "A keyword, nonce or hash without single quotes is not taken as one.";
     Mistake INVALID_SOURCE = "content-security-policy/invalid-source", SOURCE_LISTS,
         "Content-Security-Policy with an invalid source",
-        "A quoted source is no keyword, nonce or hash, so a browser ignores it.";
+        "The source is no scheme, host, keyword, nonce or hash, so a browser ignores it.";
     Mistake NOT_AN_ANCESTOR = "content-security-policy/not-an-ancestor", FRAME_ANCESTORS,
         "Content-Security-Policy with a keyword, nonce or hash in frame-ancestors",
         "The directive takes only hosts, schemes, 'self' and 'none', so a browser ignores this source.";

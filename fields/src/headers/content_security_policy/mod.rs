@@ -2,12 +2,14 @@
 
 mod directives;
 mod faults;
+mod location;
 mod parser;
 mod policies;
 
 pub use self::directives::{Class, Directives};
 pub use self::faults::*;
-use self::parser::{is_any_host, words};
+use self::location::is_any_host;
+use self::parser::words;
 pub use self::policies::{Access, Policies};
 use crate::origin::Audience;
 use crate::prelude::*;
@@ -148,7 +150,16 @@ fn cases() {
             ("img-src 'self', https://a.example", &[SOURCE_AS_DIRECTIVE]),
             ("img-src 'self' script-src 'self'", &[MISSING_SEMICOLON]),
             ("sandbox; allow 'self'", &[UNKNOWN_DIRECTIVE]),
-            ("script-src 'unsafe-inlne'", &[MISSPELT]),
+            ("script-src 'unsafe-inlne'", &[INVALID_SOURCE, MISSPELT]),
+            ("sandbox; scirpt-src 'self'", &[MISSPELT]),
+            (
+                "sandbox; script-src: 'self'",
+                &[INVALID_DIRECTIVE, MISSPELT],
+            ),
+            ("img-src a; IMG-SRC a ", &[REDUNDANT_DIRECTIVE]),
+            ("img-src 'none' *a.example", &[INVALID_SOURCE]),
+            ("img-src \"self\"", &[UNQUOTED_KEYWORD]),
+            ("img-src sandbox; object-src 'none' 'report-sample'", &[]),
             ("sandbox; reflected-xss block", &[OBSOLETE_DIRECTIVE]),
             ("img-src self", &[UNQUOTED_KEYWORD]),
             ("require-trusted-types-for 'script'", &[]),

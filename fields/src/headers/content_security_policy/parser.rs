@@ -2,6 +2,7 @@
 
 use super::directives::{ANCESTORS, Class, DIRECTIVES, Directives, directive_named};
 use super::faults::*;
+use super::location::{is_any_host, is_letter_digit_or_hyphen, is_location};
 use crate::prelude::*;
 
 const KEYWORDS: [&str; 15] = [
@@ -96,6 +97,8 @@ pub(super) struct Parser<'a, 'f> {
     /// Each misspelt word, and what was meant.
     pub misspelt: Vec<(&'a [u8], &'static str)>,
     unknown_words: usize,
+    /// By their places in [`DIRECTIVES`], the values of the directives that the policy has so far.
+    values: [&'a [u8]; DIRECTIVES.len()],
 }
 
 impl<'a, 'f> Parser<'a, 'f> {
@@ -104,6 +107,7 @@ impl<'a, 'f> Parser<'a, 'f> {
             faults,
             misspelt: Vec::new(),
             unknown_words: 0,
+            values: [b""; DIRECTIVES.len()],
         }
     }
 
@@ -124,16 +128,23 @@ impl<'a, 'f> Parser<'a, 'f> {
         let Some(name) = words.next() else { return };
         let Some(at) = directive_named(name) else {
             let is_source = name.starts_with(b"'") || name.iter().any(|byte| b".*/".contains(byte));
-            let finding = if is_source {
-                SOURCE_AS_DIRECTIVE
-            } else {
-                UNKNOWN_DIRECTIVE
+            let finding = match (is_source, every(name, is_letter_digit_or_hyphen)) {
+                (true, _) => SOURCE_AS_DIRECTIVE,
+                (_, true) => UNKNOWN_DIRECTIVE,
+                _ => INVALID_DIRECTIVE,
             };
             return self.unknown(name, DIRECTIVES.iter().map(|(name, _)| *name), finding);
         };
+        let start = text.iter().take_while(|&&byte| byte <= b' ').count();
+        let value = text[start + name.len()..].trim_ascii();
         if policy.directives.0 >> at & 1 == 1 {
-            return self.faults.raise(REPEATED_DIRECTIVE, name);
+            let finding = match value == self.values[at] {
+                true => REDUNDANT_DIRECTIVE,
+                false => REPEATED_DIRECTIVE,
+            };
+            return self.faults.raise(finding, name);
         }
+        self.values[at] = value;
         policy.directives.0 |= 1 << at;
         match DIRECTIVES[at] {
             (_, Class::SourceList) => {
@@ -156,8 +167,7 @@ impl<'a, 'f> Parser<'a, 'f> {
     /// Checks the words of a directive that is no source list.
     fn arguments(&mut self, directive: &str, words: impl Iterator<Item = &'a [u8]>) {
         for word in words {
-            // An endpoint or a Trusted Types policy may be called `sandbox`.
-            if word.contains(&b'-') && directive_named(word).is_some() {
+            if is_stray_directive(word) {
                 return self.faults.raise(MISSING_SEMICOLON, word);
             }
             match directive {
@@ -181,12 +191,11 @@ impl<'a, 'f> Parser<'a, 'f> {
                     let is_source = self.quoted(word, &mut sources);
                     let is_misplaced = is_source && are_ancestors && !is_one_of(word, &["'self'"]);
                     self.faults.raise_if(is_misplaced, NOT_AN_ANCESTOR, word);
-                    has_others |= is_source && !is_misplaced;
+                    // It allows nothing, and browsers take 'none' beside it as meant.
+                    let is_option = is_one_of(word, &["'report-sample'"]);
+                    has_others |= is_source && !is_misplaced && !is_option;
                 }
-                _ => {
-                    self.location(word, &mut sources);
-                    has_others = true;
-                }
+                _ => has_others |= self.location(word, &mut sources),
             }
         }
         if let Some(none) = none.filter(|_| has_others) {
@@ -224,32 +233,26 @@ impl<'a, 'f> Parser<'a, 'f> {
         true
     }
 
+    /// Returns whether the word is a scheme or a host.
     #[inline]
-    fn location(&mut self, word: &[u8], sources: &mut Sources) {
-        sources.has_location = true;
-        sources.has_any_host |= is_any_host(word);
-        // Most sources are host names, whose last dot is near the end.
-        if word.iter().rev().any(|&byte| byte == b'.') {
-            return;
-        }
-        if word.ends_with(b":") {
+    fn location(&mut self, word: &[u8], sources: &mut Sources) -> bool {
+        let is_valid = is_location(word);
+        if is_valid {
+            sources.has_location = true;
+            sources.has_any_host |= is_any_host(word);
             sources.has_data |= is_one_of(word, &["data:"]);
-            return;
         }
-        let bare = word.strip_prefix(b"\"").unwrap_or(word);
-        let bare = bare.strip_suffix(b"\"").unwrap_or(bare);
-        let is_bare = |keyword: &&str| is_one_of(bare, &[&keyword[1..keyword.len() - 1]]);
-        // With a port, it is a host whose name starts so.
-        let rest = after(&NONCE, bare).or(after(&HASHES, bare));
-        let is_nonce_or_hash = rest.is_some_and(|rest| !rest.contains(&b':'));
-        if KEYWORDS.iter().any(is_bare) || is_nonce_or_hash {
-            self.faults.raise(UNQUOTED_KEYWORD, word);
-        } else if directive_named(word).is_some() {
-            self.faults.raise(MISSING_SEMICOLON, word);
+        // Most sources are host names, whose last dot is near the end.
+        let is_plain = word.iter().rev().any(|&byte| byte == b'.') || word.ends_with(b":");
+        match (!is_plain).then(|| mistaken_for_host(word)).flatten() {
+            Some(finding) => self.faults.raise(finding, word),
+            None => self.faults.raise_if(!is_valid, INVALID_SOURCE, word),
         }
+        is_valid
     }
 
-    /// Raises a misspelling of a `known` word, or else `finding`.
+    /// Raises `finding`, or a misspelling of a `known` word. That is only a warning, so a word that
+    /// breaks the grammar too has both.
     #[cold]
     fn unknown(
         &mut self,
@@ -259,28 +262,35 @@ impl<'a, 'f> Parser<'a, 'f> {
     ) {
         self.unknown_words += 1;
         let is_checked = word.len() <= LONGEST_WORD && self.unknown_words <= MOST_WORDS_CHECKED;
-        match is_checked.then(|| meant(&lower(word), known)).flatten() {
-            Some(meant) => {
-                self.misspelt.push((word, meant));
-                self.faults.raise(MISSPELT, word);
-            }
-            None => self.faults.raise(finding, word),
+        let meant = is_checked.then(|| meant(&lower(word), known)).flatten();
+        let is_legal = finding.severity != Severity::Mistake;
+        self.faults
+            .raise_if(meant.is_none() || !is_legal, finding, word);
+        if let Some(meant) = meant {
+            self.misspelt.push((word, meant));
+            self.faults.raise(MISSPELT, word);
         }
     }
 }
 
-/// Whether the source names no host. A port or a path narrows nothing, since an attacker's own
-/// server can have any.
-#[inline]
-pub(super) fn is_any_host(source: &[u8]) -> bool {
-    let is_wildcard = |host: &[u8]| matches!(host, [b'*'] | [b'*', b':' | b'/', ..]);
-    match source {
-        [_, _, _, _, b':', rest @ ..] | [_, _, _, _, _, b':', rest @ ..] if source[0] != b'*' => {
-            (rest.is_empty() || rest.strip_prefix(b"//").is_some_and(is_wildcard))
-                && after(&["https:", "http:"], source).is_some()
-        }
-        _ => is_wildcard(source),
+/// The fault of a word among the hosts that was plainly meant as something else.
+fn mistaken_for_host(word: &[u8]) -> Option<&'static Finding> {
+    let bare = word.strip_prefix(b"\"").unwrap_or(word);
+    let bare = bare.strip_suffix(b"\"").unwrap_or(bare);
+    let is_bare = |keyword: &&str| is_one_of(bare, &[&keyword[1..keyword.len() - 1]]);
+    // With a port, it is a host whose name starts so.
+    let rest = after(&NONCE, bare).or(after(&HASHES, bare));
+    let is_nonce_or_hash = rest.is_some_and(|rest| !rest.contains(&b':'));
+    match KEYWORDS.iter().any(is_bare) || is_nonce_or_hash {
+        true => Some(UNQUOTED_KEYWORD),
+        false => is_stray_directive(word).then_some(MISSING_SEMICOLON),
     }
+}
+
+/// Whether a word in a directive's value is surely the name of another. A host, an endpoint or a
+/// Trusted Types policy may well be called `sandbox`.
+fn is_stray_directive(word: &[u8]) -> bool {
+    word.contains(&b'-') && directive_named(word).is_some()
 }
 
 /// The words between spaces and control characters.

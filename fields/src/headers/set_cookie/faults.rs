@@ -85,7 +85,7 @@ findings! {
     Mistake ATTRIBUTE_TOO_LONG = "set-cookie/attribute-too-long", rfc6265bis!("5.6"),
         "Set-Cookie with an attribute over 1,024 bytes",
         "A browser ignores an attribute whose value passes 1,024 bytes.";
-    Mistake MISSPELT_ATTRIBUTE = "set-cookie/misspelt-attribute", rfc6265bis!("5.6"),
+    Warning MISSPELT_ATTRIBUTE = "set-cookie/misspelt-attribute", rfc6265bis!("5.6"),
         "Set-Cookie with a misspelt attribute",
         "A browser ignores the attribute, so the one meant has no effect.";
     Warning UNKNOWN_ATTRIBUTE = "set-cookie/unknown-attribute", rfc6265bis!("5.6"),
