@@ -67,6 +67,7 @@ impl Info {
             first,
             not_captures,
             duplicates,
+            sample: _,
         } = &self.summary.metadata;
         let sources = sources.iter().map(|source| {
             json!({"name": source.name, "format": source.format, "records": source.records})

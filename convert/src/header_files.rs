@@ -77,9 +77,9 @@ pub fn plan_header_files(inputs: &Inputs, options: &Options) -> Result<Option<Su
 fn judge(files: &[Indexed<'_>]) -> Vec<Verdict> {
     let mut order = Vec::from_iter(0..files.len());
     order.sort_by_key(|&file| Reverse(files[file].metadata.coverage.other_headers));
-    let sources = order.iter().map(|&file| &files[file].metadata.sources[..]);
+    let metadata = order.iter().map(|&file| &files[file].metadata);
     let mut verdicts = vec![Verdict::New; files.len()];
-    for (&file, verdict) in order.iter().zip(find_duplicates(&Vec::from_iter(sources))) {
+    for (&file, verdict) in order.iter().zip(find_duplicates(&Vec::from_iter(metadata))) {
         verdicts[file] = match verdict {
             Verdict::HeldBy(holder) => Verdict::HeldBy(order[holder]),
             other => other,

@@ -50,8 +50,8 @@ pub use file::{
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use memo::Memo;
 pub use metadata::{
-    FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Source, SourceSet,
-    Verdict, find_duplicates,
+    FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Sample, Sampler,
+    Source, SourceSet, Verdict, find_duplicates,
 };
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
 pub use panics::{catch_panic, is_catching_panics};

@@ -1,14 +1,12 @@
 //! Responses that are given twice are counted once, or refused.
 
-use std::ops::Range;
-
 use serde_json::json;
 
 use crate::support::{Folder, ROOT, counts, sample_text};
 
 /// A HAR of these responses with cookies, from one site.
-fn har(site: &str, entries: Range<usize>) -> String {
-    let entry = |number| {
+fn har(site: &str, entries: impl IntoIterator<Item = usize>) -> String {
+    let entry = |number: usize| {
         json!({
             "startedDateTime": "2026-06-01T00:00:00Z",
             "request": {"method": "GET", "url": format!("https://{site}.example/{number}")},
@@ -19,7 +17,7 @@ fn har(site: &str, entries: Range<usize>) -> String {
             ]},
         })
     };
-    json!({"log": {"entries": Vec::from_iter(entries.map(entry))}}).to_string()
+    json!({"log": {"entries": Vec::from_iter(entries.into_iter().map(entry))}}).to_string()
 }
 
 /// `a` has 20 responses, `b` 3, `c` 10 and the dump 40.
@@ -157,6 +155,58 @@ fn any_other_overlap_is_refused_with_both_names() {
     }
 }
 
+/// A BigQuery export of these rows, sorted by URL. Every page loads the same four scripts.
+fn rows_by_url(rows: impl Iterator<Item = usize>) -> String {
+    let row = |number: usize| {
+        let row = json!({
+            "date": "2026-06-01",
+            "page": format!("https://{}.example/", number % 50),
+            "url": format!("https://cdn.example/{}.js", number / 50),
+            "response_headers": [{"name": "server", "value": "cdn"}],
+        });
+        format!("{row}\n")
+    };
+    rows.map(row).collect()
+}
+
+#[test]
+fn a_copy_that_another_tool_has_filtered_or_reordered_is_refused() {
+    let folder = Folder::new();
+    folder.write("all.json", rows_by_url(0..200));
+    folder.write("grep.json", rows_by_url((3..200).step_by(20)));
+    folder.write("reversed.json", rows_by_url((0..200).rev()));
+    folder.write("middle.json", rows_by_url((60..70).chain(200..400)));
+    folder.write("others.json", rows_by_url(200..400));
+    folder.write("a.har", har("a", 0..20));
+    folder.write("jq.har", har("a", [13, 2, 7]));
+    for name in ["all.json", "grep.json", "a.har", "jq.har"] {
+        folder.ok(&["convert", name, &format!("{name}.gz")]);
+    }
+    assert_eq!(folder.records(&["all.json", "others.json"]).len(), 400);
+    for inputs in [
+        "all.json grep.json",
+        "all.json reversed.json",
+        "all.json middle.json",
+        "all.json.gz grep.json",
+        "all.json.gz grep.json.gz",
+        "a.har jq.har",
+        "a.har.gz jq.har",
+        "a.har.gz jq.har.gz",
+    ] {
+        for inputs in both_orders(inputs) {
+            let words = [&inputs[..], &["counted twice"]].concat();
+            folder.fails(&[&["top", "server"], &inputs[..]].concat(), 1, &words);
+        }
+    }
+}
+
+#[test]
+fn a_preview_of_a_joined_file_does_not_claim_the_sources_that_it_left_out() {
+    let folder = folder();
+    folder.ok(&["convert", "ab.gz", "ab-5.gz", "--first", "5"]);
+    assert_eq!(folder.records(&["ab-5.gz", "b.har"]).len(), 8);
+}
+
 #[test]
 fn two_loads_of_a_page_within_one_second_are_both_counted() {
     let folder = Folder::new();
@@ -232,11 +282,12 @@ fn files_of_release_0_1_0_are_known_again() {
             }
         }
     }
+    folder.write("renamed.har", std::fs::read(old("source.har")).unwrap());
     for (one, other) in [
-        ("odd.parquet", "source.har"),
-        ("quirks.parquet", "quirks.har"),
+        (old("odd.parquet"), old("source.har")),
+        (old("odd.parquet"), "renamed.har".into()),
+        (old("quirks.parquet"), old("quirks.har")),
     ] {
-        let (one, other) = (old(one), old(other));
         for [one, other] in [[&one, &other], [&other, &one]] {
             folder.fails(&["top", "server", one, other], 1, &[one, other, "twice"]);
         }

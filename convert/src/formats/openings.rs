@@ -9,7 +9,7 @@ use super::scalar::integer;
 use super::{dump, har};
 
 pub(crate) fn is_missing(source: &Source) -> bool {
-    matches!(&source.fingerprints[..], [only] if only.is_version_1 && only.hashes.is_empty() && only.records == source.records)
+    matches!(&source.fingerprints[..], [only] if only.is_version_1 && only.opening.is_empty() && only.records == source.records)
 }
 
 /// The file's metadata, with missing openings worked out from its records. Those in a damaged
@@ -32,7 +32,7 @@ pub(crate) fn metadata_with_openings(file: &HeaderFile) -> Metadata {
             };
             if (start..end).map(copy).all(|copied| copied.is_some()) {
                 fingerprinter.update(&opening);
-                source.fingerprints[0].hashes = fingerprinter.finish(false).hashes;
+                source.fingerprints[0].opening = fingerprinter.finish(false).opening;
             }
         }
         start = start.saturating_add(source.records);

@@ -88,9 +88,7 @@ impl ChannelSink {
         }
         let empty = self.new_part();
         let mut parsed = std::mem::replace(&mut self.own, empty);
-        if self.observing {
-            observe(&mut parsed);
-        }
+        complete(&mut parsed, self.observing);
         let (result, announcement) = self.next_part(parsed.batch.size())?;
         let _ = result.send(parsed);
         self.send(announcement)
@@ -144,9 +142,7 @@ impl Sink for ChannelSink {
         let job = move || {
             parse(&mut parsed);
             parsed.batch.trim();
-            if observing {
-                observe(&mut parsed);
-            }
+            complete(&mut parsed, observing);
             shared.jobs.fetch_sub(1, Ordering::Relaxed);
             let _ = result.send(parsed);
         };
@@ -167,8 +163,12 @@ impl Sink for ChannelSink {
     }
 }
 
-fn observe(parsed: &mut Parsed) {
-    for record in parsed.batch.iter() {
-        parsed.observed.observe(record);
+/// Does the work on a part that is quickest while its records are in the cache.
+fn complete(parsed: &mut Parsed, observing: bool) {
+    parsed.batch.hash_exchanges();
+    if observing {
+        for record in parsed.batch.iter() {
+            parsed.observed.observe(record);
+        }
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! It also leaves out duplicates. An earlier conversion announces its sources before its records.
 //! Any other file shows by its first records whether it begins as an earlier one does; if so, the
-//! rest is read only to check that the earlier one holds all of it.
+//! rest is read only to check that the earlier one holds all of it. Other overlaps are found at the
+//! end, from a sample of all the records that were kept.
 
 use std::collections::VecDeque;
 
 use headcount_store::{
-    Batch, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, SourceSet, Verdict,
+    Batch, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Sampler, SourceSet, Verdict,
 };
 
 use super::channel_sink::Message;
@@ -33,6 +34,8 @@ pub(super) struct Collector<'a> {
     summary: Summary,
     /// The sources so far. Their inputs are numbered as in `summary.inputs`.
     sources: SourceSet,
+    /// Its inputs are numbered likewise.
+    sampler: Sampler,
     /// How many more records are wanted.
     wanted: u64,
     /// Whether `--first` has left records unread.
@@ -48,6 +51,7 @@ impl<'a> Collector<'a> {
             options,
             summary: Summary::new(inputs),
             sources: SourceSet::default(),
+            sampler: Sampler::default(),
             wanted: options.first.unwrap_or(u64::MAX),
             is_cut: false,
             format: None,
@@ -83,6 +87,10 @@ impl<'a> Collector<'a> {
     pub fn finish(mut self) -> Result<Summary, Error> {
         self.summary.finish(self.is_cut);
         if self.summary.records() > 0 {
+            let sample = std::mem::take(&mut self.sampler).finish(self.summary.records());
+            self.summary.metadata.sample = sample.map_err(|[earlier, later]| {
+                self.overlap(&self.summary.inputs[later].input, earlier)
+            })?;
             return Ok(self.summary);
         }
         let Summary { metadata, inputs } = self.summary;
@@ -298,6 +306,7 @@ impl<'a> Collector<'a> {
                 state.cut = true;
             }
             state.count(&batch);
+            self.sampler.add_records(self.summary.inputs.len(), &batch);
             self.wanted -= batch.len() as u64;
             push(batch)?;
         }
@@ -345,7 +354,13 @@ impl<'a> Collector<'a> {
         self.format = state.format.or(self.format);
         self.is_cut |= state.cut;
         let (records, is_whole) = (state.records, state.is_whole());
+        let is_all_kept = is_whole && matches!(state.selection, Some(Selection::All));
         let mut metadata = state.into_metadata(input.name());
+        // A stored sample has hashes of a HAR's exact times, which its records cannot give again.
+        let stored = std::mem::take(&mut metadata.sample);
+        if is_all_kept {
+            self.sampler.add_sample(self.summary.inputs.len(), &stored);
+        }
         if records == 0 && is_whole {
             metadata.skip(NO_RESPONSE, 1);
         }

@@ -109,8 +109,8 @@ fn without_duplicates(
     files: &[Input],
     notes: &mut Metadata,
 ) -> Result<Vec<Scanned>, Error> {
-    let sources = Vec::from_iter(parts.iter().map(|part| &part.metadata.sources[..]));
-    let (verdicts, mut kept) = (find_duplicates(&sources), Vec::new());
+    let metadata = Vec::from_iter(parts.iter().map(|part| &part.metadata));
+    let (verdicts, mut kept) = (find_duplicates(&metadata), Vec::new());
     // A job names its partials by number, so it is their shards that tell a user what overlaps.
     let with_shards = |(part, file): (&Scanned, &Input)| match &part.inputs[..] {
         [] => file.to_string(),

@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::fingerprint::Fingerprint;
-use super::source::Source;
+use super::{Fingerprint, Metadata, Sampler, Source};
 
 /// What to do with a source, or with all the sources of an input. Inputs are known by the numbers
 /// that the caller gives them.
@@ -47,7 +46,6 @@ pub struct SourceSet {
     /// Indexes into `entries`.
     by_digest: HashMap<[u8; 16], usize>,
     by_opening: BTreeMap<Vec<u64>, usize>,
-    by_landmark: foldhash::HashMap<u64, usize>,
     /// By whether release 0.1.0 made the entry, and by each of its [`clues`].
     by_clue: HashMap<(bool, u64), usize>,
 }
@@ -78,11 +76,6 @@ impl SourceSet {
         let verdicts = source.fingerprints.iter().map(|own| match self.find(own) {
             None => clues(&source.name, own)
                 .find_map(|clue| self.by_clue.get(&(!own.is_version_1, clue)))
-                .or_else(|| {
-                    own.landmarks()
-                        .iter()
-                        .find_map(|it| self.by_landmark.get(it))
-                })
                 .map_or(Verdict::New, |&index| {
                     Verdict::Overlaps(self.entries[index].input)
                 }),
@@ -100,11 +93,8 @@ impl SourceSet {
             if let Some(digest) = fingerprint.digest {
                 self.by_digest.entry(digest).or_insert(index);
             }
-            let opening = fingerprint.opening().to_vec();
+            let opening = fingerprint.opening.clone();
             self.by_opening.entry(opening).or_insert(index);
-            let landmarks = fingerprint.landmarks().iter();
-            self.by_landmark
-                .extend(landmarks.map(|&hash| (hash, index)));
             for clue in clues(&source.name, fingerprint) {
                 self.by_clue
                     .entry((fingerprint.is_version_1, clue))
@@ -123,7 +113,7 @@ impl SourceSet {
         if let Some(&index) = own.digest.and_then(|digest| self.by_digest.get(&digest)) {
             return Some(&self.entries[index]);
         }
-        let opening = own.opening();
+        let opening = &own.opening;
         let prefixes = (1..=opening.len()).map(|length| &opening[..length]);
         let shorter = prefixes.filter_map(|prefix| self.by_opening.get(prefix));
         // An opening that continues this one sorts right after it.
@@ -139,7 +129,7 @@ impl SourceSet {
 /// which are now skipped, so today's first record is among its first ones. Where those are not at
 /// hand, as for an export, only the name and the number of responses are left to go by.
 fn clues<'a>(name: &str, fingerprint: &'a Fingerprint) -> impl Iterator<Item = u64> + use<'a> {
-    let opening = fingerprint.opening();
+    let opening = &fingerprint.opening;
     let Fingerprint {
         records,
         is_version_1,
@@ -155,26 +145,37 @@ fn clues<'a>(name: &str, fingerprint: &'a Fingerprint) -> impl Iterator<Item = u
 
 /// Judges inputs whose sources are all known in advance, each as a whole. Their order decides only
 /// which of two equal inputs is counted: the first, unless release 0.1.0 made it.
-pub fn find_duplicates(inputs: &[&[Source]]) -> Vec<Verdict> {
+pub fn find_duplicates(inputs: &[&Metadata]) -> Vec<Verdict> {
     let mut order = Vec::from_iter(0..inputs.len());
     order.sort_by_cached_key(|&input| {
-        let whole = inputs[input].iter().filter(|source| source.is_whole);
+        let whole = inputs[input]
+            .sources
+            .iter()
+            .filter(|source| source.is_whole);
         let whole = whole.flat_map(|source| &source.fingerprints);
         let responses: u128 = whole.clone().map(|it| u128::from(it.records)).sum();
         (Reverse(responses), whole.clone().any(|it| it.is_version_1))
     });
     let (mut set, mut verdicts) = (SourceSet::default(), vec![Verdict::New; inputs.len()]);
     for input in order {
-        let own = inputs[input].iter().map(|source| set.add(input, source));
+        let own = inputs[input]
+            .sources
+            .iter()
+            .map(|source| set.add(input, source));
         verdicts[input] = own.reduce(Verdict::and).unwrap_or(Verdict::New);
+    }
+    let mut sampler = Sampler::default();
+    for input in (0..inputs.len()).filter(|&input| verdicts[input] == Verdict::New) {
+        sampler.add_sample(input, &inputs[input].sample);
+    }
+    if let Err([earlier, later]) = sampler.finish(0) {
+        verdicts[later] = Verdict::Overlaps(earlier);
     }
     verdicts
 }
 
 #[cfg(test)]
 mod tests {
-    use std::ops::Range;
-
     use super::Verdict::{HeldBy, New, Overlaps};
     use super::*;
     use crate::{Batch, Fingerprinter};
@@ -214,77 +215,12 @@ mod tests {
             (old.name, new.name) = (name.into(), "a".into());
             let fingerprint = &mut old.fingerprints[0];
             (fingerprint.is_version_1, fingerprint.digest) = (true, Some([0; 16]));
-            fingerprint.hashes.retain(|_| has_opening);
+            fingerprint.opening.retain(|_| has_opening);
             for [first, second] in [[&old, &new], [&new, &old]] {
                 let mut set = SourceSet::default();
                 set.add(0, first);
                 assert_eq!(set.add(1, second) == Overlaps(0), expected, "{old:?}");
             }
-        }
-    }
-
-    /// Whether two slices of one long capture are found to overlap. Its URLs recur, and each
-    /// slice is read in batches of random sizes.
-    fn overlap(slices: [Range<usize>; 2], header: &[u8], random: &mut fastrand::Rng) -> bool {
-        let sources = slices.map(|slice| {
-            let (mut fingerprinter, mut batch) = (Fingerprinter::default(), Batch::default());
-            for number in slice.clone() {
-                let url = format!("https://a.example/{}", number % 300);
-                let mut record = batch.start(url.as_bytes(), Some(200)).unwrap();
-                record.header(header, number.to_string().as_bytes());
-                record.finish().unwrap();
-                if number + 1 == slice.end || random.u8(..50) == 0 {
-                    fingerprinter.update(&std::mem::take(&mut batch));
-                }
-            }
-            let fingerprints = vec![fingerprinter.finish(true)];
-            assert!(fingerprints[0].hashes.len() < 120);
-            [Source {
-                fingerprints,
-                ..Source::default()
-            }]
-        });
-        find_duplicates(&[&sources[0], &sources[1]]) != [New, New]
-    }
-
-    #[test]
-    fn a_shared_stretch_is_noticed_if_it_has_a_date() {
-        let random = &mut fastrand::Rng::with_seed(1);
-        for _ in 0..50 {
-            let (start, length) = (random.usize(1..1000), random.usize(8..400));
-            let (end, last) = (start + length, start + length + random.usize(1..1000));
-            assert!(overlap([0..end, start..last], b"date", random));
-            assert!(overlap([0..end, start..end], b"date", random));
-            assert!(!overlap([0..end, end..last], b"date", random));
-            assert!(!overlap([0..end, start..end], b"etag", random));
-        }
-        assert!(overlap([0..2000, 900..1100], b"date", random));
-    }
-
-    #[test]
-    fn two_visits_are_distinct_unless_eight_responses_in_a_row_are_equal() {
-        for (period, expected) in [(8, New), (9, Overlaps(0))] {
-            let sources = ["January", "February"].map(|month| {
-                let (mut fingerprinter, mut batch) = (Fingerprinter::default(), Batch::default());
-                for number in 0..1000 {
-                    let url = format!("https://a.example/{number}");
-                    let date = if number % period == 0 {
-                        month
-                    } else {
-                        "cached"
-                    };
-                    let mut record = batch.start(url.as_bytes(), Some(200)).unwrap();
-                    record.header(b"date", date.as_bytes());
-                    record.finish().unwrap();
-                }
-                fingerprinter.update(&batch);
-                [Source {
-                    fingerprints: vec![fingerprinter.finish(true)],
-                    ..Source::default()
-                }]
-            });
-            let verdicts = find_duplicates(&[&sources[0], &sources[1]]);
-            assert_eq!(verdicts, [New, expected]);
         }
     }
 
@@ -297,10 +233,6 @@ mod tests {
             (["abcdefgh1", "abcdefgh2"], [New, Overlaps(0)]),
             (["abcdefgh", "abcdefghi"], [Overlaps(1), New]),
             (["ab", "abc"], [Overlaps(1), New]),
-            (["1abcdefg", "2abcdefg"], [New, New]),
-            (["1abcdefgh", "2abcdefgh"], [New, Overlaps(0)]),
-            (["1abcdefgh", "abcdefgh2"], [New, Overlaps(0)]),
-            (["1abababab", "abababab2"], [New, New]),
             (["a+", "abcdefghi"], [HeldBy(1), New]),
             (["abcdefghij+", "abcdefghi"], [Overlaps(1), New]),
             (["a+", "ab+"], [New, Overlaps(0)]),
@@ -310,8 +242,11 @@ mod tests {
             (["ab cd", "cd ef"], [New, Overlaps(0)]),
             (["ab ab", "cd"], [Overlaps(0), New]),
         ] {
-            let sources = inputs.map(|input| Vec::from_iter(input.split(' ').map(source)));
-            let verdicts = find_duplicates(&[&sources[0], &sources[1]]);
+            let [first, second] = inputs.map(|input| Metadata {
+                sources: Vec::from_iter(input.split(' ').map(source)),
+                ..Metadata::default()
+            });
+            let verdicts = find_duplicates(&[&first, &second]);
             assert_eq!(verdicts, expected, "{inputs:?}");
         }
     }

@@ -9,27 +9,27 @@ use std::borrow::Cow;
 use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
-use super::landmarks::Landmarks;
 use crate::{Batch, DUMP_HEADERS, Fact, Record, skipped};
 
 /// Captures that agree in this many first records are taken to overlap.
 pub const OPENING_RECORDS: usize = 8;
 
 /// The facts that identify a record. The others are inferred, by rules that a release may correct.
-const IDENTIFYING_FACTS: [Fact; 5] = [
+const IDENTIFYING_FACTS: [Fact; 6] = [
     Fact::Url,
     Fact::Status,
     Fact::Time,
     Fact::Page,
     Fact::Client,
+    Fact::Rank,
 ];
 
 /// Identifies a capture, even if only its start was read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Fingerprint {
-    /// A hash of each of the first [`OPENING_RECORDS`] records, and then the hashes of a few later
-    /// runs of records. Version 1 of the header file did not store them.
-    pub hashes: Vec<u64>,
+    /// A hash of each of the first [`OPENING_RECORDS`] records. Version 1 of the header file did
+    /// not store them.
+    pub opening: Vec<u64>,
     /// The number of responses that were read. The capture has at least as many. It includes
     /// the skipped entries that release 0.1.0 kept, so that it matches that release's count.
     pub records: u64,
@@ -41,16 +41,6 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// The hashes of the first records.
-    pub(super) fn opening(&self) -> &[u64] {
-        &self.hashes[..self.hashes.len().min(OPENING_RECORDS)]
-    }
-
-    /// The hashes of the [landmarks](super::landmarks).
-    pub(super) fn landmarks(&self) -> &[u64] {
-        &self.hashes[self.opening().len()..]
-    }
-
     /// Whether all that was read of this capture is in `whole`, which it is known to overlap.
     pub(super) fn is_within(&self, whole: &Self) -> bool {
         match self.digest {
@@ -62,7 +52,7 @@ impl Fingerprint {
 
     /// Whether this capture is the start of `other`, as far as their openings can tell.
     pub(super) fn opens(&self, other: &Self) -> bool {
-        let (own, others) = (self.opening(), other.opening());
+        let (own, others) = (&self.opening, &other.opening);
         // Two short captures of one length differ in a fact that is not hashed, or are the same.
         let is_conclusive = own.len() == OPENING_RECORDS
             || own.len() < others.len()
@@ -78,7 +68,6 @@ pub struct Fingerprinter {
     is_dump: bool,
     has_other_headers: bool,
     opening: Vec<u64>,
-    landmarks: Landmarks,
     records: u64,
     digest: Xxh3Default,
 }
@@ -97,18 +86,13 @@ impl Fingerprinter {
     pub fn update(&mut self, batch: &Batch) {
         let once_kept = (batch.skipped()).filter(|why| !skipped::IN_VERSION_1.contains(why));
         self.records += (batch.len() + once_kept.count()) as u64;
-        let exact_times = batch.exact_times();
         let batch = match batch.keeps_secrets() {
             true => Cow::Owned(batch.redacted()),
             false => Cow::Borrowed(batch),
         };
         let opening = batch.iter().take(OPENING_RECORDS - self.opening.len());
-        self.opening.extend(opening.map(|record| {
-            // An opening may be one record, so it needs all that can tell two rows apart.
-            let hash = identity(record, self.is_dump, None);
-            let rank = record.fact(Fact::Rank);
-            rank.map_or(hash, |rank| xxh3_64_with_seed(rank, hash))
-        }));
+        self.opening
+            .extend(opening.map(|record| identity(record, self.is_dump)));
         if self.has_other_headers {
             for record in batch.iter() {
                 self.digest.update(record.numbered_start());
@@ -116,17 +100,12 @@ impl Fingerprinter {
         } else {
             self.digest.update(batch.as_bytes());
         }
-        // The digest has just brought the batch into the cache.
-        self.landmarks.update(&batch, |index, record| {
-            identity(record, self.is_dump, exact_times.get(index))
-        });
     }
 
     /// The fingerprint of the records so far. `is_at_end` says that the capture has no more.
     pub fn finish(&self, is_at_end: bool) -> Fingerprint {
-        let opening = self.opening.iter().copied();
         Fingerprint {
-            hashes: opening.chain(self.landmarks.hashes()).collect(),
+            opening: self.opening.clone(),
             records: self.records,
             digest: is_at_end.then(|| self.digest.digest128().to_le_bytes()),
             is_version_1: false,
@@ -134,19 +113,13 @@ impl Fingerprinter {
     }
 }
 
-/// An `exact_time` stands in for the page, which in a HAR depends on the entry that comes first.
-fn identity(record: Record<'_>, is_dump: bool, exact_time: Option<&u64>) -> u64 {
+fn identity(record: Record<'_>, is_dump: bool) -> u64 {
     let has_column = |name| DUMP_HEADERS.iter().any(|header| header.as_bytes() == name);
-    let facts = IDENTIFYING_FACTS.map(|fact| match fact {
-        Fact::Page if exact_time.is_some() => &[],
-        _ => record.fact(fact).unwrap_or_default(),
-    });
+    let facts = IDENTIFYING_FACTS.map(|fact| record.fact(fact).unwrap_or_default());
     let lines = record.lines();
     let lines = lines.filter(|line| !is_dump || has_column(line.name));
     let parts = facts
         .into_iter()
         .chain(lines.flat_map(|line| [line.name, line.value]));
-    parts.fold(*exact_time.unwrap_or(&0), |hash, part| {
-        xxh3_64_with_seed(part, hash)
-    })
+    parts.fold(0, |hash, part| xxh3_64_with_seed(part, hash))
 }

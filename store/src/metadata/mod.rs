@@ -2,7 +2,7 @@
 
 mod duplicates;
 mod fingerprint;
-mod landmarks;
+mod sample;
 mod source;
 pub(crate) mod version_1;
 
@@ -12,6 +12,7 @@ use bincode::{Decode, Encode};
 
 pub use self::duplicates::{Overlap, SourceSet, Verdict, find_duplicates};
 pub use self::fingerprint::{Fingerprint, Fingerprinter, OPENING_RECORDS};
+pub use self::sample::{Sample, Sampler};
 pub use self::source::Source;
 use crate::{Caveat, Coverage};
 
@@ -37,6 +38,8 @@ pub struct Metadata {
     pub not_captures: FileList,
     /// The files that were left out because another input holds their responses.
     pub duplicates: FileList,
+    /// Hashes of some of the responses, which show whether another file has them too.
+    pub sample: Sample,
 }
 
 impl Metadata {
@@ -81,10 +84,13 @@ impl Metadata {
         self.first = other.first.or(self.first);
         self.not_captures.append(other.not_captures);
         self.duplicates.append(other.duplicates);
+        self.sample.append(other.sample);
     }
 
-    /// Cuts the list of sources down to those of the first `records` records.
+    /// Cuts the list of sources down to those of the first `records` records. The sample is
+    /// dropped, since it does not say which records it is of.
     pub fn truncate_sources(&mut self, mut records: u64) {
+        self.sample = Sample::default();
         self.sources.retain_mut(|source| {
             source.is_whole &= source.records <= records;
             source.records = source.records.min(records);

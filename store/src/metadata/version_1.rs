@@ -53,7 +53,7 @@ impl Metadata {
         let upgrade = |(number, (name, format, records, digest)): (_, (String, _, _, _))| {
             let is_whole = cut != Some(number) && !salvaged.contains(&*name);
             let fingerprint = Fingerprint {
-                hashes: Vec::new(),
+                opening: Vec::new(),
                 records,
                 digest: is_whole.then_some(digest),
                 is_version_1: true,

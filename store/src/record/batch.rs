@@ -1,4 +1,5 @@
 use super::Fact;
+use super::exchange::Exchange;
 use super::names::{FIRST_COMMON, NUMBERED};
 use crate::Caveat;
 
@@ -32,6 +33,8 @@ pub struct Batch {
     caveats: Vec<(usize, Caveat)>,
     /// For each record, if the source has them: see [`note_exact_time`](Self::note_exact_time).
     exact_times: Vec<u64>,
+    /// For each record, after [`hash_exchanges`](Self::hash_exchanges).
+    exchanges: Vec<Exchange>,
     pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
 }
@@ -99,8 +102,18 @@ impl Batch {
         self.exact_times.push(hash);
     }
 
-    pub(crate) fn exact_times(&self) -> &[u64] {
-        &self.exact_times
+    /// Works out the hashes that a [`Sampler`](crate::Sampler) takes. This is a step of its own so
+    /// that it can run on any thread, while the records are in the processor's cache.
+    pub fn hash_exchanges(&mut self) {
+        let mut exchanges = std::mem::take(&mut self.exchanges);
+        let exact_time = |index: usize| self.exact_times.get(index).copied();
+        let records = self.iter().enumerate().skip(exchanges.len());
+        exchanges.extend(records.map(|(index, record)| Exchange::of(record, exact_time(index))));
+        self.exchanges = exchanges;
+    }
+
+    pub(crate) fn exchanges(&self) -> &[Exchange] {
+        &self.exchanges
     }
 
     /// What is known of the source's cookies.
@@ -159,6 +172,7 @@ impl Batch {
             skipped: split_marks(&mut self.skipped, records),
             caveats: split_marks(&mut self.caveats, records),
             exact_times: (self.exact_times).split_off(records.min(self.exact_times.len())),
+            exchanges: (self.exchanges).split_off(records.min(self.exchanges.len())),
             cookies: self.cookies,
             bytes: self.bytes.split_off(offset),
             ends: self.ends.drain(records..).map(|end| end - offset).collect(),
@@ -173,6 +187,7 @@ impl Batch {
         self.skipped.clear();
         self.caveats.clear();
         self.exact_times.clear();
+        self.exchanges.clear();
         self.cookies = CookieEvidence::None;
     }
 

@@ -5,6 +5,7 @@ mod builder;
 mod cookie;
 mod credentials;
 mod embedded;
+mod exchange;
 mod fact;
 mod names;
 mod origin;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use headcount_store::{
-    Caveat, CookieEvidence, Coverage, Fact, FileList, Fingerprint, Metadata, Source,
+    Caveat, CookieEvidence, Coverage, Fact, FileList, Fingerprint, Metadata, Sample, Source,
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,8 @@ pub(crate) struct Provenance {
     not_captures: FileList,
     #[serde(default, with = "FileListMembers")]
     duplicates: FileList,
+    #[serde(default, with = "SampleMembers")]
+    sample: Sample,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -51,7 +53,7 @@ struct StoredFingerprint(#[serde(with = "FingerprintMembers")] Fingerprint);
 #[derive(Deserialize, Serialize)]
 #[serde(remote = "Fingerprint")]
 struct FingerprintMembers {
-    hashes: Vec<u64>,
+    opening: Vec<u64>,
     records: u64,
     digest: Option<[u8; 16]>,
     is_version_1: bool,
@@ -62,6 +64,13 @@ struct FingerprintMembers {
 struct FileListMembers {
     count: u64,
     names: BTreeSet<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Sample")]
+struct SampleMembers {
+    lowest: Vec<u64>,
+    edges: Vec<u64>,
 }
 
 impl Provenance {
@@ -102,6 +111,7 @@ impl Provenance {
             first: metadata.first,
             not_captures: metadata.not_captures,
             duplicates: metadata.duplicates,
+            sample: metadata.sample,
         }
     }
 
@@ -133,6 +143,7 @@ impl Provenance {
             first: self.first,
             not_captures: self.not_captures,
             duplicates: self.duplicates,
+            sample: self.sample,
         };
         let mut version_1 = Vec::new();
         for source in self.sources {
