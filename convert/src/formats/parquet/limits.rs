@@ -38,6 +38,10 @@ pub(super) fn check_run(bytes: usize) -> Result<()> {
     at_most("a run of Parquet pages", bytes as u64, 2 * MAX_PAGE_BYTES)
 }
 
+pub(super) fn check_page(bytes: u64) -> Result<()> {
+    at_most("a Parquet page", bytes, MAX_PAGE_BYTES)
+}
+
 fn at_most(what: &'static str, bytes: u64, limit: usize) -> Result<()> {
     match bytes <= limit as u64 {
         true => Ok(()),
@@ -99,13 +103,13 @@ impl ChunkReader for PageSource {
         let mut reader = BufReader::new(Cursor::new_pos(self.0.try_clone()?, start));
         let mut header = reader.fill_buf()?;
         if let Some(size) = integer_field(&mut header).and_then(|_| integer_field(&mut header)) {
-            at_most("a Parquet page", size, MAX_PAGE_BYTES)?;
+            check_page(size)?;
         }
         Ok(reader)
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        at_most("a Parquet page", length as u64, MAX_PAGE_BYTES)?;
+        check_page(length as u64)?;
         if length as u64 > self.len().saturating_sub(start) {
             return Err(ends_early());
         }

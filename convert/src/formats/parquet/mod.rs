@@ -10,6 +10,7 @@ mod prefetch;
 pub(crate) mod provenance;
 mod runs;
 pub(crate) mod schema;
+mod snappy;
 mod table;
 mod values;
 

@@ -6,7 +6,7 @@ use std::slice::Iter;
 use std::sync::{Arc, mpsc};
 
 use headcount_store::Progress;
-use parquet::basic::Type;
+use parquet::basic::{Compression, Type};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::Length;
@@ -18,6 +18,7 @@ use super::decoder::Decoder;
 use super::limits::{self, PageSource, ROWS};
 use super::panics::caught;
 use super::prefetch::prefetch;
+use super::snappy::{self, PageBuffers};
 use crate::error::Stop;
 use crate::formats::browser::Header;
 use crate::formats::scalar::Scalar;
@@ -36,8 +37,8 @@ pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
     footer: ParquetMetaData,
     progress: Arc<dyn Progress>,
-    /// The file's number for each chosen column.
-    selected: Vec<usize>,
+    /// The file's number for each chosen column, and the buffers for its pages.
+    selected: Vec<(usize, PageBuffers)>,
 }
 
 /// A chosen column. One that the file lacks is all null.
@@ -178,9 +179,20 @@ impl Table {
 
     fn open_group(&self, group: &RowGroupMetaData, workers: usize) -> ParquetResult<Vec<Decoder>> {
         let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
-        let open = |&number: &usize| {
-            let chunk = group.column(number);
-            let pages = SerializedPageReader::new(Arc::clone(&self.file), chunk, rows, None)?;
+        let open = |(number, buffers): &(usize, PageBuffers)| {
+            let mut chunk = group.column(*number).clone();
+            let buffers = (chunk.compression() == Compression::SNAPPY).then(|| Arc::clone(buffers));
+            if buffers.is_some() {
+                chunk = chunk
+                    .into_builder()
+                    .set_compression(Compression::UNCOMPRESSED)
+                    .build()?;
+            }
+            let pages = SerializedPageReader::new(Arc::clone(&self.file), &chunk, rows, None)?;
+            let pages = pages.map(move |page| match &buffers {
+                Some(buffers) => snappy::decompress(page?, buffers),
+                None => page,
+            });
             let column = chunk.column_descr_ptr();
             match workers >= PREFETCH_WORKERS && chunk.uncompressed_size() >= PREFETCH_BYTES {
                 true => Ok(Decoder::new(column, prefetch(pages)?)),
@@ -196,7 +208,8 @@ impl Table {
 
     fn choose(&mut self, is_wanted: impl Fn(&ColumnDescriptor) -> bool) -> Column {
         let number = self.columns().iter().position(|column| is_wanted(column));
-        self.selected.extend(number);
+        self.selected
+            .extend(number.map(|number| (number, PageBuffers::default())));
         Column(number.map(|_| self.selected.len() - 1))
     }
 }
