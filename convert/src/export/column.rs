@@ -1,17 +1,27 @@
-//! The values of one column, for some rows.
+//! The values of one column of a row group.
+
+use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::column::writer::ColumnWriter;
-use parquet::data_type::ByteArray;
+use parquet::basic::Type;
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::errors::Result;
+use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
+
+use super::texts::Texts;
+
+/// One column of a row group.
+pub(super) type Encoded = (Bytes, ColumnCloseResult);
 
 /// A column's items are its values, and a place-holder for each null or empty list.
 #[derive(Default)]
 pub(super) struct Values {
     defined: Vec<i16>,
     continues_list: Vec<i16>,
-    texts: Vec<u8>,
-    /// The integers, the bits of the reals, or where each text ends.
+    texts: Texts,
+    /// The integers, or the bits of the reals.
     numbers: Vec<i64>,
     /// Whether the current row has a value.
     in_row: bool,
@@ -20,16 +30,21 @@ pub(super) struct Values {
 impl Values {
     #[inline]
     pub fn number(&mut self, number: i64) {
-        self.defined.push(1);
-        self.continues_list.push(self.in_row.into());
         self.numbers.push(number);
-        self.in_row = true;
+        self.add_levels();
     }
 
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        self.texts.extend_from_slice(bytes);
-        self.number(self.texts.len() as i64);
+        self.texts.push(bytes);
+        self.add_levels();
+    }
+
+    #[inline]
+    fn add_levels(&mut self) {
+        self.defined.push(1);
+        self.continues_list.push(self.in_row.into());
+        self.in_row = true;
     }
 
     #[inline]
@@ -40,19 +55,31 @@ impl Values {
         }
     }
 
-    /// Hands the rows so far to the encoder.
-    pub fn write(&mut self, writer: &mut ColumnWriter<'_>) -> Result<()> {
+    pub fn encode(
+        self,
+        column: &ColumnDescPtr,
+        properties: &WriterPropertiesPtr,
+    ) -> Result<Encoded> {
+        let mut output = TrackedWrite::new(Vec::new());
+        let mut pages = SerializedPageWriter::new(&mut output);
+        let summary = match column.physical_type() {
+            Type::BYTE_ARRAY => {
+                self.texts
+                    .write([&self.continues_list, &self.defined], column, &mut pages)
+            }
+            _ => self.write_numbers(get_column_writer(
+                Arc::clone(column),
+                Arc::clone(properties),
+                Box::new(pages),
+            )),
+        }?;
+        Ok((output.into_inner()?.into(), summary))
+    }
+
+    fn write_numbers(&self, mut writer: ColumnWriter<'_>) -> Result<ColumnCloseResult> {
         let (defined, continues) = (Some(&self.defined[..]), Some(&self.continues_list[..]));
         let numbers = self.numbers.iter().copied();
-        match writer {
-            ColumnWriter::ByteArrayColumnWriter(writer) => {
-                let (texts, mut start) = (Bytes::copy_from_slice(&self.texts), 0);
-                let ranges =
-                    numbers.map(|end| std::mem::replace(&mut start, end as usize)..end as usize);
-                let values =
-                    Vec::from_iter(ranges.map(|range| ByteArray::from(texts.slice(range))));
-                writer.write_batch(&values, defined, continues)
-            }
+        match &mut writer {
             ColumnWriter::Int64ColumnWriter(writer) => {
                 writer.write_batch(&self.numbers, defined, continues)
             }
@@ -73,10 +100,6 @@ impl Values {
             ),
             _ => unreachable!("the schema has no other type"),
         }?;
-        self.defined.clear();
-        self.continues_list.clear();
-        self.texts.clear();
-        self.numbers.clear();
-        Ok(())
+        writer.close()
     }
 }

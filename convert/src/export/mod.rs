@@ -2,6 +2,7 @@
 
 mod column;
 mod row_group;
+mod texts;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 
-use self::row_group::Encoded;
+use self::column::Encoded;
 use crate::chosen::skip_others;
 use crate::formats::parquet::provenance::{self, Provenance};
 use crate::formats::parquet::schema;
@@ -88,8 +89,7 @@ fn properties() -> WriterPropertiesPtr {
     let mut builder = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::None)
-        .set_offset_index_disabled(true)
-        .set_column_dictionary_enabled("url".into(), false);
+        .set_offset_index_disabled(true);
     for column in ["status", "time", "rank"] {
         builder = builder
             .set_column_statistics_enabled(ColumnPath::from(column), EnabledStatistics::Chunk);

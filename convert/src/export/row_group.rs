@@ -1,24 +1,13 @@
 //! Takes records apart into the columns of a row group.
 
-use std::sync::Arc;
-
-use bytes::Bytes;
 use headcount_store::{Fact, Origin, Record};
-use parquet::column::writer::{ColumnCloseResult, get_column_writer};
 use parquet::errors::Result;
 use parquet::file::properties::WriterPropertiesPtr;
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
-use super::column::Values;
+use super::column::{Encoded, Values};
 use crate::formats::parquet::schema::DERIVED;
 use crate::{Column, ColumnValues};
-
-/// So few rows are taken apart at a time that they stay in the processor's cache.
-const ROWS: usize = 512;
-
-/// One column of a row group.
-pub(super) type Encoded = (Bytes, ColumnCloseResult);
 
 pub(super) fn encode<'a>(
     records: impl Iterator<Item = Record<'a>>,
@@ -26,29 +15,14 @@ pub(super) fn encode<'a>(
     columns: &[ColumnDescPtr],
     properties: &WriterPropertiesPtr,
 ) -> Result<Vec<Encoded>> {
-    let mut outputs = Vec::from_iter(columns.iter().map(|_| TrackedWrite::new(Vec::new())));
-    let mut writers = Vec::from_iter(columns.iter().zip(&mut outputs).map(|(column, output)| {
-        let pages = Box::new(SerializedPageWriter::new(output));
-        get_column_writer(Arc::clone(column), Arc::clone(properties), pages)
-    }));
-    let (mut rows, mut records) = (Rows::default(), records.peekable());
-    while records.peek().is_some() {
-        records
-            .by_ref()
-            .take(ROWS)
-            .for_each(|record| rows.push(record));
-        for (values, writer) in rows.columns().zip(&mut writers) {
-            values.write(writer)?;
-        }
-    }
-    for (column, writer) in derived.iter().rev().zip(writers.iter_mut().rev()) {
-        values_of(column).write(writer)?;
-    }
-    let summaries: Result<Vec<_>> = writers.into_iter().map(|writer| writer.close()).collect();
-    let closed = outputs.into_iter().zip(summaries?);
-    closed
-        .map(|(output, summary)| Ok((output.into_inner()?.into(), summary)))
-        .collect()
+    let mut rows = Rows::default();
+    records.for_each(|record| rows.push(record));
+    let values = rows
+        .columns()
+        .map(std::mem::take)
+        .chain(derived.iter().map(values_of));
+    let encode = |(values, column): (Values, _)| values.encode(column, properties);
+    values.zip(columns).map(encode).collect()
 }
 
 fn values_of(column: &Column) -> Values {
