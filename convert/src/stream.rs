@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
+use headcount_store::gzip::ParallelDecoder;
 use headcount_store::{NoProgress, Progress};
 
 /// How much of the start a format is recognised from.
@@ -16,11 +17,17 @@ pub(crate) struct Stream<'a> {
     start: Cursor<Vec<u8>>,
     /// An error met while looking at the start. It is returned after those bytes.
     pending: Option<io::Error>,
-    rest: Box<dyn Read + 'a>,
+    rest: Rest<'a>,
     /// The regular file whose bytes these are, and the progress that reading it advances.
     file: Option<(File, Arc<dyn Progress>)>,
     /// Whether the file holds these bytes in compressed form.
     pub was_compressed: bool,
+}
+
+enum Rest<'a> {
+    Any(Box<dyn Read + 'a>),
+    /// Its bytes can be passed over without copying them.
+    Members(Box<ParallelDecoder<Stream<'a>>>),
 }
 
 impl<'a> Stream<'a> {
@@ -35,13 +42,21 @@ impl<'a> Stream<'a> {
         Ok(stream)
     }
 
-    pub fn new(mut bytes: impl Read + 'a) -> Self {
+    pub fn new(bytes: impl Read + 'a) -> Self {
+        Self::with_rest(bytes, |rest| Rest::Any(Box::new(rest)))
+    }
+
+    pub fn of_members(decoder: ParallelDecoder<Self>) -> Self {
+        Self::with_rest(decoder, |rest| Rest::Members(Box::new(rest)))
+    }
+
+    fn with_rest<R: Read>(mut bytes: R, rest: fn(R) -> Rest<'a>) -> Self {
         let mut start = Vec::with_capacity(START as usize);
         let pending = bytes.by_ref().take(START).read_to_end(&mut start).err();
         Self {
             start: Cursor::new(start),
             pending,
-            rest: Box::new(bytes),
+            rest: rest(bytes),
             file: None,
             was_compressed: false,
         }
@@ -64,19 +79,23 @@ impl<'a> Stream<'a> {
 
     /// Whether [`skip`](Self::skip) can save reading.
     pub fn is_seekable(&self) -> bool {
-        self.file.is_some()
+        self.file.is_some() || matches!(self.rest, Rest::Members(_))
     }
 
-    /// Moves on by this many bytes without reading them, if that is possible. It may pass the end.
-    pub fn skip(&mut self, bytes: u32) -> io::Result<bool> {
-        let is_past_start = self.start.position() == START;
-        let Some((file, progress)) = self.file.as_mut().filter(|_| is_past_start) else {
-            return Ok(false);
-        };
-        // This handle is a duplicate of the one that is read, so they share a position.
-        file.seek_relative(bytes.into())?;
-        progress.advance(bytes.into());
-        Ok(true)
+    /// Moves on by at most this many bytes without reading them, and gives their number. It may
+    /// pass the end of a file.
+    pub fn skip(&mut self, most: u32) -> io::Result<u64> {
+        match (&mut self.file, &mut self.rest) {
+            _ if self.start.position() < START => Ok(0),
+            (Some((file, progress)), _) => {
+                // This handle is a duplicate of the one that is read, so they share a position.
+                file.seek_relative(most.into())?;
+                progress.advance(most.into());
+                Ok(most.into())
+            }
+            (None, Rest::Members(decoder)) => Ok(decoder.skip(most.into())),
+            (None, Rest::Any(_)) => Ok(0),
+        }
     }
 
     /// The bytes as a file, for formats that keep an index at their end. With it comes the
@@ -98,9 +117,11 @@ impl<'a> Stream<'a> {
 impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.start.read(buffer)? {
-            0 => self
-                .take_error()
-                .map_or_else(|| self.rest.read(buffer), Err),
+            0 => match (self.take_error(), &mut self.rest) {
+                (Some(error), _) => Err(error),
+                (None, Rest::Any(rest)) => rest.read(buffer),
+                (None, Rest::Members(rest)) => rest.read(buffer),
+            },
             read => Ok(read),
         }
     }

@@ -21,22 +21,19 @@ pub(crate) fn unwrap<'a>(
     is_in_archive: bool,
     pool: Option<&Arc<ThreadPool>>,
 ) -> io::Result<Stream<'a>> {
+    let parallel = |stream, pool| gzip::ParallelDecoder::new(stream, Arc::clone(pool));
+    let serial = |stream| gzip::Decoder::new(BufReader::with_capacity(READ_BUFFER, stream));
     for _ in 0..MAX_COMPRESSION_LAYERS {
         let start = stream.start();
         if gzip::begins(start) && !HeaderFile::begins(start) {
             // One layer of gzip expands at most 1,032 times, so it needs no limit of its own.
             let is_metered = is_in_archive || stream.was_compressed;
             let pool = pool.filter(|_| !stream.is_short() && gzip::has_small_members(start));
-            let inflated: Box<dyn io::Read> = match pool {
-                Some(pool) => Box::new(gzip::ParallelDecoder::new(stream, Arc::clone(pool))),
-                None => Box::new(gzip::Decoder::new(BufReader::with_capacity(
-                    READ_BUFFER,
-                    stream,
-                ))),
-            };
-            stream = match is_metered {
-                true => Stream::new(budget.meter(inflated)),
-                false => Stream::new(inflated),
+            stream = match (pool, is_metered) {
+                (Some(pool), false) => Stream::of_members(parallel(stream, pool)),
+                (Some(pool), true) => Stream::new(budget.meter(parallel(stream, pool))),
+                (None, false) => Stream::new(serial(stream)),
+                (None, true) => Stream::new(budget.meter(serial(stream))),
             };
         } else if zstd::begins(start) {
             stream = Stream::new(budget.meter(zstd::decoder(stream)?));

@@ -50,15 +50,19 @@ impl<R: BufRead> Read for Decoder<R> {
 }
 
 /// Inflates bytes that are whole members and nothing else, unless they come to more than `limit`.
-/// It writes straight into the result, which saves a copy and a buffer for each member.
-pub(super) fn inflate_members(mut members: &[u8], limit: usize) -> Option<Vec<u8>> {
+/// It writes straight into `output`, which saves a copy and a buffer for each member, and gives the
+/// length of the result. What follows that in `output` is left there, to be written over next time.
+pub(super) fn inflate_members(
+    mut members: &[u8],
+    limit: usize,
+    output: &mut Vec<u8>,
+) -> Option<usize> {
     let mut decoder = inflate::Decoder::new(Format::Gzip);
-    let mut output = Vec::with_capacity(6 * members.len() + MOST_ROOM);
+    output.reserve((6 * members.len() + MOST_ROOM).saturating_sub(output.len()));
     let (mut start, mut end, mut previous_length) = (0, 0, 0);
     while end <= limit {
         if members.is_empty() && decoder.total_in() == 0 {
-            output.truncate(end);
-            return Some(output);
+            return Some(end);
         }
         // sirocco takes the room for a sign of the member's size. Given much, it builds a table
         // that takes longer than inflating a small member does.

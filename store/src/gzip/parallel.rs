@@ -31,8 +31,11 @@ pub struct ParallelDecoder<R> {
     /// It holds the chunks even while it is not in use.
     stream: GzDecoder<Chunks<R>>,
     in_member: bool,
-    unzipped: Cursor<Vec<u8>>,
+    unzipped: Unzipped,
 }
+
+/// A buffer, limited to the bytes that a chunk gave.
+type Unzipped = io::Take<Cursor<Vec<u8>>>;
 
 impl<R: Read> ParallelDecoder<R> {
     /// A decoder of the members in `zipped`, which has `pool` inflate them.
@@ -40,8 +43,16 @@ impl<R: Read> ParallelDecoder<R> {
         Self {
             stream: GzDecoder::new(Chunks::new(Some((zipped, pool)))),
             in_member: true,
-            unzipped: Cursor::default(),
+            unzipped: Cursor::default().take(0),
         }
+    }
+
+    /// Passes over at most this many of the bytes that are unzipped already, without copying them,
+    /// and gives their number.
+    pub fn skip(&mut self, most: u64) -> u64 {
+        let skipped = most.min(self.unzipped.limit());
+        self.unzipped.consume(skipped as usize);
+        skipped
     }
 }
 
@@ -60,7 +71,8 @@ impl<R: Read> Read for ParallelDecoder<R> {
             if !has_another_member(chunks)? {
                 return Ok(0);
             } else if let Some(unzipped) = chunks.take_unzipped() {
-                self.unzipped = Cursor::new(unzipped);
+                let spent = std::mem::replace(&mut self.unzipped, unzipped);
+                chunks.spare = spent.into_inner().into_inner();
             } else {
                 self.stream = GzDecoder::new(std::mem::replace(chunks, Chunks::new(None)));
                 self.in_member = true;
@@ -79,11 +91,13 @@ struct Chunks<R> {
     at: usize,
     /// What was read beyond the last chunk.
     rest: Vec<u8>,
+    /// A buffer to unzip the next chunk into, since a new one would have to be filled with zeros.
+    spare: Vec<u8>,
 }
 
 struct Chunk {
     zipped: Arc<Vec<u8>>,
-    unzipped: Receiver<Option<Vec<u8>>>,
+    unzipped: Receiver<Option<Unzipped>>,
 }
 
 impl<R: Read> Chunks<R> {
@@ -94,11 +108,12 @@ impl<R: Read> Chunks<R> {
             queue: VecDeque::new(),
             at: 0,
             rest: Vec::new(),
+            spare: Vec::new(),
         }
     }
 
     /// At the start of a member: the next chunk unzipped, if it starts here and is whole members.
-    fn take_unzipped(&mut self) -> Option<Vec<u8>> {
+    fn take_unzipped(&mut self) -> Option<Unzipped> {
         let chunk = self.queue.front().filter(|_| self.at == 0)?;
         let unzipped = chunk.unzipped.recv().ok()??;
         self.queue.pop_front();
@@ -118,9 +133,10 @@ impl<R: Read> Chunks<R> {
                 self.rest = zipped.split_off(old + last);
             }
             let (zipped, (result, unzipped)) = (Arc::new(zipped), mpsc::sync_channel(1));
-            let shared = Arc::clone(&zipped);
+            let (shared, mut buffer) = (Arc::clone(&zipped), std::mem::take(&mut self.spare));
             pool.spawn_fifo(move || {
-                drop(result.send(inflate_members(&shared, MAX_UNZIPPED_BYTES)))
+                let length = inflate_members(&shared, MAX_UNZIPPED_BYTES, &mut buffer);
+                drop(result.send(length.map(|length| Cursor::new(buffer).take(length as u64))))
             });
             self.queue.push_back(Chunk { zipped, unzipped });
             if !has_more {

@@ -145,12 +145,12 @@ impl<'a> Records<'a> {
             u32::try_from(most).unwrap_or(u32::MAX),
             self.stream.get_mut(),
         );
-        if bytes == 0 || !reader.buffer().is_empty() || !reader.get_mut().skip(bytes)? {
+        if bytes == 0 || !reader.buffer().is_empty() {
             return Ok(0);
         }
-        self.stream
-            .set_limit(self.stream.limit() - u64::from(bytes));
-        Ok(bytes.into())
+        let skipped = reader.get_mut().skip(bytes)?;
+        self.stream.set_limit(self.stream.limit() - skipped);
+        Ok(skipped)
     }
 
     fn is_at_record(&self) -> bool {
@@ -183,6 +183,14 @@ impl<'a> Records<'a> {
     /// Appends a line, or `most` bytes of it.
     fn line(&mut self, left: &mut u64, out: &mut Vec<u8>, most: usize) -> Result<(), Fault> {
         let most = (*left).min(most as u64);
+        // Nearly every line is whole in the buffer, where `memchr` finds its end soonest.
+        let buffered = self.stream.get_ref().buffer();
+        if let Some(end) = memchr::memchr(b'\n', buffered).filter(|&end| (end as u64) < most) {
+            out.extend_from_slice(&buffered[..=end]);
+            self.stream.consume(end + 1);
+            *left -= end as u64 + 1;
+            return Ok(());
+        }
         let read = self.stream.by_ref().take(most).read_until(b'\n', out)? as u64;
         *left -= read;
         match read == most || read > 0 && out.ends_with(b"\n") {
