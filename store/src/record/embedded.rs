@@ -71,22 +71,46 @@ fn redact_line(before: &[u8], value: &mut [u8]) -> bool {
     true
 }
 
-fn redact_queries(value: &mut [u8]) {
-    let ends_url = |byte: &u8| matches!(byte, 0..=b' ' | b'"' | b'\'' | b',' | b';' | b'>');
-    let mut name = Vec::new();
-    for word in value.split_mut(ends_url) {
-        let start = memchr::memchr(b'?', word).unwrap_or(word.len());
-        for pair in word[start..].split_mut(|byte| matches!(byte, b'?' | b'&' | b'#' | b'\\')) {
-            let Some(equals) = memchr::memchr(b'=', pair) else {
-                continue;
-            };
+fn redact_queries(mut value: &mut [u8]) {
+    let (mut name, mut is_in_query) = (Vec::new(), false);
+    loop {
+        let next = match is_in_query {
+            true => pair_length(value),
+            false => memchr::memchr(b'?', value).unwrap_or(value.len()),
+        };
+        let (pair, rest) = value.split_at_mut(next);
+        if is_in_query && let Some(equals) = memchr::memchr(b'=', pair) {
             name.clear();
             name.extend(pair[..equals].iter().map(u8::to_ascii_lowercase));
             if credentials::is_credential(&name, &pair[equals + 1..]) {
                 pair[equals + 1..].fill(b'*');
             }
         }
+        let [separator, rest @ ..] = rest else {
+            return;
+        };
+        (value, is_in_query) = (rest, ends_pair(*separator));
     }
+}
+
+#[inline(always)]
+fn ends_pair(byte: u8) -> bool {
+    (byte == b'?') | (byte == b'&') | (byte == b'#') | (byte == b'\\')
+}
+
+/// The length of the `name=value` that a query goes on with. Values are often hundreds of bytes
+/// long, so it passes over 16 at a time.
+fn pair_length(query: &[u8]) -> usize {
+    let ends_url = |byte| {
+        b"\"',;>"
+            .iter()
+            .fold(byte <= b' ', |ends, &it| ends | (byte == it))
+    };
+    let is_end = |&byte: &u8| ends_pair(byte) | ends_url(byte);
+    let has_no_end = |lane: &&[u8; 16]| !lane.iter().fold(false, |has, it| has | is_end(it));
+    let passed = 16 * query.as_chunks().0.iter().take_while(has_no_end).count();
+    let end = query[passed..].iter().position(is_end);
+    end.map_or(query.len(), |end| passed + end)
 }
 
 #[cfg(test)]
@@ -121,6 +145,10 @@ mod tests {
                 "</?api_key=*>, </?b=*********>",
             ),
             ("/?token=a Set-Cookie: b=c", "/?token=* Set-Cookie: b=*"),
+            (
+                "/?a=0123456789abcdefghij&token=0123456789abcdefghij; token=a",
+                "/?a=0123456789abcdefghij&token=********************; token=a",
+            ),
             ("miss, set-cookie: present", "miss, set-cookie: present"),
             ("https://auth:8443 token=a", "https://auth:8443 token=a"),
             ("?1, session=?0", "?1, session=?0"),

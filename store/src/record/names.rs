@@ -60,11 +60,38 @@ impl CommonName {
         let mut slot = first_slot(text)?;
         loop {
             let number = Some(SLOTS[slot]).filter(|&number| number != 0)?;
-            if text.eq_ignore_ascii_case(NUMBERED[usize::from(number)].as_bytes()) {
+            if spells(text, NUMBERED[usize::from(number)].as_bytes()) {
                 return Some(Self(number));
             }
             slot = (slot + 1) % SLOTS.len();
         }
+    }
+}
+
+/// Whether `text` is `name` in any case. It compares several bytes at once, which works because a
+/// common name has only lower-case letters, digits and hyphens: of those, the letters have bit 6.
+#[inline]
+fn spells(text: &[u8], name: &[u8]) -> bool {
+    #[inline(always)]
+    fn differences<const N: usize>(text: &[u8], name: &[u8], at: usize) -> u64 {
+        let [text, name] = [text, name].map(|bytes| {
+            let mut word = [0; 8];
+            word[..N].copy_from_slice(&bytes[at..at + N]);
+            u64::from_le_bytes(word)
+        });
+        (text ^ name) & !((name & 0x4040_4040_4040_4040) >> 1)
+    }
+    match text.len() {
+        length if length != name.len() => false,
+        ..4 => text.eq_ignore_ascii_case(name),
+        length @ 4..8 => {
+            differences::<4>(text, name, 0) | differences::<4>(text, name, length - 4) == 0
+        }
+        length @ 8..=32 => {
+            let at = |start: usize| differences::<8>(text, name, start.min(length - 8));
+            at(0) | at(8) | at(16) | at(24) == 0
+        }
+        _ => text.eq_ignore_ascii_case(name),
     }
 }
 
@@ -234,6 +261,15 @@ mod tests {
             for text in [name.to_owned(), name.to_ascii_uppercase()] {
                 let CommonName(number) = CommonName::of(text.as_bytes()).unwrap();
                 assert_eq!(NUMBERED[usize::from(number)], name);
+            }
+            for at in 0..name.len() {
+                let mut changed = name.as_bytes().to_vec();
+                changed[at] ^= if changed[at].is_ascii_lowercase() {
+                    0x80
+                } else {
+                    0x20
+                };
+                assert!(!spells(&changed, name.as_bytes()), "{name} at {at}");
             }
             for other in [
                 format!("{name} "),

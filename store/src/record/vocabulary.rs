@@ -19,6 +19,9 @@ pub fn is_token(text: &[u8]) -> bool {
 
 /// The usual name of an HTTP version, or `text` itself if it names none.
 pub fn normal_version(text: &[u8]) -> &[u8] {
+    if matches!(text, b"h2" | b"h3" | b"http/1.1") {
+        return text;
+    }
     let text = text.trim_ascii();
     let mut buffer = [0; 24];
     let Some(lower) = buffer.get_mut(..text.len()) else {
