@@ -18,7 +18,7 @@ const RUN_RECORDS: usize = 8;
 const HASHES_IN_MEMORY: usize = 1 << 17;
 /// A file stores one hash for this many records, within the two bounds that follow.
 const RECORDS_PER_STORED_HASH: u64 = 8;
-const FEWEST_STORED: usize = 512;
+const FEWEST_STORED: usize = 256;
 const MOST_STORED: usize = 4096;
 /// An input this small is a copy if all of its responses are shared. A smaller one may be chance.
 const SMALLEST_COPY: u32 = 3;
