@@ -89,8 +89,9 @@ fn classify(found_as: Option<&str>, stream: &mut Stream) -> Result<Content, Stop
         _ => Err(Stop::Damaged(format!(
             "the format is not recognised at byte 0; {}",
             match found_as {
-                Some(_) => "it may be a damaged capture, so move it away if it is not one",
-                None => unsupported::WHAT_IS_READ,
+                Some(_) => "it may be a damaged capture, so move it away if it is not one".into(),
+                None =>
+                    unsupported::altered_capture(start).unwrap_or(unsupported::WHAT_IS_READ.into()),
             }
         ))),
     }

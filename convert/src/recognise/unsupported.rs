@@ -2,6 +2,7 @@
 
 use headcount_store::MAGIC;
 
+use crate::formats::{self, is_dump};
 use crate::stream::without_bom;
 
 pub(super) const WHAT_IS_READ: &str = "headcount reads HAR, WARC, WAT, BigQuery exports as JSON or Parquet, HTTP Archive requests \
@@ -48,6 +49,9 @@ const BY_MAGIC: [(&[u8], &str); 12] = [
     (b"\x28\xb5\x2f\xfd", TOO_MANY_LAYERS),
 ];
 
+/// How many lines of other text are looked past for the start of a capture.
+const MOST_LEADING_LINES: usize = 3;
+
 const CURL_VERBOSE: &str =
     "the log of `curl -v` is not supported; save the heads with `curl -I` or `curl -D FILE`";
 const TOO_MANY_LAYERS: &str =
@@ -75,6 +79,34 @@ pub(super) fn identify(start: &[u8]) -> Option<String> {
     }
     let known = BY_MAGIC.iter().find(|(magic, _)| start.starts_with(magic));
     known.map(|(_, cause)| (*cause).into())
+}
+
+/// Why a file that the user named is not read, if it is a capture that was changed on its way.
+pub(super) fn altered_capture(start: &[u8]) -> Option<String> {
+    if is_dump_from_spreadsheet(start) {
+        return Some(
+            "this seems to be a requests dump that was saved again as ordinary CSV, which loses \
+             its escapes; give the file as it was downloaded"
+                .into(),
+        );
+    }
+    let line_ends = memchr::memchr_iter(b'\n', start).take(MOST_LEADING_LINES);
+    (2..).zip(line_ends).find_map(|(line, end)| {
+        let format = formats::identify(&start[end + 1..]).filter(|format| !is_dump(format))?;
+        Some(format!(
+            "{} data seems to begin on line {line}; remove the text around it, such as a pasted \
+             command, a comment or a code fence",
+            format.name
+        ))
+    })
+}
+
+/// Whether the first row begins with a dump's four numbers and a URL, without their quotes.
+fn is_dump_from_spreadsheet(start: &[u8]) -> bool {
+    let mut cells = without_bom(start).split(|byte| b",;".contains(byte));
+    let is_number = |cell: &[u8]| !cell.is_empty() && cell.iter().all(u8::is_ascii_digit);
+    cells.by_ref().take(4).all(is_number)
+        && cells.nth(1).is_some_and(|url| url.starts_with(b"http"))
 }
 
 /// Whether the first line is a header row with the columns of an export.

@@ -241,6 +241,9 @@ fn other_containers_are_refused_by_name_with_the_remedy() {
         (b"PK\x03\x04", "zip -FF"),
         (b"PK\x07\x08", "zip -s 0"),
         (b"  % Total    % Received\nHTTP/2 200\n", "curl -sI"),
+        (b"$ curl -I a.example\nHTTP/2 200\n", "begin on line 2"),
+        (b"// June\n```json\n{\"log\": {}}\n```", "begin on line 3"),
+        (b"1;1;1580515203;739;GET;http://a/;", "as it was downloaded"),
         (&bzip2_zip, "other than deflate or zstd"),
     ] {
         assert_refused(bytes, remedy);
