@@ -17,6 +17,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -207,6 +208,15 @@ def is_convert(command: list[str]) -> bool:
     return command[:1] == ["convert"]
 
 
+def cancel_tasks(spark: SparkContext) -> None:
+    """Waits up to a minute for them to end, since one that ran on could write its output after the
+    job has deleted its folder."""
+    spark.cancelAllJobs()
+    executors, deadline = spark._jsc.sc().statusTracker().getExecutorInfos, time.monotonic() + 60
+    while any(one.numRunningTasks() for one in executors()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
 def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
     jvm: Any = spark._jvm
     storage = Storage(jvm, spark._jsc.hadoopConfiguration())
@@ -268,7 +278,7 @@ def run_job(spark: SparkContext, args: argparse.Namespace) -> None:
             run([Task(["merge", *drawing, "--output"], named(partials), result)])
         storage.rename(result, args.output)
     finally:
-        spark.cancelAllJobs()
+        cancel_tasks(spark)
         storage.delete(work)
     print(f"Wrote {args.output} from {len(shards):,} shards.", file=sys.stderr)
 
@@ -298,11 +308,13 @@ def parse(words: list[str]) -> argparse.Namespace:
     command.add_argument("--first")
     command.add_argument("-q", "--quiet", action="store_true")
     split = words.index("--") if "--" in words else len(words)
-    args, rest = command.parse_known_args(words[split + 1 :], job.parse_args(words[:split]))
+    # `count` may have its own `--`, behind which argparse would see no options.
+    typed = [word for word in words[split:] if word != "--"]
+    args, rest = command.parse_known_args(typed, job.parse_args(words[:split]))
     args.command, args.shards = rest, [shard for shard in args.shards if shard]
     if rest[:1] == ["count"]:
         # This tells its conditions from the files.
-        args.command = [word for word in rest if word != "--"] + ["--"]
+        args.command = [*rest, "--"]
     if args.first is not None:
         job.error("--first would read the start of every shard; run a preview on one machine")
     # In a report, `merge` notices a page that lies in several shards. Here nothing would.
