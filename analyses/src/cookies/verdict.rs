@@ -84,11 +84,10 @@ impl Verdict {
         };
         row(OUTCOME, outcome);
         if outcome == "accepted" && party.raw() == Some(b"third") {
-            let key = match self.same_site {
-                Some(SameSite::None) if self.is_partitioned => "partitioned",
-                Some(SameSite::None) => "unpartitioned",
-                Some(_) => BLOCKED_BY_SAMESITE.fault(),
-                None => BLOCKED_BY_DEFAULT.fault(),
+            let key = match blocked(self.same_site) {
+                Some(finding) => finding.fault(),
+                None if self.is_partitioned => "partitioned",
+                None => "unpartitioned",
             };
             row(CROSS_SITE, key);
         }
