@@ -31,4 +31,6 @@ pub use config::{Header, HttpConfig, Resolve, Resolving};
 pub(crate) use connect::Route;
 pub(crate) use head::Head;
 pub(crate) use rate_limit::{RateLimiter, backoff, interval, retry_after};
-pub(crate) use request::{ACCEPT_ANY, ACCEPT_PAGE, parse_url, same_origin, shown};
+pub(crate) use request::{
+    ACCEPT_ANY, ACCEPT_PAGE, URL_LIMIT, parse_url, same_origin, shown, url_fault,
+};

@@ -8,7 +8,7 @@ use url::{Position, Url};
 use super::config::Header;
 
 const USER_AGENT: &str = concat!("headcount/", env!("CARGO_PKG_VERSION"));
-const URL_LIMIT: usize = 64 << 10;
+pub(crate) const URL_LIMIT: usize = 64 << 10;
 
 /// The Accept value of a request for anything.
 pub(crate) const ACCEPT_ANY: &str = "*/*";
@@ -112,6 +112,24 @@ pub(crate) fn parse_url(text: &str) -> Option<Url> {
     (can_request(&url) && !text.bytes().any(|byte| byte.is_ascii_control())).then_some(url)
 }
 
+/// What to say after text that [`parse_url`] refuses.
+pub(crate) fn url_fault(text: &[u8]) -> &'static str {
+    match text.len() > URL_LIMIT {
+        true => "is longer than the limit of 64 KiB for a URL",
+        false => "is not an http or https URL",
+    }
+}
+
 pub(super) fn can_request(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https") && url.as_str().len() <= URL_LIMIT
+}
+
+#[test]
+fn a_url_past_the_limit_is_refused_for_its_length() {
+    let mut longest = String::from("https://a.example/");
+    longest += &"a".repeat(URL_LIMIT - longest.len());
+    assert!(parse_url(&longest).is_some());
+    let longer = longest + "a";
+    assert!(parse_url(&longer).is_none());
+    assert!(url_fault(longer.as_bytes()).contains("64 KiB"));
 }

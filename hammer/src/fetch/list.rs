@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::entry::{Entry, has_scheme};
 use super::parser::IsReady;
+use crate::engine::url_fault;
 use crate::error::Error;
 use crate::input::quoted;
 use crate::os::{is_pipe, is_readable_within, is_regular};
@@ -67,7 +68,7 @@ impl List {
     pub fn of_urls(urls: &[impl AsRef<str>]) -> Result<Self, Error> {
         let parse = |text: &str| {
             let shown = quoted(text.as_bytes());
-            let wrong = || Error::Usage(format!("{shown} is not an http or https URL"));
+            let wrong = || Error::Usage(format!("{shown} {}", url_fault(text.as_bytes())));
             Entry::parse(text).ok_or_else(wrong)
         };
         let entries = urls.iter().map(|text| parse(text.as_ref()));

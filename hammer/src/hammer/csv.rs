@@ -5,7 +5,7 @@ use url::Url;
 
 use super::config::{Config, Format};
 use super::record::{HeadRows, Record, name_taken};
-use crate::engine::{Response, parse_url};
+use crate::engine::{Response, URL_LIMIT, parse_url, url_fault};
 use crate::error::Error;
 use crate::input::{Cells, Lines, SEPARATORS, Splitter, quoted};
 
@@ -200,12 +200,14 @@ impl CsvReader {
         let url = url_in(cells.get(column)).ok_or_else(|| {
             let advice = match self.width {
                 _ if str::from_utf8(cells.get(column)).is_err() => "save the file as UTF-8".into(),
+                _ if cells.get(column).len() > URL_LIMIT => "leave the row out".into(),
                 Some(_) => "write it in full".into(),
                 None => where_the_url_is(cells, column, self.writer.delimiter),
             };
             format!(
-                "{} is not an http or https URL; {advice}",
-                quoted(cells.get(column))
+                "{} {}; {advice}",
+                quoted(cells.get(column)),
+                url_fault(cells.get(column))
             )
         });
         let (original, start) =

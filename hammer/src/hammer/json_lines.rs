@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::config::Config;
 use super::record::{Record, name_taken};
-use crate::engine::parse_url;
+use crate::engine::{parse_url, url_fault};
 use crate::error::Error;
 use crate::input::{Lines, quoted};
 use crate::json::{self, Object};
@@ -61,7 +61,11 @@ impl JsonLines {
             Some(value) => {
                 let value = json::string(value).unwrap_or(value.into());
                 parse_url(&value).ok_or_else(|| {
-                    format!("{} is not an http or https URL", quoted(value.as_bytes()))
+                    format!(
+                        "{} {}",
+                        quoted(value.as_bytes()),
+                        url_fault(value.as_bytes())
+                    )
                 })
             }
         };
