@@ -186,7 +186,12 @@ impl Combinations {
 
     /// By code: the number of records.
     pub fn counts(&self) -> Vec<u16> {
-        let compared = |code| self.codes.iter().map(|&it| u16::from(it == code)).sum();
+        let compared = |code| {
+            self.codes
+                .iter()
+                .map(|&it| u16::from(it == code))
+                .sum::<u16>()
+        };
         match self.codes.len() / self.range.max(1) {
             // Many records are compared at once, which for a few codes beats a step for each.
             _ if self.range <= 4 => (0..self.range as u16).map(compared).collect(),

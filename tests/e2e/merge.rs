@@ -8,7 +8,7 @@ use headcount_store::gzip::member;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{BINARY, Folder, LATER_SAMPLE, SAMPLE, counts, items, stderr};
+use crate::support::{Folder, LATER_SAMPLE, SAMPLE, counts, items, stderr};
 
 const REPORT: &[&str] = &["report", "cache-control"];
 const MAGIC_LENGTH: usize = 20;
@@ -197,7 +197,7 @@ fn many_partials_need_few_descriptors() {
     let script = r#"ulimit -n 24 && exec "$0" merge all --format json --limit 0"#;
     let mut shell = std::process::Command::new("sh");
     shell
-        .args(["-c", script, BINARY])
+        .args(["-c", script, crate::support::BINARY])
         .current_dir(folder.path(""));
     let output = shell.output().unwrap();
     assert!(output.status.success(), "{}", stderr(&output));
