@@ -11,8 +11,10 @@ use crate::data::Entities;
 use crate::executor::{Executor, lock};
 use crate::lists::Lists;
 
-/// Threads lock this many ids at a time.
-const IDS_IN_A_SHARD: usize = if cfg!(test) { 1 << 8 } else { 1 << 13 };
+/// Threads lock one shard of the ids at a time. Taking a lock waits for all that is being fetched from
+/// memory, so there are few enough shards that a block has many ids in each.
+const SHARDS: usize = 64;
+const FEWEST_IN_A_SHARD: usize = if cfg!(test) { 1 << 8 } else { 1 << 13 };
 /// Passing masks between the caches of cores is slow, so threads get copies up to this size in all.
 const CACHED_BYTES: usize = 16 << 20;
 
@@ -62,6 +64,7 @@ fn of_entities<W: Word, const WORDS: usize>(
 /// The masks of a range of ids, which any thread can add to.
 pub(super) struct Masks<W, const WORDS: usize> {
     ids: Range<usize>,
+    in_a_shard: usize,
     /// By copy. A shard takes memory when it is first added to.
     shards: Vec<Vec<Mutex<Vec<[W; WORDS]>>>>,
 }
@@ -69,16 +72,12 @@ pub(super) struct Masks<W, const WORDS: usize> {
 impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
     pub fn new(ids: Range<usize>, workers: usize) -> Self {
         let copies = CACHED_BYTES / (ids.len() * size_of::<[W; WORDS]>()).max(1);
-        let shards = |_| {
-            Vec::from_iter(
-                ids.clone()
-                    .step_by(IDS_IN_A_SHARD)
-                    .map(|_| Mutex::default()),
-            )
-        };
+        let in_a_shard = ids.len().div_ceil(SHARDS).max(FEWEST_IN_A_SHARD);
+        let shards = |_| Vec::from_iter(ids.clone().step_by(in_a_shard).map(|_| Mutex::default()));
         Self {
             shards: (0..copies.clamp(1, workers)).map(shards).collect(),
             ids,
+            in_a_shard,
         }
     }
 
@@ -92,11 +91,11 @@ impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
                 next += 1;
                 continue;
             }
-            let number = (id as usize - self.ids.start) / IDS_IN_A_SHARD;
-            let first = self.ids.start + number * IDS_IN_A_SHARD;
+            let number = (id as usize - self.ids.start) / self.in_a_shard;
+            let first = self.ids.start + number * self.in_a_shard;
             let mut shard = lock(&shards[number]);
             shard.resize(
-                IDS_IN_A_SHARD.min(self.ids.end - first),
+                self.in_a_shard.min(self.ids.end - first),
                 [W::zeroed(); WORDS],
             );
             let shard = &mut shard[..];
