@@ -22,7 +22,8 @@ impl<T> Memo<T> {
     /// The result for `text`, which `work` gives unless it is remembered.
     #[inline]
     pub fn get(&mut self, text: &[u8], work: impl FnOnce(&[u8]) -> T) -> &T {
-        if self.texts.size() > self.most_bytes {
+        // A text has no result if its `work` panicked.
+        if self.texts.size() > self.most_bytes || self.texts.len() > self.results.len() {
             self.texts.clear();
             self.results.clear();
         }

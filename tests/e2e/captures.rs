@@ -271,6 +271,9 @@ fn a_lost_coding_is_neither_empty_nor_present_nor_absent() {
             let report = folder.report(&["top", ":url", &input, "--where", condition]);
             assert_eq!(counts(&report["totals"])[0], 0, "{input}: {condition}");
         }
+        let distinct = "count(distinct(content-encoding))";
+        let report = folder.report(&["stats", distinct, &input, "--per", "origin"]);
+        assert_eq!(table(&report, "stats")["rows"][0]["origins"], 0, "{input}");
         let report = folder.report(&["report", "structured-fields", &input]);
         assert!(!report["tables"].to_string().contains("content-encoding"));
     }

@@ -82,9 +82,9 @@ fn count_cookies(response: &Response, tally: &mut Tally) {
         tally.count(OUTCOME, "truncated").sum(1);
         return;
     }
-    let lines = field.cached(|field| Vec::from_iter(field.lines().map(Parsed::new)));
-    let origin = origin(response);
-    for line in lines {
+    let (origin, mut cookies) = (origin(response), 0);
+    let mut count = |line: &Parsed| {
+        cookies += 1;
         let mut faults = Faults::default();
         if let Some(judged) = line.judge(response, origin, &mut faults) {
             tally.per_case(party, judged.verdict, count_verdict);
@@ -98,8 +98,20 @@ fn count_cookies(response: &Response, tally: &mut Tally) {
                 _ = tally.count(table, key).sum(1)
             });
         }
+    };
+    match field.cached(parse_if_few) {
+        Some(lines) => lines.iter().for_each(&mut count),
+        None => field.lines().for_each(|line| count(&Parsed::new(line))),
     }
-    tally.per_case(party, lines.len(), count_sender);
+    tally.per_case(party, cookies, count_sender);
+}
+
+/// A parsed line can take many times the memory of its text, so those of a long value are not kept.
+fn parse_if_few(field: Field<'_>) -> Option<Vec<Parsed>> {
+    const FEW: usize = 12;
+    let mut lines = field.lines();
+    let parsed = Vec::from_iter(lines.by_ref().take(FEW).map(Parsed::new));
+    lines.next().is_none().then_some(parsed)
 }
 
 struct Judged {

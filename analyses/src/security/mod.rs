@@ -18,7 +18,9 @@ use self::shared::{DOCUMENTS, Effect, table};
 use crate::text::whole;
 
 const PRESENT: &TableDef = &table("present", "Security headers sent", DOCUMENTS, &[])
-    .about("If the input is a WARC, every response is a main document, even an image.")
+    .about(
+        "If the input is a WARC, every response is a main document, even an image or a redirect.",
+    )
     .keys_name_fields();
 const EFFECTIVE: &TableDef = &table(
     "effective",

@@ -87,6 +87,15 @@ impl Expression {
         }
     }
 
+    /// The values, and those of them that are [known](Self::known). They have the same codes.
+    fn all_and_known(&self, frame: &mut Frame<'_>) -> Result<(Evaluated, Evaluated), Error> {
+        let all = self.evaluate(frame)?;
+        Ok(match self.may_be_lost() {
+            true => (all, self.known(frame)?),
+            false => (all.clone(), all),
+        })
+    }
+
     fn may_be_lost(&self) -> bool {
         match self {
             Self::Call(Function::Distinct, argument) => argument.may_be_lost(),
@@ -109,11 +118,7 @@ impl Expression {
                 Numbers::read(&argument.known(frame)?, |it| Some(whole(it.len())))
             }
             Self::Call(Function::Count, argument) => {
-                let values = argument.evaluate(frame)?;
-                let known = match argument.may_be_lost() {
-                    true => argument.known(frame)?,
-                    false => values.clone(),
-                };
+                let (values, known) = argument.all_and_known(frame)?;
                 let count = |code| {
                     let count = values.places(code).count();
                     (count == known.places(code).count()).then(|| whole(count))
@@ -121,11 +126,11 @@ impl Expression {
                 Numbers::build(Rc::clone(&values.codes), values.range(), count)
             }
             Self::Call(Function::Digest, argument) => {
-                let known = argument.known(frame)?;
+                let (values, known) = argument.all_and_known(frame)?;
                 let digest = |value| Decimal(xxh3_128(value) as i128 | 1);
                 let digests = Vec::from_iter(known.values.iter().map(digest));
                 Numbers::build(Rc::clone(&known.codes), known.range(), |code| {
-                    let none = known.places(code).next().is_none().then_some(Decimal(0));
+                    let none = values.places(code).next().is_none().then_some(Decimal(0));
                     known
                         .places(code)
                         .map(|at| digests[at as usize])

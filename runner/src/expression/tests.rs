@@ -336,6 +336,22 @@ fn distinct_values_are_counted_across_the_responses_of_a_page() {
 }
 
 #[test]
+fn a_line_that_a_capture_took_for_a_header_has_no_name() {
+    let file = file_of(&["server: a\nid=1; expires=mon, 01-jan-2001 00: 00:00 GMT"]);
+    let report = Dataset::open([file.path()])
+        .unwrap()
+        .top(":name", &Query::new());
+    let names = report
+        .unwrap()
+        .tables
+        .remove(0)
+        .rows
+        .into_iter()
+        .map(|row| row.key);
+    assert_eq!(Vec::from_iter(names), [b"server"[..].into()]);
+}
+
+#[test]
 fn a_header_s_abbreviation_is_spelt_out() {
     let file = file_of(&["sts: a\ncontent-security-policy: script-src a"]);
     let dataset = Dataset::open([file.path()]).unwrap();

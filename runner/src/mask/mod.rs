@@ -17,7 +17,8 @@ use self::token::is_token_like;
 const HIDDEN: &[u8] = "…".as_bytes();
 /// Text is cut at the first word that begins past this many bytes.
 const LONGEST: usize = 160;
-const LONGEST_NAME: usize = 28;
+/// Longer texts seldom come again, so what masking makes of them is not remembered.
+const LONGEST_REMEMBERED: usize = 28;
 /// The value of a parameter is hidden, however plain it looks, if the name ends in one of these.
 const SECRET_NAMES: [&str; 20] = [
     "auth", "code", "csrf", "email", "filename", "id", "jwt", "key", "login", "nonce", "pass",
@@ -38,7 +39,7 @@ pub(crate) fn is_changed(text: &[u8], shown: &mut Vec<u8>) -> bool {
         mask(text, shown);
         shown != text
     };
-    (text.len() > LONGEST_NAME || CHANGES.with_borrow_mut(|it| *it.get(text, &mut changes)))
+    (text.len() > LONGEST_REMEMBERED || CHANGES.with_borrow_mut(|it| *it.get(text, &mut changes)))
         && changes(text)
 }
 
@@ -49,8 +50,8 @@ fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
         if shown.len() >= limit {
             return shown.extend(HIDDEN);
         }
-        // A colon after a quote is JSON's, and no part of the value.
-        if ends_word(first) || first == b':' && shown.ends_with(b"\"") {
+        // A colon after a closing quote is JSON's, and no part of the value.
+        if ends_word(first) || first == b':' && shown.ends_with(b"\"") && !is_in_quotes(shown) {
             shown.push(first);
             text = &text[1..];
         } else {
@@ -119,11 +120,14 @@ fn is_secret_parameter(name: &[u8], value: &[u8]) -> bool {
     ends_with_any(name, &SECRET_NAMES) || is_cookie()
 }
 
+fn is_in_quotes(shown: &[u8]) -> bool {
+    shown.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
+}
+
 /// Hides a bare or quoted value that follows `separator`, and returns the rest of the text.
 fn hide_value<'a>(separator: u8, text: &'a [u8], shown: &mut Vec<u8>) -> &'a [u8] {
-    let is_in_quotes = shown.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
     let (value, rest) = match text {
-        [b'"', inside @ ..] if !is_in_quotes => {
+        [b'"', inside @ ..] if !is_in_quotes(shown) => {
             let (inside, _) = split_before(inside, |byte| byte == b'"');
             text.split_at(text.len().min(inside.len() + 2))
         }

@@ -1,7 +1,7 @@
 //! Tells tokens, ids and addresses from the words, versions and short codes that people write.
 
 use std::cell::RefCell;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, Ipv6Addr};
 
 use headcount_fields::syntax::every;
 use headcount_store::Memo;
@@ -106,7 +106,7 @@ fn is_unlike_a_word(word: &[u8]) -> bool {
         || colons > 3
         || word.len() >= SHORTEST_KEY && has_key_prefix(word)
         || digits > most_digits && !is_round_number(word)
-        || digits >= 4 && word[0].is_ascii_digit() && is_address(word)
+        || digits >= 4 && is_address(word)
     {
         return true;
     }
@@ -204,12 +204,16 @@ fn is_round_number(text: &[u8]) -> bool {
     is_round && text.len() <= 20 && text.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether this is an IPv4 address. Versions with four parts, such as 1.13.6.2, have small numbers.
+/// Whether this is an IP address, alone or beside a colon. Versions with four parts, such as 1.13.6.2,
+/// have small numbers.
 fn is_address(word: &[u8]) -> bool {
-    let host = word.split(|&byte| byte == b':').next().unwrap_or(word);
-    let address = str::from_utf8(host).ok().and_then(|host| host.parse().ok());
-    address.is_some_and(|address: Ipv4Addr| {
+    let is_no_version = |address: Ipv4Addr| {
         let octets = address.octets();
         octets[0] >= 20 || octets.iter().filter(|&&octet| octet >= 50).count() > 1
-    })
+    };
+    let text = str::from_utf8(word).unwrap_or_default();
+    text.parse::<Ipv6Addr>().is_ok()
+        || text
+            .split(':')
+            .any(|it| it.parse().is_ok_and(is_no_version))
 }

@@ -58,7 +58,8 @@ impl<'a> Response<'a> {
     }
 
     /// Each header that the response has, once, in the order of first lines. It needs
-    /// [`Fields::all`](crate::Fields::all) or [`all_names`](crate::Fields::all_names).
+    /// [`Fields::all`](crate::Fields::all) or [`all_names`](crate::Fields::all_names). A cookie or a
+    /// status line that the capture took for a header is left out.
     #[inline]
     pub fn headers(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
         self.view.headers(self.record)

@@ -124,6 +124,7 @@ impl Pass<'_> {
                 let rows = self.rows.by_code(block)?;
                 let step = |own: Running| {
                     let value = i64::from(i32::try_from(own.value.to_integer()?).ok()?);
+                    // A record adds at most 1 to the count, so that it fits. A mean needs them all.
                     let counts_right = own.numbers <= 1 || self.aggregate == Aggregate::Sum;
                     counts_right.then_some(value << COUNT_BITS | own.numbers.min(1))
                 };
@@ -164,14 +165,24 @@ impl Pass<'_> {
         Ok(Some(chunks.concat()))
     }
 
+    /// A bound on what [`in_hash_tables`](Self::in_hash_tables) holds over all its tasks.
+    fn most_entries(&self) -> Result<usize, Error> {
+        let mut numbers = 0;
+        for (_, block) in &self.blocks.blocks {
+            let rows = self.rows.by_code(block)?;
+            let in_all_rows = |it: &Kept| it.times as usize * rows.get(it.place as usize).len();
+            numbers += get(&block.numbers)?.iter().map(in_all_rows).sum::<usize>();
+        }
+        Ok(match self.aggregate {
+            Aggregate::Distinct => numbers,
+            _ => numbers.min(self.rows.len() * self.blocks.names[self.entity as usize].len()),
+        })
+    }
+
     /// Each task reads all blocks for a share of the ids that is small enough to fit in memory.
     fn in_hash_tables(&self) -> Result<Vec<Chunk>, Error> {
         let (blocks, workers) = (&self.blocks.blocks, self.executor.workers);
-        let records: usize = blocks.iter().map(|it| it.1.codes.size()).sum();
-        let entries = match self.aggregate {
-            Aggregate::Distinct => records,
-            _ => records.min(self.rows.len() * self.blocks.names[self.entity as usize].len()),
-        };
+        let entries = self.most_entries()?;
         let tasks =
             (entries * BYTES_PER_ENTRY).div_ceil(self.executor.memory_for_blocks().max(1 << 20));
         let tasks = (tasks.max(1) * workers) as u32;
@@ -188,17 +199,15 @@ impl Pass<'_> {
                     .zip(0..)
                     .map(|(it, at)| [it.place as u32, at]);
                 let places = Lists::grouped(rows.len(), places);
-                let by_code = self.by_code(block, rows.len())?;
                 let mut add = |row: u32, id: u32, code: usize| {
                     let total = all.entry((row, id)).or_default();
-                    if self.aggregate != Aggregate::Distinct {
-                        return total.add(by_code[code], self.aggregate);
-                    }
                     for &at in places.get(code) {
-                        let number = numbers[at as usize].value;
-                        let is_new = number != 0 && seen.insert((row, id, number));
-                        let (value, numbers) = (i64::from(is_new).into(), 1);
-                        total.add(Running { value, numbers }, self.aggregate);
+                        let mut value = Decimal(numbers[at as usize].value);
+                        if self.aggregate == Aggregate::Distinct {
+                            let is_new = value.0 != 0 && seen.insert((row, id, value));
+                            value = i64::from(is_new).into();
+                        }
+                        total.add(Running { value, numbers: 1 }, self.aggregate);
                     }
                 };
                 let own = |&id: &u32| (id % tasks == task).then_some(id);
