@@ -59,14 +59,16 @@ pub(super) fn inflate_members(
 ) -> Option<usize> {
     let mut decoder = inflate::Decoder::new(Format::Gzip);
     output.reserve((6 * members.len() + MOST_ROOM).saturating_sub(output.len()));
-    let (mut start, mut end, mut previous_length) = (0, 0, 0);
+    let (mut start, mut end, mut latest_lengths) = (0, 0, [0; 2]);
     while end <= limit {
         if members.is_empty() && decoder.total_in() == 0 {
             return Some(end);
         }
         // sirocco takes the room for a sign of the member's size. Given much, it builds a table
-        // that takes longer than inflating a small member does.
-        let room = usize::max(previous_length, 4 * (end - start)).clamp(LEAST_ROOM, MOST_ROOM);
+        // that takes longer than inflating a small member does. In a WARC a small request follows
+        // each large response, so one large member says nothing about the next.
+        let expected = usize::min(latest_lengths[0], latest_lengths[1]);
+        let room = usize::max(expected, 4 * (end - start)).clamp(LEAST_ROOM, MOST_ROOM);
         output.resize(output.len().max(end + room), 0);
         let buffer = &mut output[start..end + room];
         let progress = decoder.decompress(members, buffer, true).ok()?;
@@ -74,7 +76,7 @@ pub(super) fn inflate_members(
         end += progress.output.len();
         if progress.done {
             decoder.reset();
-            (start, previous_length) = (end, end - start);
+            (start, latest_lengths) = (end, [end - start, latest_lengths[0]]);
         }
     }
     None
