@@ -38,6 +38,8 @@ pub(super) struct ChannelSink {
     pub(super) shared: Arc<Shared>,
     input: usize,
     messages: Sender<Message>,
+    /// The messages that wait to be sent with the next.
+    unsent: Vec<Message>,
     /// The part that the reader fills on its own thread.
     own: Parsed,
     /// Whether to infer coverage from the records.
@@ -54,15 +56,30 @@ impl ChannelSink {
             shared,
             input,
             messages,
+            unsent: Vec::new(),
             observing: false,
         }
     }
 
-    pub(super) fn send(&self, message: Message) -> Result<(), Stop> {
-        self.messages.send(message).map_err(|_| Stop::Cancelled)
+    /// A file's first messages go with its first part, so that a small file does not wake the
+    /// receiver for each. Stored metadata goes at once, since it may show that the file is a copy.
+    pub(super) fn send(&mut self, message: Message) -> Result<(), Stop> {
+        let can_wait = matches!(
+            message,
+            Message::Begin(_)
+                | Message::Format(_)
+                | Message::Captured(Captured::Known(_) | Captured::AtLeast(_))
+        );
+        self.unsent.push(message);
+        if !can_wait {
+            for message in self.unsent.drain(..) {
+                self.messages.send(message).map_err(|_| Stop::Cancelled)?;
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn pass_over(&self, file: &Input) -> Result<(), Stop> {
+    pub(super) fn pass_over(&mut self, file: &Input) -> Result<(), Stop> {
         self.shared.read_ahead.add(self.input, BYTES_PER_FILE)?;
         self.send(Message::NoCapture(file.name()))
     }
