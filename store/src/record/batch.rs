@@ -278,9 +278,9 @@ impl<'a> Record<'a> {
     pub(crate) fn entries(self) -> impl Iterator<Item = (usize, Line<'a>)> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
-            let (&head, mut body) = rest.split_first_chunk()?;
-            let (number, head) = (usize::from(head[0]), u32::from_le_bytes(head));
-            let length = (head & !TRUNCATED) >> 8;
+            let (head, mut body) = rest.split_first_chunk()?;
+            let head = u32::from_le_bytes(*head);
+            let (number, length) = (head as usize & 0xff, (head & !TRUNCATED) >> 8);
             let name = match NUMBERED.get(number) {
                 Some(name) => name.as_bytes(),
                 None => {

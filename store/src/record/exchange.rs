@@ -3,22 +3,36 @@
 //! They cover the URL, the status, the page, the time and the headers that have a [common
 //! name](super::CommonName). Other headers are left out because they differ between copies: they
 //! include the secrets that may be redacted, and the lines that release 0.1.0 took from a browser.
+//!
+//! Files store some of these hashes, so the way in which they are worked out must not change.
 
 use std::sync::LazyLock;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::names::NUMBERED;
-use super::{DUMP_HEADERS, Fact, NAMED, Record};
+use super::{DUMP_HEADERS, Fact, Record};
 
 /// A dump's page is a number, which is shorter than the hash that is the page of a HAR or a WARC.
 const HASHED_PAGE_LENGTH: usize = 32;
-/// An odd number whose bits look random.
-const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// By the number of a name: whether a dump has a column for that header.
-static IS_DUMP_COLUMN: LazyLock<[bool; NUMBERED.len()]> =
-    LazyLock::new(|| NUMBERED.map(|name| DUMP_HEADERS.contains(&name)));
+/// What is done with a header, by the number of its name. Looking it up takes no branch.
+#[derive(Clone, Copy)]
+struct Treatment {
+    /// An odd number that depends on the name.
+    multiplier: u64,
+    /// All ones if a dump has a column for the header, and otherwise 0.
+    dump_mask: u64,
+    is_date: bool,
+}
+
+static TREATMENTS: LazyLock<[Treatment; NUMBERED.len()]> = LazyLock::new(|| {
+    NUMBERED.map(|name| Treatment {
+        multiplier: xxh3_64(name.as_bytes()) | 1,
+        dump_mask: u64::from(DUMP_HEADERS.contains(&name)).wrapping_neg(),
+        is_date: name == "date",
+    })
+});
 
 /// What identifies a record.
 #[derive(Clone, Copy, Debug)]
@@ -35,17 +49,17 @@ pub(crate) struct Exchange {
 
 impl Exchange {
     pub(super) fn of(record: Record<'_>, exact_time: Option<u64>) -> Self {
-        let is_dump_column = &*IS_DUMP_COLUMN;
+        let treatments = &*TREATMENTS;
         let (mut facts, mut date) = ([&[][..]; Fact::ALL.len()], &[][..]);
         let (mut all_headers, mut dump_columns) = (0_u64, 0_u64);
         for (number, line) in record.entries() {
             if let Some(fact) = facts.get_mut(number) {
                 *fact = line.value;
-            } else if number != usize::from(NAMED) {
-                let hash = hash_of_end(record, line.value).rotate_left(line.name.len() as u32);
+            } else if let Some(treatment) = treatments.get(number) {
+                let hash = end_of(record, line.value).wrapping_mul(treatment.multiplier);
                 all_headers = all_headers.wrapping_add(hash);
-                dump_columns = dump_columns.wrapping_add(hash * u64::from(is_dump_column[number]));
-                if line.name == b"date" {
+                dump_columns = dump_columns.wrapping_add(hash & treatment.dump_mask);
+                if treatment.is_date {
                     date = line.value;
                 }
             }
@@ -68,15 +82,23 @@ impl Exchange {
     }
 }
 
-/// A hash of the length and the last 8 bytes of one of the record's values. Hashing whole values
+/// The length and the last 8 bytes of one of the record's values, as one number. Hashing whole values
 /// would slow a conversion by several percent, and the URL, the page and the time do most to tell
 /// records apart.
 #[inline]
-fn hash_of_end(record: Record<'_>, value: &[u8]) -> u64 {
+fn end_of(record: Record<'_>, value: &[u8]) -> u64 {
+    const OWN_BYTES: [u64; 9] = {
+        let (mut masks, mut length) = ([u64::MAX; 9], 0);
+        while length < 8 {
+            masks[length] = !(u64::MAX >> (8 * length));
+            length += 1;
+        }
+        masks
+    };
     // Reading a whole word and dropping what precedes a short value needs no branch.
     let end = value.as_ptr_range().end.addr() - record.0.as_ptr().addr();
     let word = u64::from_le_bytes(record.0[..end].last_chunk().copied().unwrap_or_default());
-    let own = word.unbounded_shr(8 * 8_usize.saturating_sub(value.len()) as u32);
-    let product = u128::from(own.wrapping_add(value.len() as u64)) * u128::from(MULTIPLIER);
-    product as u64 ^ (product >> 64) as u64
+    let own = word & OWN_BYTES[value.len().min(8)];
+    // The last byte differs most often, and the lowest bits count most in a product.
+    own.swap_bytes().wrapping_add((value.len() as u64) << 48)
 }

@@ -66,6 +66,14 @@ impl CommonName {
             slot = (slot + 1) % SLOTS.len();
         }
     }
+
+    /// The name in lower case.
+    #[inline]
+    pub fn text(self) -> &'static [u8] {
+        NUMBERED
+            .get(usize::from(self.0))
+            .map_or(b"", |name| name.as_bytes())
+    }
 }
 
 /// Whether `text` is `name` in any case. It compares several bytes at once, which works because a

@@ -18,10 +18,15 @@ pub fn is_token(text: &[u8]) -> bool {
 }
 
 /// The usual name of an HTTP version, or `text` itself if it names none.
+#[inline]
 pub fn normal_version(text: &[u8]) -> &[u8] {
-    if matches!(text, b"h2" | b"h3" | b"http/1.1") {
-        return text;
+    match text {
+        b"h2" | b"h3" | b"http/1.1" => text,
+        _ => version_of_any_spelling(text),
     }
+}
+
+fn version_of_any_spelling(text: &[u8]) -> &[u8] {
     let text = text.trim_ascii();
     let mut buffer = [0; 24];
     let Some(lower) = buffer.get_mut(..text.len()) else {
@@ -75,9 +80,9 @@ pub fn kind_of_mime(mime: &[u8]) -> &'static str {
     ];
     let essence = &mime[..memchr::memchr(b';', mime).unwrap_or(mime.len())];
     let holds = |word: &str| {
-        essence
-            .windows(word.len())
-            .any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+        let word = word.as_bytes();
+        let mut windows = essence.windows(word.len());
+        windows.any(|window| window[0] | 0x20 == word[0] && window.eq_ignore_ascii_case(word))
     };
     KINDS
         .into_iter()

@@ -14,6 +14,9 @@ use crate::formats::browser::Header;
 /// More than fit in a record.
 pub(in crate::formats) const MAX_HEADERS: usize = MAX_RECORD_BYTES / 8;
 
+/// The most that glibc's quickest allocations, of up to 1 KiB, have room for.
+const USUAL_HEADERS: usize = 21;
+
 /// One `{"name", "value"}`. Most of the text is these, and a derived reader would check that each
 /// of their keys is UTF-8.
 struct NameAndValue<'a, V>(Pair<'a>, PhantomData<V>);
@@ -118,7 +121,7 @@ impl<'de: 'a, 'a, V: Deserialize<'de> + Into<Text<'a>>> Visitor<'de> for Headers
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        self.0.reserve(20);
+        self.0.reserve(USUAL_HEADERS);
         let mut member = NameAndValue::<V>(Pair::default(), PhantomData);
         while list.next_element_seed(&mut member)?.is_some() {
             if self.0.len() == MAX_HEADERS {

@@ -5,7 +5,7 @@ use std::iter::Zip;
 use std::slice::Iter;
 use std::sync::{Arc, mpsc};
 
-use headcount_store::Progress;
+use headcount_store::{CommonName, Progress};
 use parquet::basic::{Compression, Type};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
@@ -270,11 +270,16 @@ impl<'a> Iterator for Headers<'a> {
     fn next(&mut self) -> Option<Header<'a>> {
         loop {
             let (&name, &value) = self.items.next()?;
-            if let Some(text) = self.names.bytes(name) {
+            // Finding a common name's text takes no check, so it is free where it is not used.
+            let common = name.common_name();
+            if let Some(text) = common
+                .map(CommonName::text)
+                .or_else(|| self.names.bytes(name))
+            {
                 return Some(Header {
                     name: text,
                     value: self.values.bytes(value).unwrap_or_default(),
-                    common: name.common_name(),
+                    common,
                 });
             }
         }

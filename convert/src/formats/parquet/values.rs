@@ -109,19 +109,19 @@ impl Values {
 }
 
 fn read_plain_texts(bytes: &mut Bytes, count: usize, cells: &mut Cells) -> Result<()> {
-    let (page, buffer, mut at) = (&bytes[..], cells.buffers.len(), 0_usize);
-    // Once a length is missing, `at` stays past the end.
+    let (page, buffer, mut at) = (&bytes[..], cells.buffers.len(), 0_u64);
+    // Once a length is missing, `at` stays past the end. In 64 bits it cannot overflow.
     cells.items.extend((0..count).map(|_| {
-        let length = page.get(at..).and_then(<[u8]>::first_chunk);
-        let length = length.map_or(0, |length| u32::from_le_bytes(*length) as usize);
-        let start = at.saturating_add(4);
-        at = start.saturating_add(length);
-        Item::text(buffer, start, length)
+        let length = page.get(at as usize..).and_then(<[u8]>::first_chunk);
+        let length = length.map_or(0, |length| u32::from_le_bytes(*length));
+        let start = at + 4;
+        at = start + u64::from(length);
+        Item::text(buffer, start as usize, length as usize)
     }));
-    if at > page.len() {
+    if at > page.len() as u64 {
         return Err(ends_early());
     }
-    cells.buffers.push(bytes.split_to(at));
+    cells.buffers.push(bytes.split_to(at as usize));
     Ok(())
 }
 
