@@ -36,13 +36,14 @@ impl Rule {
     pub fn check_fields<'a>(&self, mut field: impl FnMut(&str) -> Option<&'a [u8]>) -> Vec<Fault> {
         let (mut values, directives) = ([Value::Absent; Self::MOST_INPUTS], OnceCell::new());
         for (input, value) in self.inputs.iter().zip(&mut values) {
-            let text = field(input.field);
-            let parse = || Directives::parse(text.unwrap_or_default());
-            *value = input.read(
-                text,
-                || Reading::date(text?),
-                || directives.get_or_init(parse),
-            );
+            if let Some(text) = field(input.field) {
+                let directives = || {
+                    directives
+                        .get_or_init(|| Reading::directives(text))
+                        .as_ref()
+                };
+                *value = input.read(|| text, || Reading::date(text), directives);
+            }
         }
         self.check(&values[..self.inputs.len()])
     }
@@ -108,6 +109,11 @@ impl Reading {
     /// An HTTP date as a Unix time.
     pub fn date(value: &[u8]) -> Option<i64> {
         Some(HttpDate::parse_in_any_case(value)?.seconds)
+    }
+
+    /// The directives of a Cache-Control that is not too long to judge.
+    pub fn directives(value: &[u8]) -> Option<Directives> {
+        (value.len() <= LONGEST_JUDGED).then(|| Directives::parse(value))
     }
 }
 
@@ -179,26 +185,25 @@ impl Input {
         self.condition.is_none_or(|condition| condition(value))
     }
 
-    /// What the rule sees of a field with this combined value. `date` and `directives` parse that
-    /// value, so a caller can keep their results.
-    #[inline]
+    /// What the rule sees of a field that is there. `text` gives its combined value, and the others
+    /// its [date](Reading::date) and [directives](Reading::directives), which a caller can keep.
+    #[inline(always)]
     pub fn read<'a>(
         &self,
-        value: Option<&'a [u8]>,
+        text: impl FnOnce() -> &'a [u8],
         date: impl FnOnce() -> Option<i64>,
-        directives: impl FnOnce() -> &'a Directives,
+        directives: impl FnOnce() -> Option<&'a Directives>,
     ) -> Value<'a> {
-        let number = |number: Option<i64>| number.map_or(Value::Present, Value::Number);
-        match (value, self.reading) {
-            (None, _) => Value::Absent,
-            (Some(value), _) if value.len() > LONGEST_JUDGED => Value::Present,
-            (Some(_), Reading::Presence) => Value::Present,
-            (Some(value), Reading::Number(read)) => number(read(value)),
-            (Some(_), Reading::Date) => number(date()),
-            (Some(value), Reading::FirstDate) => number(date().or_else(|| first_date(value))),
-            (Some(_), Reading::Directives) => Value::Directives(directives()),
-            (Some(value), Reading::Text) => Value::Text(value),
-        }
+        let text = || Some(text()).filter(|text| text.len() <= LONGEST_JUDGED);
+        let value = match self.reading {
+            Reading::Presence => None,
+            Reading::Number(read) => text().and_then(read).map(Value::Number),
+            Reading::Text => text().map(Value::Text),
+            Reading::Date => date().map(Value::Number),
+            Reading::FirstDate => date().or_else(|| first_date(text()?)).map(Value::Number),
+            Reading::Directives => directives().map(Value::Directives),
+        };
+        value.unwrap_or(Value::Present)
     }
 }
 

@@ -4,12 +4,12 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use headcount_fields::headers::cache_control::Directives;
 use headcount_fields::syntax::split_once;
 use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, rules};
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
 
 use self::tables::ANY_FIELD;
-use crate::text::cache_directives;
 
 /// The `lint` report.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,9 @@ impl Analyse for Lint {
 
     fn parts(&self) -> Vec<Part<'_>> {
         let headers = Part::each_header(|name| Some(counter_of(name))).and_each_name(count_name);
-        rules::all().map(part_of).chain([headers]).collect()
+        let (coarse, others): (Vec<_>, _) = rules::all().partition(|rule| is_coarse(rule));
+        let others = others.into_iter().map(part_of);
+        others.chain([shared_part(coarse), headers]).collect()
     }
 
     fn title(&self) -> String {
@@ -99,8 +101,32 @@ fn count_name(name: &[u8], tally: &mut Tally) {
     }
 }
 
+/// Whether all that the rule reads has only a handful of values.
+fn is_coarse(rule: &Rule) -> bool {
+    rule.inputs.iter().all(|input| {
+        matches!(input.reading, Reading::Presence)
+            || matches!(
+                input.field,
+                ":status" | ":method" | ":version" | "transfer-encoding"
+            )
+    })
+}
+
+/// Each part costs some passes over all records, so rules with few combinations share one.
+fn shared_part(rules: Vec<&'static Rule>) -> Part<'static> {
+    let fields = fields_of(rules.iter().flat_map(|rule| rule.inputs));
+    Part::new(fields, move |response: &Response<'_>, tally: &mut Tally| {
+        for rule in rules.iter().filter(|rule| response.has(rule.subject())) {
+            let fields = rule.inputs.iter().map(|input| response.field(input.field));
+            count_rule(rule, fields, response, tally);
+        }
+    })
+}
+
 fn part_of(rule: &'static Rule) -> Part<'static> {
-    let count = move |response: &Response<'_>, tally: &mut Tally| count_rule(rule, response, tally);
+    let count = move |response: &Response<'_>, tally: &mut Tally| {
+        count_rule(rule, response.fields(), response, tally);
+    };
     let part = Part::new(fields_of(rule.inputs), count);
     // A rule about the request's time finds nothing without it, and many sources have none.
     let needs_time = (rule.inputs.iter()).any(|it| it.field == ":time" && !it.is_optional);
@@ -111,7 +137,7 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
     }
     let passes = move |response: &Response<'_>| {
         let mut inputs = tested().zip(response.fields());
-        response.has(needed) && inputs.all(|(input, field)| input.passes(read(input, field)))
+        inputs.all(|(input, field)| input.passes(read(input, field))) && response.has(needed)
     };
     part.only_if(fields_of(tested()).optional_presence([needed]), passes)
 }
@@ -128,20 +154,25 @@ fn fields_of<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Fields {
 #[inline(always)]
 fn read<'a>(input: &Input, field: Field<'a>) -> Value<'a> {
     debug_assert_eq!(field.name(), input.field.as_bytes());
-    let value = match input.reading {
-        Reading::Presence => field.is_present().then_some(&b""[..]),
-        _ => field.raw(),
-    };
+    if !field.is_present() {
+        return Value::Absent;
+    }
     input.read(
-        value,
+        || field.raw().unwrap_or_default(),
         || *field.cached(date),
-        || field.cached(cache_directives),
+        || field.cached(directives).as_ref(),
     )
 }
 
-fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
+/// `fields` are those of the rule's inputs, in order.
+fn count_rule<'a>(
+    rule: &Rule,
+    fields: impl Iterator<Item = Field<'a>>,
+    response: &Response,
+    tally: &mut Tally,
+) {
     let mut values = [Value::Absent; Rule::MOST_INPUTS];
-    for ((input, field), value) in rule.inputs.iter().zip(response.fields()).zip(&mut values) {
+    for ((input, field), value) in rule.inputs.iter().zip(fields).zip(&mut values) {
         *value = read(input, field);
     }
     let faults = rule.check(&values[..rule.inputs.len()]);
@@ -162,6 +193,10 @@ fn count_rule(rule: &Rule, response: &Response, tally: &mut Tally) {
 
 fn date(field: Field<'_>) -> Option<i64> {
     Reading::date(field.raw()?)
+}
+
+fn directives(field: Field<'_>) -> Option<Directives> {
+    Reading::directives(field.raw()?)
 }
 
 /// The field's value if that is short, and otherwise its faulty part. A cookie shows only its name.

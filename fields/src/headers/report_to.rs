@@ -29,8 +29,19 @@ findings! {
         "A browser ignores the member, or skips its group or endpoint.";
 }
 
-/// Whether the field has a group of this name, or `None` if it is not JSON.
+/// Whether the field has a group of this name, or `None` if that is unknown because it is not JSON.
 pub fn defines(value: &[u8], name: &[u8]) -> Option<bool> {
+    // Reading the JSON is slow, and nearly every server writes the name just so.
+    let mut keys = memchr::memchr_iter(b'"', value).map(|at| &value[at + 1..]);
+    let has_name = |key: &[u8]| {
+        let rest = key
+            .strip_prefix(b"group\":\"")
+            .and_then(|it| it.strip_prefix(name));
+        rest.is_some_and(|rest| rest.starts_with(b"\""))
+    };
+    if keys.any(has_name) {
+        return Some(true);
+    }
     let is_named = |group: Json<'_>| match group.get(["group"]) {
         Some([Some(own)]) => own.string().as_deref() == Some(name),
         _ => name == b"default",

@@ -50,8 +50,7 @@ pub(super) const RULES: &[Rule] = &[
                 Some(x_frame_options::parse(value, &mut Faults::default()).ok()? as i64)
             }),
             Input::number("content-security-policy", |value| {
-                memchr::memmem::find(&lower(value), b"frame-ancestors")?;
-                Some(Policies::parse(value, &mut Faults::default()).0.ancestors? as i64)
+                Some(Policies::ancestors_in(value)? as i64)
             }),
         ],
         findings: &[OVERRIDDEN_BY_LOOSER],

@@ -45,6 +45,13 @@ pub(crate) fn is_changed(text: &[u8], shown: &mut Vec<u8>) -> bool {
 
 /// Appends the masked text to `shown`.
 fn mask(mut text: &[u8], shown: &mut Vec<u8>) {
+    // Whole hashes are the commonest examples that never come again, as unquoted ETags are.
+    if text.len() >= 32
+        && every(text, |it| it.is_ascii_hexdigit())
+        && !every(text, |it| it.is_ascii_digit())
+    {
+        return shown.extend(HIDDEN);
+    }
     let limit = shown.len() + LONGEST;
     while let Some(&first) = text.first() {
         if shown.len() >= limit {

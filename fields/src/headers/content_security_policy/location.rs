@@ -25,15 +25,15 @@ fn is_any_location(word: &[u8]) -> bool {
 #[inline]
 fn is_host(text: &[u8]) -> bool {
     let name = text.strip_prefix(b"*.").unwrap_or(text);
-    let has_empty_label = || {
-        name.windows(2)
-            .fold(false, |has, pair| has | (pair == b".."))
+    let [first, rest @ ..] = name else {
+        return false;
     };
-    name.first().is_some_and(|&first| first != b'.')
+    let pairs = name.iter().zip(rest);
+    *first != b'.'
         && every(name, |byte| {
             is_letter_digit_or_hyphen(byte) | (byte == b'.')
         })
-        && !has_empty_label()
+        && !pairs.fold(false, |has, (&a, &b)| has | (a == b'.') & (b == b'.'))
 }
 
 /// Labels and the names of directives are made of these.

@@ -1,7 +1,7 @@
 //! What the policies of one field allow together. Every policy applies (CSP 3 §8.1).
 
 use super::directives::*;
-use super::parser::{Parser, Policy, Sources};
+use super::parser::{Parser, Policy, Sources, words};
 use crate::origin::Audience;
 use crate::prelude::*;
 
@@ -91,6 +91,20 @@ impl Policies {
         (all, parser.misspelt)
     }
 
+    /// The same as [`ancestors`](Self::ancestors), without parsing the other directives.
+    pub fn ancestors_in(value: &[u8]) -> Option<Audience> {
+        let of_directive = |text: &[u8]| {
+            words(text)
+                .next()
+                .filter(|name| is_one_of(name, &["frame-ancestors"]))?;
+            Parser::new(&mut Faults::default())
+                .policy(text)
+                .list(&[ANCESTORS])
+        };
+        let lists = split(value, b',').filter_map(|it| split(it, b';').find_map(of_directive));
+        lists.map(framers).max()
+    }
+
     /// Whether any directive restricts the document.
     pub fn restrict(&self) -> bool {
         self.directives.has_class(Class::SourceList)
@@ -129,5 +143,33 @@ impl Policies {
             self.has_nonce |= list.has_nonce;
             self.has_hash |= list.has_hash;
         }
+    }
+}
+
+#[test]
+fn the_first_sound_frame_ancestors_of_the_strictest_policy_applies() {
+    for (value, expected) in [
+        ("img-src frame-ancestors", None),
+        (
+            "sandbox; Frame-Ancestors *; frame-ancestors 'none'",
+            Some(Audience::Any),
+        ),
+        (
+            "frame-ancestors é; frame-ancestors 'self'",
+            Some(Audience::SameOrigin),
+        ),
+        (
+            "frame-ancestors a.example, frame-ancestors *",
+            Some(Audience::Listed),
+        ),
+        ("frame-ancestors *a.example", Some(Audience::Nobody)),
+    ] {
+        let (policies, _) = Policies::parse(value.as_bytes(), &mut Faults::default());
+        assert_eq!(policies.ancestors, expected, "{value}");
+        assert_eq!(
+            Policies::ancestors_in(value.as_bytes()),
+            expected,
+            "{value}"
+        );
     }
 }
