@@ -1,7 +1,7 @@
 //! A quick first try at parsing, for JSON that has nothing unusual in it.
 //!
 //! Captures are mostly short strings without escapes, which `serde_json` takes three times as long
-//! over. This reads such strings, whole numbers, objects and arrays itself, and has `serde_json` read
+//! over. This reads simple strings and numbers, objects and arrays itself, and has `serde_json` read
 //! any other value. It gives no reason when it fails: the caller then parses the text again with
 //! `serde_json` alone, which says what is wrong.
 
@@ -17,6 +17,8 @@ use serde_json::de::SliceRead;
 const LANE: usize = 16;
 /// A number of this many digits fits in 64 bits.
 const MOST_DIGITS: usize = 18;
+/// Deeper levels of an unwanted value are left to `serde_json`, which skips without recursion.
+const SKIPPED_LEVELS: usize = 4;
 
 /// The value that `bytes` begin with and its length, if it is an object that `T` accepts.
 #[inline]
@@ -93,6 +95,63 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Takes a string whose only escapes are of quotes, slashes and backslashes, as in an ETag.
+    fn quoted_string(&mut self) -> Option<Vec<u8>> {
+        let (mut rest, mut text) = (self.0.strip_prefix(b"\"")?, Vec::with_capacity(4 * LANE));
+        loop {
+            text.extend_from_slice(rest.split_off(..plain_length(rest))?);
+            match rest {
+                [b'\\', byte @ (b'"' | b'/' | b'\\'), after @ ..] => {
+                    text.push(*byte);
+                    rest = after;
+                }
+                _ => {
+                    self.0 = rest.strip_prefix(b"\"")?;
+                    return Some(text);
+                }
+            }
+        }
+    }
+
+    /// Passes over a number without an exponent, if one comes next.
+    #[inline]
+    fn skip_decimal(&mut self) -> Option<()> {
+        let after_digits = |text: &'a [u8]| {
+            let length = text.iter().position(|byte| !byte.is_ascii_digit())?;
+            (length > 0).then(|| &text[length..])
+        };
+        let unsigned = self.0.strip_prefix(b"-").unwrap_or(self.0);
+        let mut rest = (unsigned.strip_prefix(b"0")).or_else(|| after_digits(unsigned))?;
+        if let [b'.', fraction @ ..] = rest {
+            rest = after_digits(fraction)?;
+        }
+        (!matches!(rest, [b'e' | b'E', ..])).then(|| self.0 = rest)
+    }
+
+    /// Passes over the next value, going at most this many levels into it.
+    fn skip(&mut self, levels: usize) -> Result<(), Failed> {
+        match self.peek() {
+            Some(b'"') if self.plain_string().is_some() => {}
+            Some(b'-' | b'0'..=b'9') if self.skip_decimal().is_some() => {}
+            Some(b'[') if levels > 0 && self.take(b'[') => {
+                let mut items = Items::<b']'>(self, true);
+                while items.has_next()? {
+                    items.0.skip(levels - 1)?;
+                }
+            }
+            Some(b'{') if levels > 0 && self.take(b'{') => {
+                let mut members = Items::<b'}'>(self, true);
+                while members.has_next()? {
+                    members.0.plain_string().ok_or(Failed)?;
+                    members.0.expect(b':')?;
+                    members.0.skip(levels - 1)?;
+                }
+            }
+            _ => self.delegate(|json| IgnoredAny::deserialize(json).map(drop))?,
+        }
+        Ok(())
+    }
+
     /// Has `serde_json` read the next value.
     #[inline(never)]
     fn delegate<T>(
@@ -150,7 +209,10 @@ impl<'a> Deserializer<'a> for &mut Parser<'a> {
     fn deserialize_bytes<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Failed> {
         match self.plain_string() {
             Some(text) => visitor.visit_borrowed_bytes(text),
-            None => self.delegate(|json| json.deserialize_bytes(visitor)),
+            None => match self.quoted_string() {
+                Some(text) => visitor.visit_byte_buf(text),
+                None => self.delegate(|json| json.deserialize_bytes(visitor)),
+            },
         }
     }
 
@@ -180,10 +242,8 @@ impl<'a> Deserializer<'a> for &mut Parser<'a> {
 
     #[inline]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Failed> {
-        match self.plain_string().is_some() || self.plain_number().is_some() {
-            true => visitor.visit_unit(),
-            false => self.delegate(|json| json.deserialize_ignored_any(visitor)),
-        }
+        self.skip(SKIPPED_LEVELS)?;
+        visitor.visit_unit()
     }
 
     serde::forward_to_deserialize_any! {
@@ -275,7 +335,8 @@ mod tests {
         }
     }
 
-    const SOUND: [&str; 3] = [
+    const SOUND: [&str; 4] = [
+        r#"{"text":"W\/\"a\\b\"","x":{"a":-1,"b":0.25,"c":[[[[[10,"\n"]]]]],"d":{},"e":true}}"#,
         r#"{"text":"longer than sixteen bytes","any":120,"other":[1,{"a":-2.5e3}],"inner":null}"#,
         r#"{"headers":[{"name":"a","value":"\"é\u003d"},{"value":null,"x":0}],"any":["a","b"]}"#,
         "{ \"inner\" : {\"any\": true, \"text\": [\"a\"]} ,\n\t\"any\": \"é\", \"b\": \"\" }",
