@@ -4,7 +4,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use headcount_fields::headers::cache_control::Directives;
+use headcount_fields::freshness::first_age;
+use headcount_fields::headers::cache_control::{Directives, LARGEST_LIFETIME};
 use headcount_fields::syntax::split_once;
 use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, rules};
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
@@ -128,6 +129,9 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
         count_rule(rule, response.fields(), response, tally);
     };
     let part = Part::new(fields_of(rule.inputs), count);
+    if rule.findings == [rules::caching::OUTLIVED] {
+        return only_if_maybe_outlived(part);
+    }
     // A rule about the request's time finds nothing without it, and many sources have none.
     let needs_time = (rule.inputs.iter()).any(|it| it.field == ":time" && !it.is_optional);
     let needed = if needs_time { ":time" } else { rule.subject() };
@@ -140,6 +144,28 @@ fn part_of(rule: &'static Rule) -> Part<'static> {
         inputs.all(|(input, field)| input.passes(read(input, field))) && response.has(needed)
     };
     part.only_if(fields_of(tested()).optional_presence([needed]), passes)
+}
+
+/// Nearly every Age is different, but its number of bits shows that most are far below `max-age`.
+fn only_if_maybe_outlived(part: Part<'static>) -> Part<'static> {
+    let bits = |field: Field<'_>| {
+        let age = field.raw().and_then(first_age).unwrap_or(0);
+        (i64::BITS - age.leading_zeros()) as u8
+    };
+    let fields = Fields::default().classified("age", bits);
+    let fields = fields
+        .optional(["cache-control"])
+        .optional_presence(["expires"]);
+    part.only_if(fields, move |response: &Response<'_>| {
+        let bound = 1_u64 << bits(response.field("age"));
+        let directives = response.field("cache-control").cached(directives);
+        match directives.and_then(|directives| directives.max_age()) {
+            Some(seconds) => {
+                seconds.is_some_and(|it| (1..bound).contains(&it.min(LARGEST_LIFETIME)))
+            }
+            None => bound > 1 && response.has("expires"),
+        }
+    })
 }
 
 /// Where the source lacks an input, the tables that need it are left out.

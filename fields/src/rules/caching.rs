@@ -45,7 +45,7 @@ const ON_REFERER: i64 = 2;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         inputs: &[
-            Input::number("age", |value| first_age(value).filter(|&age| age > 0)).only_if_number(),
+            Input::number("age", first_age),
             Input::DIRECTIVES,
             Input::STATUS,
             METHOD,
