@@ -73,7 +73,7 @@ impl<'a> Summary<'a> {
         if text.is_empty() {
             return Ok(Self::default());
         }
-        let parsed: Result<Option<Self>, _> = json::parse(text);
+        let parsed: Result<Option<Self>, _> = json::parse_object(text);
         parsed
             .map(Option::unwrap_or_default)
             .map_err(|cause| format!("in `summary`: {cause}"))
@@ -112,10 +112,6 @@ impl<'de> Visitor<'de> for ColumnVisitor {
         Ok(SummaryColumn::Text(Scalar::Text(
             text.as_bytes().to_vec().into(),
         )))
-    }
-
-    fn visit_borrowed_bytes<E>(self, text: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(SummaryColumn::Text(Scalar::Text(text.into())))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {

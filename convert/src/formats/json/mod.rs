@@ -5,12 +5,11 @@ mod headers;
 mod long_strings;
 mod nesting;
 mod parse;
-mod quick;
 mod values;
 mod window;
 
 pub(super) use self::headers::{Headers, MAX_HEADERS};
 pub(super) use self::long_strings::LongStringsCut;
-pub(super) use self::parse::{MAX_ITEM_BYTES, has_member, parse, parse_first};
+pub(super) use self::parse::{MAX_ITEM_BYTES, has_member, parse, parse_first, parse_object};
 pub(super) use self::values::Text;
 pub(super) use self::window::Window;

@@ -3,7 +3,7 @@
 use serde::de::{Deserialize, Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::error::Category;
 
-use super::{nesting, quick};
+use super::nesting;
 use crate::stream::without_bom;
 
 /// The most that one row or entry may take, once its long strings are cut.
@@ -42,19 +42,24 @@ pub(in crate::formats) fn has_member(start: &[u8], names: &[&str]) -> bool {
 /// Parses text that is one value.
 pub(in crate::formats) fn parse<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<T, String> {
     nesting::check(text)?;
-    match quick::parse_first(text) {
-        Some((value, length)) if length == text.len() => Ok(value),
-        _ => serde_json::from_slice(text).map_err(|error| cause(&error)),
-    }
+    serde_json::from_slice(text).map_err(|error| cause(&error))
+}
+
+/// Like [`parse`], and faster for a value of many keys, since UTF-8 is checked only once.
+pub(in crate::formats) fn parse_object<'a, T: Deserialize<'a>>(
+    text: &'a [u8],
+) -> Result<T, String> {
+    let Ok(valid) = str::from_utf8(text) else {
+        return parse(text);
+    };
+    nesting::check(text)?;
+    serde_json::from_str(valid).map_err(|error| cause(&error))
 }
 
 /// Parses the value that `bytes` begin with, and gives its length too.
 pub(in crate::formats) fn parse_first<'a, T: Deserialize<'a>>(
     bytes: &'a [u8],
 ) -> serde_json::Result<(T, usize)> {
-    if let Some(parsed) = quick::parse_first(bytes) {
-        return Ok(parsed);
-    }
     let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
     let value = values
         .next()

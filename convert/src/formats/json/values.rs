@@ -83,13 +83,9 @@ impl<'de> Visitor<'de> for ScalarVisitor {
     }
 
     fn visit_bytes<E: Error>(self, text: &[u8]) -> Result<Self::Value, E> {
-        self.visit_byte_buf(text.to_vec())
-    }
-
-    fn visit_byte_buf<E: Error>(self, text: Vec<u8>) -> Result<Self::Value, E> {
-        match was_cut(&text) {
+        match was_cut(text) {
             true => Err(E::custom(RecordTooLarge)),
-            false => Ok(Scalar::Text(text.into())),
+            false => Ok(Scalar::Text(text.to_vec().into())),
         }
     }
 
