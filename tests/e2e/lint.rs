@@ -169,3 +169,10 @@ fn a_finding_has_one_count_in_real_captures() {
     let compared = assert_one_count_for_each_id(&Folder::new(), &shared("har"));
     assert!(compared.len() > 40, "{compared:?}");
 }
+
+#[test]
+fn text_leaves_out_the_tables_of_headers_that_nothing_sends() {
+    let text = Folder::new().ok(&["report", "lint", SAMPLE]);
+    assert!(text.contains("[cache-control]") && text.contains("tables without rows"));
+    assert!(!text.contains("there are no responses"), "{text}");
+}

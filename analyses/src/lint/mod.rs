@@ -210,8 +210,10 @@ fn count_rule<'a>(
     }
     for fault in faults {
         let row = tally.count(tables::id_of(rule), fault.finding.id);
-        let mut inputs = rule.inputs.iter();
-        if let Some(input) = inputs.find(|input| !matches!(input.reading, Reading::Presence)) {
+        // Nearly every Age is different, so the commonest would say nothing.
+        let is_telling =
+            |it: &&Input| !matches!(it.reading, Reading::Presence) && it.field != "age";
+        if let Some(input) = rule.inputs.iter().find(is_telling) {
             row.sample(example(response.field(input.field), &fault));
         }
     }

@@ -31,12 +31,11 @@ findings! {
 
 /// Whether the field has a group of this name, or `None` if that is unknown because it is not JSON.
 pub fn defines(value: &[u8], name: &[u8]) -> Option<bool> {
-    // Reading the JSON is slow, and nearly every server writes the name just so.
+    // Reading the JSON is slow, and nearly every server writes the name without escapes.
     let mut keys = memchr::memchr_iter(b'"', value).map(|at| &value[at + 1..]);
     let has_name = |key: &[u8]| {
-        let rest = key
-            .strip_prefix(b"group\":\"")
-            .and_then(|it| it.strip_prefix(name));
+        let rest = key.strip_prefix(b"group\":").map(<[u8]>::trim_ascii_start);
+        let rest = rest.and_then(|it| it.strip_prefix(b"\"")?.strip_prefix(name));
         rest.is_some_and(|rest| rest.starts_with(b"\""))
     };
     if keys.any(has_name) {
@@ -98,6 +97,8 @@ fn check_type<'a>(member: Option<Json<'a>>, is_right: fn(Json<'a>) -> bool, faul
 
 #[test]
 fn cases() {
+    let value = r#"{"group": "a", "max_age": 1d, "endpoints": []}"#;
+    assert_eq!(marked(&HEADER, value), [r#""max_age": 1d"#]);
     assert_cases(
         &HEADER,
         &[

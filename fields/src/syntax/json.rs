@@ -11,11 +11,11 @@ use crate::Parts;
 pub struct Json<'a>(&'a [u8]);
 
 impl<'a> Json<'a> {
-    /// The comma-separated values of a field, or the text from where it stops being such a list.
+    /// The comma-separated values of a field, or the piece at which it stops being such a list.
     pub fn list(value: &'a [u8]) -> Result<Vec<Self>, &'a [u8]> {
         let (mut values, mut rest) = (Vec::new(), value);
         while !value.is_empty() {
-            let (json, after) = Self::first(rest).ok_or(rest)?;
+            let (json, after) = Self::first(rest).map_err(|at| piece_around(rest, at))?;
             values.push(json);
             match after {
                 [] => break,
@@ -26,12 +26,14 @@ impl<'a> Json<'a> {
         Ok(values)
     }
 
-    /// The value that `text` starts with, and what follows it.
-    fn first(text: &'a [u8]) -> Option<(Self, &'a [u8])> {
+    /// The value that `text` starts with, and what follows it; or the place of the first error.
+    fn first(text: &'a [u8]) -> Result<(Self, &'a [u8]), usize> {
         let mut stream = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
-        stream.next()?.ok()?;
+        let value = stream.next().ok_or(0_usize)?;
+        // A field has one line, whose columns count from 1.
+        value.map_err(|error| error.column().saturating_sub(1))?;
         let (json, rest) = text.split_at(stream.byte_offset());
-        Some((Self(json.trim_ascii()), rest.trim_ascii_start()))
+        Ok((Self(json.trim_ascii()), rest.trim_ascii_start()))
     }
 
     /// The values in an array, or the names and values in an object.
@@ -41,7 +43,7 @@ impl<'a> Json<'a> {
             if let [] | [b']' | b'}', ..] = rest.trim_ascii_start() {
                 return None;
             }
-            let (json, after) = Self::first(rest)?;
+            let (json, after) = Self::first(rest).ok()?;
             rest = after.get(1..)?;
             Some(json)
         }))
@@ -101,6 +103,15 @@ impl<'a> Json<'a> {
     pub fn is_boolean(self) -> bool {
         matches!(self.0, b"true" | b"false")
     }
+}
+
+/// The member or element that a place is in. All the text is given where that says too little.
+fn piece_around(text: &[u8], at: usize) -> &[u8] {
+    let (before, after) = text.split_at(at.min(text.len()));
+    let start = memchr::memrchr3(b'{', b'[', b',', before).map_or(0, |it| it + 1);
+    let length = memchr::memchr3(b'}', b']', b',', after).unwrap_or(after.len());
+    let piece = text[start..before.len() + length].trim_ascii();
+    if piece.is_empty() { text } else { piece }
 }
 
 /// The parts of a list of JSON objects. Their keys are members. The keys of objects in an array,

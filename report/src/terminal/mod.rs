@@ -20,6 +20,8 @@ use screen::{Ink, Screen, mark, width_of};
 const MOST_TABLES_OF_FINDINGS: usize = 10;
 /// In a terminal, a survey of more tables than this has only their figures.
 const MOST_TABLES_IN_DETAIL: usize = 20;
+/// `lint` has a table for every header, and a line for each empty one would bury the others.
+const MOST_EMPTY_TABLES: usize = 20;
 
 /// How much is said after a table's figures.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +44,8 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
     }
     let layout = Layout::fixed(report, style);
     let topics = || sections.iter().flat_map(|section| &section.topics);
-    let empty = topics().filter(|it| is_survey && it.is_empty()).count();
+    let empty = topics().filter(|it| it.is_empty()).count();
+    let omits_empty = is_survey || empty > MOST_EMPTY_TABLES;
     let is_long = is_survey && topics().count() - empty > MOST_TABLES_IN_DETAIL;
     let detail = match is_long && screen.is_terminal {
         true => Detail::Brief,
@@ -50,7 +53,7 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
     };
     for section in &sections {
         let shown = section.topics.iter();
-        let shown = Vec::from_iter(shown.filter(|it| !(is_survey && it.is_empty())));
+        let shown = Vec::from_iter(shown.filter(|it| !(omits_empty && it.is_empty())));
         if let Some(title) = section.title.filter(|_| !shown.is_empty()) {
             heading(&prose(title), screen)?;
         }
@@ -69,7 +72,7 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
         }
     }
     writeln!(screen.out)?;
-    if empty > 0 {
+    if omits_empty && empty > 0 {
         let tables = counted(empty as u64, "table");
         screen.paragraph("", &format!("Left out {tables} without rows."), Ink::Dim)?;
     }

@@ -421,6 +421,7 @@ fn mistakes_are_explained() {
         (&"(".repeat(10_000), "limit of 32 levels"),
         (&"not ".repeat(100), "limit of 32 levels"),
         (&["age"; 100].join(" + "), "limit of 32 levels"),
+        (&["a~b"; 33].join(" or "), "limit of 32 regular expressions"),
         (&"a".repeat(20_000), "limit of 16384 bytes"),
     ] {
         let error = Parsed::new("--where", text).unwrap_err().to_string();

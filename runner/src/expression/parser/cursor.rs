@@ -5,6 +5,8 @@ use crate::Error;
 const MAX_BYTES: usize = 16_384;
 /// Parentheses, functions, `not` and arithmetic operators each add a level.
 const MAX_DEPTH: usize = 32;
+/// Each can take 10 MB once it is compiled.
+const MAX_PATTERNS: usize = 32;
 /// How much of a long text an error quotes.
 const QUOTED_CHARS: usize = 120;
 
@@ -38,6 +40,7 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     pub depth: usize,
     open_parentheses: usize,
+    patterns: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -54,7 +57,20 @@ impl<'a> Parser<'a> {
             at: 0,
             depth: 0,
             open_parentheses: 0,
+            patterns: 0,
         })
+    }
+
+    /// Counts a regular expression that begins here.
+    pub(super) fn count_pattern(&mut self) -> Result<(), Error> {
+        self.patterns += 1;
+        let why = || {
+            format!("this passes the limit of {MAX_PATTERNS} regular expressions; join some with |")
+        };
+        match self.patterns > MAX_PATTERNS {
+            true => Err(self.error_at(self.at, why())),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn error_at(&self, at: usize, why: impl AsRef<str>) -> Error {

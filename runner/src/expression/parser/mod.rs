@@ -155,6 +155,9 @@ impl Parser<'_> {
         let at_operator = self.at;
         self.at += operator.len();
         let (is_adjacent, at_value) = (self.text[self.at..].starts_with(['<', '>']), self.at);
+        if operator.ends_with('~') {
+            self.count_pattern()?;
+        }
         let value = self.value(operator.ends_with('~'))?;
         if operator == "=" && is_adjacent && Decimal::parse(value[1..].trim().as_bytes()).is_some()
         {
@@ -252,6 +255,7 @@ impl Parser<'_> {
                     let why = "extract() needs a comma and a regular expression in backticks";
                     return Err(self.error_at(self.at, why));
                 }
+                self.count_pattern()?;
                 let at_pattern = self.at;
                 let pattern =
                     regex(&self.quoted()?).map_err(|why| self.error_at(at_pattern, why))?;
