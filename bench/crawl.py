@@ -124,6 +124,7 @@ class Bench:
         print("| Job | Serial share |\n|---|--:|")
         for line in [*(it[0] for it in QUESTIONS), *(f"report {name}" for name in REPORTS)]:
             command: Command = [self.headcount, *shlex.split(line), self.file]
+            harness.run(command)
             shares = []
             for _ in range(self.runs):
                 started, before = time.perf_counter(), cpu_seconds()

@@ -132,6 +132,8 @@ impl Tabulation {
         let keys = values.clone().distinct();
         let mut outcomes = Outcomes::of_values(keys, &table.id, population);
         outcomes.numbers = numbers;
+        outcomes.may_share_codes =
+            matches!(&self.rows, Rows::Bins(_, stats) if stats.per.is_none());
         if let Some(weight) = &self.weight {
             let amounts = weight.amount.expression.numbers(frame)?;
             add_weights(

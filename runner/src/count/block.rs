@@ -12,7 +12,7 @@ use super::outcomes::{Limit, Outcomes, Stop};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
 use crate::combinations::{Combinations, gather};
-use crate::lists::Lists;
+use crate::lists::{DistinctLists, Lists};
 use crate::tally::Item;
 
 const NARROW_CODES: usize = 1 << u8::BITS;
@@ -71,6 +71,8 @@ impl CountedBlock {
         if !keeps_codes {
             lists.end();
         }
+        // Numbers that fall in the same bins share a code, which then mostly fits in a byte.
+        let mut shared = (outcomes.may_share_codes && !keeps_codes).then(DistinctLists::default);
         for pair in combinations.pairs(&columns) {
             let ([outcome, group], responses) = (pair.parts, pair.records);
             let own_groups = groups.lists.get(group.into());
@@ -78,7 +80,7 @@ impl CountedBlock {
                 if keeps_codes {
                     lists.pad_to(pair.code);
                 }
-                let code = &mut code_of[pair.code];
+                let (code, start) = (&mut code_of[pair.code], lists.items.len());
                 if is_first && groups.are_several() {
                     rows.count(0, rows.totals, responses, &mut lists.items);
                 }
@@ -91,7 +93,12 @@ impl CountedBlock {
                     }
                 }
                 limit.check(rows.size() + lists.size())?;
-                *code = lists.len() as u16;
+                let known = shared.as_mut().map(|it| it.intern(&lists.items[start..]));
+                *code = known.map_or(lists.len(), |number| number as usize + 1) as u16;
+                match usize::from(*code) == lists.len() {
+                    true => lists.end(),
+                    false => lists.items.truncate(start),
+                }
                 if let Some(all) = &outcomes.numbers {
                     let (place, times) = (u64::from(*code), responses);
                     let own = all.get(outcome).iter();
@@ -101,7 +108,6 @@ impl CountedBlock {
                         times,
                     }));
                 }
-                lists.end();
             }
         }
         if keeps_codes {

@@ -56,6 +56,8 @@ pub(crate) struct Outcomes<'a> {
     pub amounts: Amounts,
     /// For `stats`, the numbers of each outcome.
     pub numbers: Option<Numbers>,
+    /// Whether outcomes with different numbers need not be told apart once those are counted.
+    pub may_share_codes: bool,
 }
 
 pub(crate) struct Layer {
@@ -103,6 +105,7 @@ impl<'a> Outcomes<'a> {
             },
             amounts: Amounts::default(),
             numbers: None,
+            may_share_codes: false,
         }
     }
 
@@ -112,6 +115,7 @@ impl<'a> Outcomes<'a> {
             items: ItemTable::Counted(items),
             amounts,
             numbers: None,
+            may_share_codes: false,
         }
     }
 

@@ -209,10 +209,10 @@ fn finding(id: &str) -> Result<&'static Finding, String> {
             "{id} is only info, and :finding has mistakes and warnings"
         )),
         (None, Some(nearest)) => Err(format!(
-            "`report lint` has no finding `{id}`; did you mean `{nearest}`?"
+            "there is no finding `{id}`; did you mean `{nearest}`?"
         )),
         (None, None) => Err(format!(
-            "`report lint` has no finding `{id}`; for one of another report, use `explain` on its row"
+            "there is no finding `{id}`; `headcount findings` lists them"
         )),
     }
 }

@@ -398,10 +398,7 @@ fn mistakes_are_explained() {
         ("cache-control.max-age > 1 day", "such as 60, 1d"),
         (":date>=2022", "is a time"),
         ("last-modified<20200101", "is a time"),
-        (
-            ":finding=content-encoding/missing",
-            "`report lint` has no finding",
-        ),
+        (":finding=nothing/like-it", "there is no finding"),
         ("age=>60", "write >="),
         (":status=< 399", "write <="),
         (":status=200 AND etag", "lower case"),
