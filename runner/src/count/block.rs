@@ -9,18 +9,17 @@ use headcount_store::{Chunk, Spool};
 use super::groups::Groups;
 use super::key::{Place, RowKey};
 use super::outcomes::{Limit, Outcomes, Stop};
+use super::packing::{BYTE_CODES, pack, unpack};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
 use crate::combinations::{Combinations, gather};
 use crate::lists::{DistinctLists, Lists};
 use crate::tally::Item;
 
-const NARROW_CODES: usize = 1 << u8::BITS;
-
 /// One analysis's counts for one block. Its rows are numbered in the order in which they lie in
 /// `denominators` and then in `keys`.
 pub(crate) struct CountedBlock {
-    /// For each record a `u8`, or a `u16` if there are more than 256 codes.
+    /// Each record's code, [packed](pack).
     pub codes: Chunk,
     /// By code, the rows that its records are in: the `bounds` and `items` of [`Lists`].
     pub bounds: Chunk,
@@ -66,7 +65,7 @@ impl CountedBlock {
         let (mut rows, mut lists) = (Rows::new(outcomes, groups, tables), Lists::default());
         // Few combinations keep their codes. Otherwise those in use are numbered without gaps, after
         // a code 0 for the records that are not selected.
-        let keeps_codes = combinations.range <= NARROW_CODES;
+        let keeps_codes = combinations.range <= BYTE_CODES;
         let (mut code_of, mut numbers) = (vec![0; combinations.range], Vec::new());
         if !keeps_codes {
             lists.end();
@@ -153,10 +152,7 @@ impl CountedBlock {
             false => gather(&code_of, &combinations.codes),
         };
         Ok(Self {
-            codes: match lists.len() <= NARROW_CODES {
-                true => put(spool, &Vec::from_iter(codes.iter().map(|&code| code as u8)))?,
-                false => put(spool, &codes)?,
-            },
+            codes: pack(&codes, lists.len(), spool)?,
             bounds: put(spool, &lists.bounds)?,
             items: put(spool, &lists.items)?,
             details: details.finish(spool)?.0,
@@ -175,15 +171,7 @@ impl CountedBlock {
 
     /// Each record's code.
     pub fn read_codes(&self) -> Result<Cow<'_, [u16]>, Error> {
-        match self.range() <= NARROW_CODES {
-            true => Ok(self
-                .codes
-                .read()?
-                .iter()
-                .map(|&code| u16::from(code))
-                .collect()),
-            false => get(&self.codes),
-        }
+        unpack(&self.codes, self.range())
     }
 
     pub fn rows(&self) -> usize {

@@ -21,6 +21,7 @@ pub(crate) mod key;
 mod layers;
 mod masks;
 pub(crate) mod outcomes;
+mod packing;
 pub(crate) mod percentiles;
 mod record_marks;
 pub(crate) mod sums;
