@@ -4,15 +4,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use headcount_convert::{self as convert, Group, Inputs, Options, Secrets, Summary};
-use headcount_report::{Report, grouped};
-use headcount_store::{Coverage, Entity, FORMAT_VERSION, Fact, HeaderFile, Progress};
+use headcount_report::Report;
+use headcount_store::{FORMAT_VERSION, HeaderFile, Progress};
 
-use crate::data::{Frame, Projection, Storage, require};
+use crate::compare::compare;
+use crate::data::{Projection, Storage, require};
 use crate::executor::{Executor, lock};
-use crate::hints::note_if_nothing_passes;
 use crate::plan::Plan;
-use crate::selection::{Narrow, entities_selected, keep_entities};
-use crate::{Error, Partial, Per, Query, Question, digests, pages, rank};
+use crate::{Error, Partial, Per, Query, Question, pages};
 
 /// Files or folders in any format that headcount reads, which answer any number of questions.
 ///
@@ -95,7 +94,7 @@ impl Dataset {
         question: impl Into<Question<'a>>,
         query: &Query,
     ) -> Result<Report, Error> {
-        Self::compare(&[self], question.into(), query)
+        compare(&[self], question.into(), query)
     }
 
     /// Counts the commonest values of an expression, such as a header. The table's id is the expression.
@@ -162,7 +161,7 @@ impl Dataset {
             return Err(Error::Usage("a trend needs at least two inputs".into()));
         }
         let trend = names.into_iter().map(String::from).collect();
-        Self::compare(
+        compare(
             &datasets,
             question.into(),
             &Query {
@@ -179,7 +178,7 @@ impl Dataset {
         question: impl Into<Question<'a>>,
         query: &Query,
     ) -> Result<Report, Error> {
-        Self::compare(&[self, later], question.into(), query)
+        compare(&[self, later], question.into(), query)
     }
 
     /// Counts for a question, to be [merged](Partial::merge) with the counts of other inputs.
@@ -198,73 +197,6 @@ impl Dataset {
         plan.find_pages(&storage, &executor)?;
         let scanned = plan.scan(&storage, storage.coverage(), None, &executor)?;
         Ok(Partial::new(plan.description, scanned, executor))
-    }
-
-    /// The report of one dataset, or of how several differ. They are oldest first.
-    fn compare(datasets: &[&Self], question: Question<'_>, query: &Query) -> Result<Report, Error> {
-        let mut plan = Plan::new(question, query)?;
-        let storages = datasets.iter().map(|dataset| dataset.storage_for(&plan));
-        let storages = storages.collect::<Result<Vec<_>, _>>()?;
-        let executor = datasets[0].executor();
-        let common = query
-            .same_origins
-            .then(|| common_origins(&plan, &storages, &executor));
-        let common = common.transpose()?;
-        // A header that one side could not capture would seem to have come or gone.
-        let coverages = storages.iter().map(|storage| storage.coverage());
-        let headers = coverages
-            .reduce(Coverage::and)
-            .unwrap_or_default()
-            .with(Fact::ALL);
-
-        let scan = |plan: &Plan<'_>, side: usize| {
-            let storage = &storages[side];
-            let narrow = common.as_ref().map(|common| {
-                |frame: &mut Frame<'_>, marks: &mut [u16]| {
-                    keep_entities(frame, marks, Entity::Origin, &common[side])
-                }
-            });
-            let narrow = narrow.as_ref().map(|narrow| narrow as &Narrow<'_>);
-            let coverage = match storages.len() {
-                1 => storage.coverage(),
-                _ => storage.coverage().and(headers),
-            };
-            plan.scan(
-                storage,
-                coverage,
-                narrow,
-                &executor.shared_by(storages.len()),
-            )
-        };
-        let leaders = match &storages[..] {
-            [only] => digests::report(&mut plan, query, only, &executor)?,
-            _ => None,
-        };
-        let mut report = match leaders {
-            Some(report) => report,
-            None => {
-                let sides = (0..storages.len()).map(|side| scan(&plan, side));
-                let sides = sides.collect::<Result<Vec<_>, _>>()?;
-                rank::report(&plan.description, &Vec::from_iter(&sides), query, &executor)?
-            }
-        };
-        note_if_nothing_passes(&mut report);
-        report.notes.extend(common.map(|_| {
-            let sides = if datasets.len() == 2 {
-                "both"
-            } else {
-                "every input"
-            };
-            let which = match report.totals.origins {
-                1 => format!("one origin that is in {sides} is"),
-                many => format!("{} origins that are in {sides} are", grouped(many)),
-            };
-            format!("Only the {which} compared.")
-        }));
-        report
-            .advice
-            .extend(datasets.iter().filter_map(|it| it.advice_to_upgrade()));
-        Ok(report)
     }
 
     pub(crate) fn executor(&self) -> Executor {
@@ -330,7 +262,7 @@ impl Dataset {
         Ok(Arc::clone(cached.insert(Arc::new(storage))))
     }
 
-    fn advice_to_upgrade(&self) -> Option<String> {
+    pub(crate) fn advice_to_upgrade(&self) -> Option<String> {
         lock(&self.storage).as_ref()?.projection.as_ref()?;
         let mut paths = self.inputs.files.iter().filter_map(|it| it.regular_file());
         let old = paths
@@ -340,34 +272,5 @@ impl Dataset {
              convert {0} NEW.gz`.",
             old.display()
         ))
-    }
-}
-
-/// For each side, by id: whether every side has a selected response from the origin.
-fn common_origins(
-    plan: &Plan<'_>,
-    storages: &[Arc<Storage>],
-    executor: &Executor,
-) -> Result<Vec<Vec<bool>>, Error> {
-    let selected =
-        |it: &Arc<_>| entities_selected(it, Entity::Origin, plan.selection(None), executor);
-    let mut sides = storages
-        .iter()
-        .map(selected)
-        .collect::<Result<Vec<_>, _>>()?;
-    let names = |side: usize| &storages[side].names[Entity::Origin as usize];
-    // The first side is narrowed by each other one, and then narrows them in turn.
-    let others = 1..sides.len();
-    for (side, by) in (others.clone().map(|it| (0, it))).chain(others.map(|it| (it, 0))) {
-        let mut both = vec![false; sides[side].len()];
-        names(side).for_each_common(names(by), |own, other| {
-            both[own] = sides[side][own] && sides[by][other];
-        })?;
-        sides[side] = both;
-    }
-    let filtered = !plan.description.filters.is_empty();
-    match sides[0].contains(&true) {
-        true => Ok(sides),
-        false => Err(Error::NoCommonOrigin { filtered }),
     }
 }

@@ -56,7 +56,14 @@ pub(crate) fn report(
         Ok(())
     };
     let tie_break = Some(TieBreak { most, choose });
-    let mut report = rank::report_with(&plan.description, &[&scanned], query, executor, tie_break)?;
+    let mut report = rank::report_with(
+        &plan.description,
+        &[&scanned],
+        query,
+        executor,
+        tie_break,
+        None,
+    )?;
     let Some(texts) = texts else {
         return Ok(None);
     };

@@ -1,6 +1,6 @@
 //! One analysis of a question, ready to be run on blocks.
 
-use crate::count::groups::Groups;
+use crate::count::groups::{Grouping, Groups};
 use crate::count::judge::judge;
 use crate::count::outcomes::{Limit, Outcomes, Stop};
 use crate::data::{Frame, Projection};
@@ -82,11 +82,10 @@ impl<'a> Job<'a> {
         &self,
         frame: &mut Frame<'_>,
         mut marks: Vec<u16>,
-        by: &[Expression],
+        grouping: &Grouping,
         visit: &mut dyn FnMut(&Outcomes<'_>, &Groups, Limit) -> Result<(), Stop>,
     ) -> Result<(), Error> {
-        let values = by.iter().map(|by| by.evaluate(frame));
-        let groups = Groups::new(marks.clone(), &values.collect::<Result<Vec<_>, _>>()?)?;
+        let groups = grouping.apply(frame, marks.clone())?;
         let records = count(&marks);
         let limit = Limit::for_records(records);
         let outcomes = self.outcomes(frame, &groups, limit);
@@ -100,8 +99,8 @@ impl<'a> Job<'a> {
                     seen += usize::from(*earlier);
                     *(if seen <= records / 2 { later } else { earlier }) = 0;
                 }
-                self.judge(frame, marks, by, visit)?;
-                self.judge(frame, later, by, visit)
+                self.judge(frame, marks, grouping, visit)?;
+                self.judge(frame, later, grouping, visit)
             }
         }
     }

@@ -33,6 +33,7 @@ mod analyse;
 #[doc(hidden)]
 pub mod cli;
 mod combinations;
+mod compare;
 mod count;
 mod data;
 mod dataset;

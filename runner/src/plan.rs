@@ -1,5 +1,6 @@
 //! A question and its query, ready to be run on any inputs.
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use foldhash::HashMap;
@@ -7,15 +8,17 @@ use headcount_report::Input;
 use headcount_store::{Coverage, Metadata, Spool};
 
 use crate::count::block::CountedBlock;
+use crate::count::groups::Grouping;
 use crate::count::kept_entities::KeptEntities;
+use crate::count::sums::Sums;
 use crate::count::{Counted, ScannedBlock};
 use crate::data::{Frame, Projection, Storage};
 use crate::description::Description;
 use crate::executor::{Executor, lock};
-use crate::expression::Expression;
 use crate::hints::Hints;
 use crate::job::Job;
 use crate::question::Subject;
+use crate::rank::most_groups;
 use crate::selection::{Narrow, Selection};
 use crate::{Error, Query, Question, pages};
 
@@ -25,7 +28,7 @@ pub(crate) struct Plan<'a> {
     pub jobs: Vec<Job<'a>>,
     pub with_failures: bool,
     query: &'a Query,
-    by: Vec<Expression>,
+    pub grouping: Grouping,
 }
 
 /// The counts of a plan over some inputs, and what a report says of those.
@@ -87,7 +90,10 @@ impl<'a> Plan<'a> {
             .iter()
             .map(|by| by.expression.clone().into_groups(query.cumulative));
         Ok(Self {
-            by: by.collect(),
+            grouping: Grouping {
+                by: by.collect(),
+                shown: None,
+            },
             description,
             projection,
             with_failures: jobs.iter().any(Job::reads_failures),
@@ -111,6 +117,40 @@ impl<'a> Plan<'a> {
             with_failures: self.with_failures,
             narrow,
         }
+    }
+
+    /// Whether the first block alone has more groups than a report shows.
+    pub fn has_many_groups(&self, storage: &Storage, executor: &Executor) -> Result<bool, Error> {
+        let mut groups = 0;
+        if self.query.limit < usize::MAX && !self.query.cumulative && !self.query.by.is_empty() {
+            storage.in_order(executor, |frame| {
+                if let Some(marks) = self.selection(None).apply(frame)?.marks {
+                    groups = self.grouping.apply(frame, marks)?.keys.len();
+                }
+                Ok(ControlFlow::Break(()))
+            })?;
+        }
+        Ok(groups > most_groups(self.query.limit))
+    }
+
+    /// Like [`scan`](Self::scan), for only the responses of each group.
+    pub fn scan_groups(
+        &self,
+        storage: &Storage,
+        coverage: Coverage,
+        narrow: Option<&Narrow<'_>>,
+        executor: &Executor,
+    ) -> Result<Vec<Sums>, Error> {
+        let spool = Spool::new(executor.memory_for_blocks());
+        let count = |totals: &mut Vec<_>, _, frame: &mut Frame<'_>| {
+            frame.coverage = coverage;
+            if let Some(marks) = self.selection(narrow).apply(frame)?.marks {
+                totals.push(self.grouping.apply(frame, marks)?.totals(&spool)?);
+            }
+            Ok(())
+        };
+        let totals = storage.in_parallel(executor, Vec::new, count)?;
+        Ok(totals.into_iter().flatten().collect())
     }
 
     /// Counts the selected records, as if the inputs had captured only `coverage`.
@@ -148,7 +188,7 @@ impl<'a> Plan<'a> {
                     job.judge(
                         frame,
                         marks.clone(),
-                        &self.by,
+                        &self.grouping,
                         &mut |outcomes, groups, limit| {
                             let count = |layer| {
                                 CountedBlock::new(outcomes, layer, groups, tables, limit, &spool)

@@ -1,16 +1,40 @@
 //! The `--by` groups that each record of a block is in.
 
-use headcount_store::Dictionary;
+use foldhash::HashSet;
+use headcount_store::{Dictionary, Spool};
 
-use super::key::{UNGROUPED, write_group_value};
+use super::key::{OTHER_GROUPS, Place, RowKey, UNGROUPED, write_group_value};
+use super::sums::{Sums, SumsBuilder};
 use crate::Error;
-use crate::combinations::{Column, Combinations};
-use crate::expression::Evaluated;
+use crate::combinations::{Column, Combinations, gather};
+use crate::data::Frame;
+use crate::expression::{Evaluated, Expression};
 use crate::lists::Lists;
 
 /// Expressions with several values multiply. This is the most groups for one response.
 const MAX_GROUPS_OF_A_RESPONSE: usize = 100_000;
 const FEW: usize = 256;
+
+/// How records are put in groups.
+#[derive(Default)]
+pub(crate) struct Grouping {
+    pub by: Vec<Expression>,
+    /// The groups that will be shown, if those are known before the scan. A record that is in none
+    /// of them is in [`OTHER_GROUPS`].
+    pub shown: Option<HashSet<Vec<u8>>>,
+}
+
+impl Grouping {
+    /// The groups of the records that `marks` selects.
+    pub fn apply(&self, frame: &mut Frame<'_>, marks: Vec<u16>) -> Result<Groups, Error> {
+        let values = self.by.iter().map(|by| by.evaluate(frame));
+        let groups = Groups::new(marks, &values.collect::<Result<Vec<_>, _>>()?)?;
+        Ok(match &self.shown {
+            Some(shown) => groups.keep_only(shown),
+            None => groups,
+        })
+    }
+}
 
 pub(crate) struct Groups {
     /// For each record, 1 if it is selected and 0 if not.
@@ -24,7 +48,7 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    pub fn new(marks: Vec<u16>, by: &[Evaluated]) -> Result<Self, Error> {
+    fn new(marks: Vec<u16>, by: &[Evaluated]) -> Result<Self, Error> {
         let (mut lists, mut keys) = (Lists::default(), Dictionary::default());
         let ungrouped = keys.intern(UNGROUPED);
         if by.is_empty() {
@@ -64,6 +88,45 @@ impl Groups {
             lists,
             keys,
         })
+    }
+
+    fn keep_only(self, shown: &HashSet<Vec<u8>>) -> Self {
+        let is_shown = Vec::from_iter(self.keys.iter().map(|key| shown.contains(key)));
+        let (mut lists, mut keys) = (Lists::default(), self.keys);
+        let (others, mut code_of_others) = (keys.intern(OTHER_GROUPS), None);
+        let new_code = |code: usize| {
+            let (own, start) = (self.lists.get(code), lists.items.len());
+            let kept = own.iter().filter(|&&group| is_shown[group as usize]);
+            lists.items.extend(kept);
+            let is_other = !own.is_empty() && lists.items.len() == start;
+            lists.push(is_other.then_some(others));
+            match is_other {
+                true => *code_of_others.get_or_insert(code as u16),
+                false => code as u16,
+            }
+        };
+        let new_codes = Vec::from_iter((0..self.lists.len()).map(new_code));
+        Self {
+            marks: self.marks,
+            codes: gather(&new_codes, &self.codes),
+            lists,
+            keys,
+        }
+    }
+
+    /// The responses of each group that has any.
+    pub fn totals(&self, spool: &Spool) -> Result<Sums, Error> {
+        let mut responses = vec![0; self.keys.len()];
+        for &code in &self.codes {
+            for &group in self.lists.get(code.into()) {
+                responses[group as usize] += 1;
+            }
+        }
+        let (mut sums, place, key) = (SumsBuilder::default(), Place::Totals, &[]);
+        for (group, responses) in self.keys.iter().zip(responses).filter(|it| it.1 > 0) {
+            sums.push(responses, |out| RowKey { group, place, key }.write(out));
+        }
+        Ok(sums.finish(spool)?.0)
     }
 
     pub fn column(&self) -> Column<'_> {

@@ -7,6 +7,8 @@ use headcount_store::varint;
 
 /// The group of all selected responses, which is the only one without `--by`.
 pub(crate) const UNGROUPED: &[u8] = b"";
+/// Stands for all the groups that will not be shown. No real group starts with this byte.
+pub(crate) const OTHER_GROUPS: &[u8] = &[2];
 
 /// What a row is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

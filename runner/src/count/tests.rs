@@ -11,8 +11,8 @@ use headcount_report::{Counts, Number, Report};
 use headcount_store::{Batch, Coverage, EncodedBlock, Fact, Metadata, Writer};
 
 use crate::{
-    Analyse, Dataset, Field, Fields, Inputs, Measure, Options, Part, Partial, Query, Resources,
-    Response, Table, Tally,
+    Analyse, Dataset, Field, Fields, Inputs, Measure, Options, Part, Partial, Per, Query, Question,
+    Resources, Response, Table, Tally,
 };
 
 const BLOCK: usize = 1700;
@@ -322,6 +322,31 @@ fn every_query_gives_the_naive_counts() {
             share_a_row: seed % 3 == 0,
         };
         check(&dataset.report(&names, &query).unwrap(), &passing, &query);
+    }
+}
+
+/// A partial has every group, so it is the reference for a scan that counts only the largest.
+#[test]
+fn the_largest_groups_are_counted_as_they_are_among_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let dataset = open(
+        &[write(&folder.path().join("0"), &crawl(11, 5000, 900))],
+        1 << 30,
+    );
+    for by in [&[":origin"][..], &["members(vary)"], &[":type", ":page"]] {
+        let query = Query::new().limit(5).filter(":status!=301").unwrap();
+        let query = by.iter().try_fold(query, |query, by| query.by(by)).unwrap();
+        let questions: [fn() -> Question<'static>; 3] = [
+            || Question::from(&Words),
+            || Question::top("vary").unwrap(),
+            || Question::stats("sum(:status)", Some(Per::Page)).unwrap(),
+        ];
+        for question in questions {
+            let report = dataset.report(question(), &query).unwrap();
+            let among_all = dataset.partial(question(), &query).unwrap();
+            assert!(report.notes.concat().contains("Only the 40 largest groups"));
+            assert_eq!(report, among_all.report(&query).unwrap());
+        }
     }
 }
 

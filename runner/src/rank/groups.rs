@@ -5,20 +5,30 @@ use foldhash::HashMap;
 use super::top_k::TopK;
 use crate::Error;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
-use crate::count::{Blocks, sums};
+use crate::count::sums::{self, Sums};
 use crate::executor::Executor;
 use crate::expression::number_or_time;
 
 /// Unless the limit is larger or lifted, a report has tables for no more groups than this.
-const MAX_GROUPS: usize = 1000;
+const MAX_GROUPS: usize = if cfg!(test) { 40 } else { 1000 };
 
-/// The largest groups, largest first, and how many others there are.
-pub(super) fn largest(
+pub(crate) fn most_groups(limit: usize) -> usize {
+    limit.max(MAX_GROUPS)
+}
+
+pub(crate) struct LargestGroups {
+    /// The largest first.
+    pub shown: Vec<Vec<u8>>,
+    pub left_out: u64,
+}
+
+/// `totals` has the responses of each side's groups, among any other denominators.
+pub(crate) fn largest_groups(
     executor: &Executor,
-    sides: &[Blocks<'_>],
+    totals: &[Vec<&Sums>],
     limit: usize,
-) -> Result<(Vec<Vec<u8>>, u64), Error> {
-    let start = || TopK::new(limit.max(MAX_GROUPS));
+) -> Result<LargestGroups, Error> {
+    let start = || TopK::new(most_groups(limit));
     let offer = |top: &mut TopK<Vec<u8>>, key: &[u8], responses: &[u64]| {
         if let Some(RowKey {
             group,
@@ -31,15 +41,14 @@ pub(super) fn largest(
             top.offer(score, &sort_key(group), || group.to_vec());
         }
     };
-    let totals = Blocks::sums(sides, |block| &block.denominators);
     let mut largest = start();
-    for top in sums::add_up(executor, &totals, start, offer)? {
+    for top in sums::add_up(executor, totals, start, offer)? {
         largest.append(top);
     }
     let all = largest.offered;
     let shown = Vec::from_iter(largest.into_sorted().map(|(.., group)| group));
     let left_out = all - shown.len() as u64;
-    Ok((shown, left_out))
+    Ok(LargestGroups { shown, left_out })
 }
 
 /// Puts groups of numbers or dates in their order, with other values after them. Where several

@@ -14,6 +14,7 @@ use headcount_report::{
 use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
+pub(crate) use self::groups::{LargestGroups, largest_groups, most_groups};
 pub(crate) use self::notes::note_on_failures;
 use self::rows::Ranking;
 pub(crate) use self::rows::{Row as Candidate, TieBreak};
@@ -35,16 +36,18 @@ pub(crate) fn report(
     query: &Query,
     executor: &Executor,
 ) -> Result<Report, Error> {
-    report_with(description, sides, query, executor, None)
+    report_with(description, sides, query, executor, None, None)
 }
 
-/// Like [`report`], for keys whose own order cannot break ties.
+/// Like [`report`], for keys whose own order cannot break ties, or for groups that were chosen
+/// before the scan.
 pub(crate) fn report_with(
     description: &Description,
     sides: &[&Scanned],
     query: &Query,
     executor: &Executor,
     mut tie_break: Option<TieBreak<'_>>,
+    largest: Option<LargestGroups>,
 ) -> Result<Report, Error> {
     let coverages = sides.iter().map(|side| side.metadata.coverage);
     let coverage = coverages.reduce(Coverage::and).unwrap_or_default();
@@ -66,7 +69,10 @@ pub(crate) fn report_with(
         ..Report::default()
     };
     notes::on_sides(sides, &mut report);
-    let mut groups = description.by.is_empty().then(|| vec![UNGROUPED.to_vec()]);
+    let mut groups = match largest {
+        Some(largest) => Some(shown_groups(largest, &mut report)),
+        None => description.by.is_empty().then(|| vec![UNGROUPED.to_vec()]),
+    };
     let mut totals = vec![Counts::default(); sides.len()];
     let sections = description.sections.iter().enumerate();
     for (number, section) in sections.filter(|it| description.wants_any_of(it.1)) {
@@ -88,7 +94,11 @@ pub(crate) fn report_with(
         }
         let groups = match &mut groups {
             Some(groups) => groups,
-            none => none.insert(shown_groups(executor, &blocks, query.limit, &mut report)?),
+            none => {
+                let totals = Blocks::sums(&blocks, |block| &block.denominators);
+                let largest = largest_groups(executor, &totals, query.limit)?;
+                none.insert(shown_groups(largest, &mut report))
+            }
         };
         let is_wanted = |id: &str| description.wants(section, id);
         let shown = section.shown(is_wanted, coverage, &mut report);
@@ -144,7 +154,8 @@ fn accumulate(
     sides: &[Blocks<'_>],
     report: &mut Report,
 ) -> Result<Vec<CountedBlock>, Error> {
-    let (groups, _) = groups::largest(executor, sides, usize::MAX)?;
+    let totals = Blocks::sums(sides, |block| &block.denominators);
+    let groups = largest_groups(executor, &totals, usize::MAX)?.shown;
     let cumulation = Cumulation::new(&groups, report.by.len(), executor)?;
     let numeric = report.by.iter().zip(&cumulation.applies).filter(|it| *it.1);
     report.cumulative = numeric.map(|(by, _)| by.clone()).collect();
@@ -163,21 +174,18 @@ fn accumulate(
         .collect())
 }
 
-fn shown_groups(
-    executor: &Executor,
-    sides: &[Blocks<'_>],
-    limit: usize,
-    report: &mut Report,
-) -> Result<Vec<Vec<u8>>, Error> {
-    let (groups, left_out) = groups::largest(executor, sides, limit)?;
-    if left_out > 0 {
-        let (shown, more) = (grouped(groups.len() as u64), grouped(left_out));
+fn shown_groups(largest: LargestGroups, report: &mut Report) -> Vec<Vec<u8>> {
+    if largest.left_out > 0 {
+        let (shown, more) = (
+            grouped(largest.shown.len() as u64),
+            grouped(largest.left_out),
+        );
         report.notes.push(format!(
             "Only the {shown} largest groups are shown, and not the other {more}."
         ));
         report.advice.push("--limit 0 shows every group.".into());
     }
-    Ok(groups::with_numbers_in_order(groups))
+    groups::with_numbers_in_order(largest.shown)
 }
 
 /// The `shown` tables of an analysis and then its undeclared ones, each for every group.
