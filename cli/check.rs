@@ -55,6 +55,9 @@ pub struct Args {
     /// Replace an existing output
     #[arg(long, help_heading = "Output")]
     force: bool,
+    /// Send an Authorization or Cookie header even if the URLs have several origins
+    #[arg(long)]
+    allow_credentials: bool,
     #[command(flatten)]
     select: SelectArgs,
     #[command(flatten)]
@@ -84,6 +87,7 @@ impl Args {
         let baseline = self.baseline.map(|old| select.open(&[old])).transpose()?;
         let site = site.open(&select.read.options(), |mut config, list| {
             let mut summary = Summary::default();
+            config.allow_credentials = self.allow_credentials;
             live::run(select.read.quiet, async |control| {
                 self.http.apply(&mut config.http)?;
                 summary = fetch::run(config, list, control).await?;

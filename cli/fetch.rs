@@ -40,13 +40,13 @@ pub struct Args {
     #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
     seed: u64,
     /// How many requests to have in flight
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 64)]
+    #[arg(short = 'n', long, value_name = "N", default_value_t = Config::new("").concurrency)]
     concurrency: usize,
     /// How many of them may be to one host
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, value_name = "N", default_value_t = Config::new("").per_host)]
     per_host: usize,
     /// The most requests per second to one IP address
-    #[arg(long, value_name = "N", default_value_t = 20.0)]
+    #[arg(long, value_name = "N", default_value_t = Config::new("").address_rate)]
     address_rate: f64,
     /// Send an Authorization or Cookie header even if the list has several origins
     #[arg(long)]

@@ -21,11 +21,13 @@ pub fn run(
     }
     let control = Control::with_progress(progress_bar(quiet));
     let stopper = control.clone();
-    on_first_signal(move || {
+    let stop = move || {
         stopper.stop();
         tell("finishing the work in hand; interrupt again to exit at once");
-    });
-    control.block_on(job(&control)).flatten().map_err(failure)?;
+    };
+    on_first_signal(stop, || control.block_on(job(&control)))
+        .flatten()
+        .map_err(failure)?;
     match control.is_stopped() {
         true => Err(Failure::Interrupted),
         false => Ok(()),

@@ -107,6 +107,8 @@ fn fetched(path: PathBuf, summary: &Summary, options: &Options) -> Result<Datase
     }
     let causes = dataset.top(":cause", &Query::new().filter(":error")?.by(":url")?)?;
     let urls = causes.tables.iter().flat_map(|table| &table.group);
-    let urls = Vec::from_iter(urls.flatten().map(ToString::to_string)).join(", ");
+    // A query may hold a token, and this message may reach a public log.
+    let shown = |url: String| url.split(['?', '#']).take(1).collect::<String>();
+    let urls = Vec::from_iter(urls.flatten().map(ToString::to_string).map(shown)).join(", ");
     Err(SiteError::NoResponse(urls + &summary.advice()))
 }

@@ -143,7 +143,7 @@ def executor_storage(settings_xml: str, driver_classpath: str) -> Storage:
 
 @dataclass(frozen=True)
 class Task:
-    """One run of the binary: `command` is followed by the output, or for `convert` ends with it."""
+    """One run of the binary. The output comes before the inputs, except for `convert`."""
 
     command: list[str]
     inputs: list[Input]
@@ -318,7 +318,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     if args.first is not None:
         job.error("--first would read the start of every shard; run a preview on one machine")
     # In a report, `merge` notices a page that lies in several shards. Here nothing would.
-    if is_convert(rest) and any(re.search(r"\bpage\(", word) for word in rest):
+    if is_convert(rest) and any(re.search(r"(?i)\bpage\s*\(", word) for word in rest):
         job.error("page() needs all of a page's shards at once; convert without it")
     if args.fan_in < 2:
         job.error("--fan-in must be 2 or more")

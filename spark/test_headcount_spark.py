@@ -261,7 +261,7 @@ def test_a_mistake_is_refused_before_any_task(spark, shards, output, second, exp
 
 @pytest.mark.parametrize(
     "command, expected",
-    [("top server --first 10", "--first"), ("convert --where=page(etag)", "page()")],
+    [("top server --first 10", "--first"), ("convert --where=PAGE(etag)", "page()")],
 )
 def test_what_each_shard_would_get_wrong_is_refused(capsys, command, expected):
     with pytest.raises(SystemExit):

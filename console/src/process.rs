@@ -23,10 +23,13 @@ pub fn set_up_process() {
     }));
 }
 
-/// Has the next signal call `stop`, so that the work in hand can be finished. The signal after
-/// that ends the process as usual.
-pub fn on_first_signal(stop: impl FnOnce() + Send + 'static) {
+/// While `work` runs, the first signal calls `stop`, so that the work in hand can be finished. Any
+/// other signal ends the process as usual.
+pub fn on_first_signal<T>(stop: impl FnOnce() + Send + 'static, work: impl FnOnce() -> T) -> T {
     replace_callback(Some(Box::new(stop)));
+    let outcome = work();
+    replace_callback(None);
+    outcome
 }
 
 /// Points standard input at the null device. If it was a pipe, the writer then sees it close as

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use headcount_store::OutputError;
 
-use crate::failure::RequestError;
+use crate::failure::{Failure, RequestError};
 
 /// Why a run failed. The text never holds a credential.
 #[derive(Debug, thiserror::Error)]
@@ -108,6 +108,11 @@ impl Error {
             path: path.as_ref().to_owned(),
             source,
         }
+    }
+
+    /// Whether a request failed through a fault of this machine or its proxy.
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(self, Self::Request { source, .. } if source.cause.failure == Failure::Local)
     }
 
     pub(crate) fn file(path: impl AsRef<Path>, problem: impl ToString) -> Self {

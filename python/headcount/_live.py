@@ -98,6 +98,7 @@ def check(
     ignore: Words = None,
     require: Words = None,
     baseline: Dataset | Paths | None = None,
+    allow_credentials: bool = False,
     keep_secrets: bool = False,
     headers: Mapping[str, str] | None = None,
     timeout: float = 10.0,
@@ -127,6 +128,7 @@ def check(
         "filters": words(where),
         "ignore": words(ignore),
         "require": words(require),
+        "allow_credentials": allow_credentials,
         "reading": reading(keep_secrets=keep_secrets),
         "requests": requests(
             headers, timeout, retries, rate, ca_file, insecure, max_redirects, http2, allow_private

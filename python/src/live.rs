@@ -39,7 +39,6 @@ impl Requests {
         }
         http.timeout = Duration::try_from_secs_f64(self.timeout)
             .map_err(|_| Error::usage(format!("timeout={}: give seconds", self.timeout)))?;
-        http.connect_timeout = None;
         http.retries = number("retries", self.retries)?;
         http.max_redirects = number("max_redirects", self.max_redirects)?;
         (http.rate, http.ca_file, http.insecure) = (self.rate, self.ca_file, self.insecure);
@@ -130,6 +129,7 @@ pub struct Checking {
     filters: Vec<String>,
     ignore: Vec<String>,
     require: Vec<String>,
+    allow_credentials: bool,
     reading: Reading,
     requests: Requests,
 }
@@ -141,7 +141,10 @@ pub fn check(py: Python<'_>, job: Checking, watcher: Watcher) -> PyResult<Findin
     let (query, mut options) = (filtered(&job.filters)?, job.reading.args()?.options());
     task::run(py, watcher, move |link| {
         options.progress = link.progress();
-        let fetch = |config, list| job.requests.fetch(config, list, link);
+        let fetch = |mut config: Config, list| {
+            config.allow_credentials = job.allow_credentials;
+            job.requests.fetch(config, list, link)
+        };
         let site = Site::new(job.inputs)?.open(&options, fetch)?;
         let open = Vec::from_iter(job.datasets.iter().map(|it| it.get().for_task(link)));
         let datasets = Vec::from_iter(site.datasets().into_iter().chain(&open));

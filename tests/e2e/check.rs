@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::live_support::{Server, run};
+use crate::live_support::{Running, Server, run, wait_until};
 use crate::support::{Folder, ROOT, SAMPLE, items, shared, stderr};
 
 const CLEAN: &str = "Date: Sat, 01 Feb 2020 00:00:00 GMT\nContent-Type: image/png\n\
@@ -174,13 +174,26 @@ fn urls_are_fetched_and_mix_with_files() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/", silent.local_addr().unwrap());
     let good = server.url("/new");
-    let script = format!("headcount check {good} {url} --timeout 2s --retries 0");
+    let script = format!(
+        "headcount check {good} {url}?secret --timeout 2s --retries 0 -H 'Cookie: a=b' --allow-credentials"
+    );
     let (status, printed, message) = run(&folder, &script);
     assert_eq!((status, &printed[..]), (1, ""));
     assert!(
         message.contains(&format!("no response from {url}:")),
         "{message}"
     );
+}
+
+#[test]
+fn a_signal_after_the_fetch_ends_the_check() {
+    let (folder, server) = (Folder::new(), Server::echo());
+    let mut check = Running::start(&folder, &format!("headcount check {} -", server.url("/")));
+    wait_until(|| server.count() == 1);
+    // Standard input stays open, so the check then waits for it.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    check.signal("TERM");
+    assert_eq!(check.wait(), Some(130));
 }
 
 #[test]

@@ -246,6 +246,11 @@ fn a_refused_proxy_login_is_recorded_against_no_site() {
                 "the proxy refused the user name and password",
             );
             assert!(folder.names().is_empty());
+            let script = format!(
+                "echo {scheme}://{}/ | ALL_PROXY=http://me:secret@{} headcount hammer --ignore-exceptions",
+                site.address, proxy.address
+            );
+            fails(&folder, &script, 1, "the proxy refused");
         }
     }
 }

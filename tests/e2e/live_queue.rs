@@ -187,6 +187,19 @@ fn a_stopped_poll_saves_what_nobody_takes_from_an_open_pipe() {
 }
 
 #[test]
+fn a_stopped_poll_saves_a_reply_that_is_larger_than_its_pipe() {
+    let results = Vec::from_iter((0..3000).map(|number| format!("{number:0100}")));
+    let reply = format!("{results:?}");
+    let (folder, queue) = (Folder::new(), Server::new(move |_| ok(&reply)));
+    let mut poll = Running::start(&folder, &format!("headcount poll --host {}", queue.url("")));
+    wait_until(|| queue.count() == 1);
+    poll.signal("TERM");
+    poll.wait();
+    let saved = run(&folder, "sort headcount-unhandled-*").1;
+    assert_eq!(Vec::from_iter(saved.lines()), results);
+}
+
+#[test]
 fn poll_waits_for_a_slow_reply_and_says_when_it_gives_one_up() {
     let queue = Server::new(|request| match &*request.target {
         "/slow" if request.number > 1 => response(401, "", ""),

@@ -133,6 +133,10 @@ impl Plain {
                 // Some servers leave the zlib wrapper out (RFC 9110, section 8.4.1.2).
                 _ => self.append(DeflateDecoder::new(input)),
             },
+            // RFC 7932 reserves this first byte. The decoder would take it for a window of up to 1 GiB.
+            Coding::Brotli if input.first() == Some(&0x11) => {
+                Err(io::Error::other("a large Brotli window is not supported"))
+            }
             Coding::Brotli => self.append(brotli_decompressor::Decompressor::new(input, 4096)),
             Coding::Zstd => self.append(zstd::Decoder::with_buffer(input)?),
             Coding::Compress => Err(io::Error::other("the compress coding is not supported")),

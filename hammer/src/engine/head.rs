@@ -91,6 +91,11 @@ impl Head {
         }
     }
 
+    /// The bytes that it takes in memory.
+    pub(super) fn size(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..])
+    }
+
     /// 101 is final: whatever follows it is no longer HTTP.
     pub(super) fn is_interim(&self) -> bool {
         self.status < 200 && self.status != 101

@@ -11,8 +11,10 @@ use super::head::Head;
 use super::request::{can_request, login, same_origin};
 use crate::failure::{Cause, RequestError};
 
-/// The highest limit on redirects that may be set. `fetch` holds all heads of a chain in memory.
+/// The highest limit on redirects that may be set.
 pub(super) const MOST_REDIRECTS: u32 = 100;
+/// The most memory for the heads of a chain's redirects, all of which `fetch` holds until its end.
+const HEADS_LIMIT: usize = 1 << 20;
 
 pub(crate) struct RedirectChain {
     /// The URL to ask for next.
@@ -23,6 +25,7 @@ pub(crate) struct RedirectChain {
     pub(super) login: Option<String>,
     pub(super) cookies: CookieJar,
     redirects: u32,
+    heads_size: usize,
     max_redirects: u32,
 }
 
@@ -35,6 +38,7 @@ impl RedirectChain {
             on_first_origin: true,
             cookies: CookieJar::default(),
             redirects: 0,
+            heads_size: 0,
             max_redirects,
         }
     }
@@ -59,6 +63,11 @@ impl RedirectChain {
                 "more than {} redirects; --max-redirects raises the limit",
                 self.max_redirects
             )));
+        }
+        self.heads_size += head.size();
+        if self.heads_size > HEADS_LIMIT {
+            let problem = "the heads of the redirects take more than 1 MiB";
+            return Err(Cause::HEAD_TOO_LONG.because(problem));
         }
         Ok(true)
     }

@@ -1,6 +1,7 @@
 //! Which cell of a row holds the URL, and which the rank.
 
 use super::entry::{Entry, has_scheme, parse_rank};
+use crate::engine::{URL_LIMIT, url_fault};
 use crate::input::{Cells, quoted};
 
 /// The names that the URL's field may have, best first.
@@ -105,6 +106,13 @@ pub(super) fn one_url(text: &str) -> Result<Option<Entry>, String> {
         words.any(is_url) || before_query.split([',', ';', '|']).skip(1).any(has_scheme);
     if has_another && Entry::parse(first).is_some() {
         return Err("there are several URLs here; give each a line of its own".into());
+    }
+    if has_scheme(text) && text.len() > URL_LIMIT {
+        return Err(format!(
+            "{} {}",
+            quoted(text.as_bytes()),
+            url_fault(text.as_bytes())
+        ));
     }
     Ok(Entry::parse(text))
 }

@@ -38,8 +38,7 @@ struct Permits {
     host: OwnedSemaphorePermit,
     slot: Slot,
     route: Result<Box<Route>, RequestError>,
-    /// How long the route took to find.
-    spent: Duration,
+    lookup_time: Duration,
 }
 
 impl Fetcher {
@@ -66,9 +65,18 @@ impl Fetcher {
     /// left for the run that resumes.
     pub async fn fetch(&self, entry: &Entry, slot: Slot, control: &Control) -> Option<Vec<Hop>> {
         let policy = AddressPolicy::of_listed(&entry.url);
-        let first = control
-            .unless_stopped(self.permits(&entry.url, policy, Some(slot)))
-            .await;
+        let first = async {
+            let places = self.places_at(&entry.url);
+            let (host, slot) = match places.clone().try_acquire_owned() {
+                Ok(host) => (host, slot),
+                Err(_) => {
+                    drop(slot);
+                    (acquire(places, 1).await, self.slot().await)
+                }
+            };
+            self.permits(&entry.url, policy, host, slot).await
+        };
+        let first = control.unless_stopped(first).await;
         let first = first.filter(|_| !control.is_stopped())?;
         // Boxed, because most tasks only wait for their host, and should be small.
         Box::pin(self.follow(entry, policy, first, control)).await
@@ -92,9 +100,9 @@ impl Fetcher {
                 host,
                 slot,
                 route,
-                spent,
+                lookup_time,
             } = permits;
-            let outcome = async { self.engine.head(&chain, &*route?, spent).await }.await;
+            let outcome = async { self.engine.head(&chain, &*route?, lookup_time).await }.await;
             drop(slot);
             let head = outcome.as_ref().map(|(head, _)| head);
             if let Some(wait) = self.engine.retry_wait(failures, head) {
@@ -135,24 +143,35 @@ impl Fetcher {
                     }
                 }
             }
-            drop(host);
-            permits = control
-                .unless_stopped(self.permits(&chain.url, chain.policy, None))
-                .await?;
+            let next = async {
+                // A chain that stays on its host goes first, so that few chains are held half done.
+                let places = self.places_at(&chain.url);
+                let host = match Some(host).filter(|it| Arc::ptr_eq(it.semaphore(), &places)) {
+                    Some(host) => host,
+                    None => acquire(places, 1).await,
+                };
+                let slot = self.slot().await;
+                self.permits(&chain.url, chain.policy, host, slot).await
+            };
+            permits = control.unless_stopped(next).await?;
         }
     }
 
-    async fn permits(&self, url: &Url, policy: AddressPolicy, slot: Option<Slot>) -> Permits {
+    fn places_at(&self, url: &Url) -> Arc<Semaphore> {
         let name = url.host_str().unwrap_or_default().to_owned();
-        let places = self.hosts.get(name, || Semaphore::new(self.per_host));
-        let at_once = slot.and_then(|slot| Some((places.clone().try_acquire_owned().ok()?, slot)));
-        let (host, mut slot) = match at_once {
-            Some(both) => both,
-            None => (acquire(places, 1).await, self.slot().await),
-        };
+        self.hosts.get(name, || Semaphore::new(self.per_host))
+    }
+
+    async fn permits(
+        &self,
+        url: &Url,
+        policy: AddressPolicy,
+        host: OwnedSemaphorePermit,
+        mut slot: Slot,
+    ) -> Permits {
         let began = Instant::now();
         let route = Box::pin(self.engine.route(url, policy)).await.map(Box::new);
-        let spent = began.elapsed();
+        let lookup_time = began.elapsed();
         if let Ok(route) = &route {
             drop(slot);
             slot = Box::pin(self.paced_slot(route.address())).await;
@@ -161,7 +180,7 @@ impl Fetcher {
             host,
             slot,
             route,
-            spent,
+            lookup_time,
         }
     }
 

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::config::{Config, Sample};
+use super::config::{Config, Existing, Sample};
 use super::entry::Entry;
 use super::journal::Appender;
 use super::list::{List, Source};
 use super::parser::Parser;
 use super::pipe::{Backlog, PipeReader};
 use super::resume::Resumed;
-use super::summary::Counters;
+use super::summary::{Counters, Skipped};
 use crate::engine::{Header, same_origin};
 use crate::error::Error;
 use crate::input::{Lines, read_ahead};
+use crate::task::lock;
 
 type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
 
@@ -28,10 +29,43 @@ pub(super) struct Intake {
     pub backlog: Option<Arc<Backlog>>,
 }
 
+/// Reads a list that is a file through, so that a fault in it shows before a request is made or an
+/// earlier run's journal is touched. It gives the number of its entries.
+pub(super) fn check(list: &List, config: &Config) -> Result<usize, Error> {
+    let Source::File(file) = &list.source else {
+        return Ok(0);
+    };
+    let failed = Error::io("read", &list.name);
+    let mut copy = file.try_clone().map_err(&failed)?;
+    let start = copy.stream_position().map_err(&failed)?;
+    let (mut guard, skipped) = (
+        CredentialGuard::new(config),
+        Arc::<Mutex<Skipped>>::default(),
+    );
+    let count = Parser::new(Lines::new(&list.name, Box::new(copy))?, skipped.clone())
+        .try_fold(0, |count, entry| guard.check(entry).map(|_| count + 1))?;
+    (&*file).seek(SeekFrom::Start(start)).map_err(&failed)?;
+    match count == 0 && config.existing != Existing::Resume {
+        true => Err(no_url(&list.name, &lock(&skipped))),
+        false => Ok(count),
+    }
+}
+
+pub(super) fn no_url(list: &str, skipped: &Skipped) -> Error {
+    let example = skipped
+        .first
+        .as_ref()
+        .map(|first| format!(" (see {first})"))
+        .unwrap_or_default();
+    let advice = "give one URL or host on each line, or a column or field of them";
+    Error::file(list, format!("holds no URL{example}; {advice}"))
+}
+
 impl Intake {
-    /// A file is read through first, so that a fault in it shows before any request is made.
+    /// `checked` is what [`check`] gave.
     pub fn open(
         list: List,
+        checked: usize,
         mut resumed: Resumed,
         config: &Config,
         journal: Appender,
@@ -66,15 +100,7 @@ impl Intake {
                 let (entries, backlog) = (pipe.start(reader, is_ready)?, Some(backlog));
                 return Ok(Self { entries, backlog });
             }
-            (Source::File(mut file), None) => {
-                let failed = Error::io("read", &name);
-                let start = file.stream_position().map_err(&failed)?;
-                let copy = Box::new(file.try_clone().map_err(&failed)?);
-                let count = parse(copy, Arc::default())?
-                    .try_fold(0, |count, entry| guard.check(entry).map(|_| count + 1))?;
-                file.seek(SeekFrom::Start(start)).map_err(&failed)?;
-                (parse(Box::new(file), skipped)?, count)
-            }
+            (Source::File(file), None) => (parse(Box::new(file), skipped)?, checked),
             (source, sample) => {
                 let all = match source {
                     Source::File(file) => parse(Box::new(file), skipped)?,

@@ -24,7 +24,7 @@ use headcount_store::{Output, Replace};
 
 pub use self::config::{Config, Existing, Sample};
 use self::fetcher::Fetcher;
-use self::intake::Intake;
+use self::intake::{Intake, no_url};
 use self::journal::Journal;
 pub use self::list::List;
 use self::resume::Resumed;
@@ -50,6 +50,13 @@ pub fn urls(urls: &[impl AsRef<str>], output: &Path) -> Result<Summary, Error> {
 pub async fn run(config: Config, list: List, control: &Control) -> Result<Summary, Error> {
     let fetcher = Fetcher::new(&config)?;
     let (name, config) = (list.name.clone(), Arc::new(config));
+    let checking = blocking({
+        let config = config.clone();
+        move || intake::check(&list, &config).map(|checked| (list, checked))
+    });
+    let Some((list, checked)) = control.unless_stopped(checking).await.transpose()? else {
+        return Ok(Summary::default());
+    };
     let (journal, resumed) = blocking({
         let config = config.clone();
         move || open_journal(&config)
@@ -62,7 +69,7 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     let (write_queue, writing) = WriteQueue::new(journal.appender(), requests.clone());
     let opening = blocking({
         let (config, counters, appender) = (config.clone(), counters.clone(), journal.appender());
-        move || Intake::open(list, resumed, &config, appender, counters)
+        move || Intake::open(list, checked, resumed, &config, appender, counters)
     });
     let schedule = Schedule {
         fetcher,
@@ -115,14 +122,4 @@ fn open_journal(config: &Config) -> Result<(Journal, Resumed), Error> {
         Ok(()) => Ok((journal, resumed)),
         Err(exists) => journal.remove().and(Err(exists.into())),
     }
-}
-
-fn no_url(list: &str, skipped: &Skipped) -> Error {
-    let example = skipped
-        .first
-        .as_ref()
-        .map(|first| format!(" (see {first})"))
-        .unwrap_or_default();
-    let advice = "give one URL or host on each line, or a column or field of them";
-    Error::file(list, format!("holds no URL{example}; {advice}"))
 }

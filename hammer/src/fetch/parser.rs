@@ -256,32 +256,34 @@ impl Parser {
         if self.shape == Shape::OneColumn && is_padded {
             return Ok((entry, None));
         }
-        Err(self.lines.error(format!(
-            "the {:?} in {} may be part of the URL, or may begin another column; add a first line \
-             that names the columns, such as `url` or `url,rank`",
-            &text[at..=at],
-            quoted(text.as_bytes()),
-        )))
+        Err(self.lines.error(ambiguous(&text[at..=at], text)))
     }
 
     /// With no header row, the URL is the cell that is one, and the rank is the first number.
     fn split_row(&mut self, line: &str) -> Result<Found, Error> {
-        let cells = self.splitters[separator_of(line)].line(line.as_bytes());
+        let separator = separator_of(line);
+        let cells = self.splitters[separator].line(line.as_bytes());
+        let within_limit = cells.check_width();
+        within_limit.map_err(|problem| self.lines.error(problem))?;
         let found = only_url(texts(cells)).map_err(|problem| self.lines.error(problem))?;
         let Some((position, entry)) = found else {
             return Ok((None, None));
         };
+        // A separator in the URL's path would have cut it short.
+        let separator = char::from(SEPARATORS[separator]).to_string();
+        let start = texts(cells).nth(position).unwrap_or_default().into_owned() + &separator;
+        let may_be_cut = |width: usize| {
+            !cells.is_blank_from(width.max(position + 1))
+                && may_be_one_url(start.trim_start())
+                && line.contains(&start)
+        };
         match self.shape {
             Shape::Unknown if cells.len() == 1 => self.shape = Shape::OneColumn,
+            Shape::Unknown if may_be_cut(0) => {
+                return Err(self.lines.error(ambiguous(&separator, line)));
+            }
             Shape::Unknown => self.shape = Shape::Table { width: cells.len() },
-            // A separator in the URL's path would have cut it short.
-            Shape::Table { width }
-                if !cells.is_blank_from(width.max(position + 1))
-                    && may_be_one_url(&format!(
-                        "{},",
-                        texts(cells).nth(position).unwrap_or_default()
-                    )) =>
-            {
+            Shape::Table { width } if may_be_cut(width) => {
                 let problem =
                     "the row has more cells than the first; quote cells that hold the separator";
                 return Err(self.lines.error(problem));
@@ -335,12 +337,25 @@ impl Parser {
     }
 }
 
+fn ambiguous(separator: &str, line: &str) -> String {
+    format!(
+        "the {separator:?} in {} may be part of the URL, or may begin another column; add a first \
+         line that names the columns, such as `url` or `url,rank`",
+        quoted(line.as_bytes()),
+    )
+}
+
 /// Whether the line begins with a URL whose path or query begins before any separator.
 fn may_be_one_url(line: &str) -> bool {
-    let after_host = line
-        .split_once("://")
-        .and_then(|(_, rest)| rest.bytes().find(|byte| b"/?;,".contains(byte)));
-    has_scheme(line) && !line.contains('\t') && !matches!(after_host, Some(b';' | b','))
+    let from_host = line.split_once("://").filter(|_| has_scheme(line));
+    let from_host = from_host.map_or(line, |(_, rest)| rest);
+    let end = from_host.find(['/', '?', ';', ',']);
+    let has_path = end.map(|at| from_host[at..].starts_with(['/', '?']));
+    let is_url = match has_scheme(line) {
+        true => has_path != Some(false),
+        false => has_path == Some(true) && end.and_then(|at| Entry::parse(&line[..at])).is_some(),
+    };
+    is_url && !line.contains('\t')
 }
 
 /// Whether the last would-be cell is rather the end of a URL, as in `/a;jsessionid=1`.

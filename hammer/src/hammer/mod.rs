@@ -152,7 +152,7 @@ impl Hammer {
         let mut summary = writer.summary;
         summary
             .first_failure
-            .take_if(|_| !config.ignore_failures)
+            .take_if(|error| !config.ignore_failures || error.is_local())
             .map_or(Ok(summary), Err)
     }
 }
@@ -173,18 +173,29 @@ struct Shared {
 
 impl Shared {
     async fn work(self: Arc<Self>) -> Result<(), Error> {
-        while let Some(((position, record), place)) = self
+        while let Some(((position, record), mut place)) = self
             .control
             .unless_stopped(pin!(self.next()))
             .await
             .flatten()
         {
             let outcome = self.answer(record?).await;
-            if matches!(outcome, Outcome::Failed { .. }) && !self.ignore_failures {
+            if let Outcome::Failed { error, .. } = &outcome
+                && (!self.ignore_failures || error.is_local())
+            {
                 self.control.stop();
             }
             self.control.advance();
             let size = outcome.size();
+            if let Some(place) = &mut place {
+                // A large record takes a place for each MiB, as far as there are any.
+                let window = place.semaphore().clone();
+                let more = (size >> 20).min(window.available_permits()) as u32;
+                window
+                    .try_acquire_many_owned(more)
+                    .into_iter()
+                    .for_each(|more| place.merge(more));
+            }
             self.write_queue
                 .send(
                     Done {

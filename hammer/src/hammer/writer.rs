@@ -75,7 +75,10 @@ impl Writer {
             }
             Outcome::Failed { original, error } => {
                 self.summary.dropped += 1;
-                self.summary.first_failure.get_or_insert(*error);
+                // A fault of this machine ends the run, so it is the one to tell.
+                let told = &mut self.summary.first_failure;
+                told.take_if(|first| error.is_local() && !first.is_local());
+                told.get_or_insert(*error);
                 self.failed
                     .as_mut()
                     .map_or(Ok(()), |failed| failed.write(&original))

@@ -17,6 +17,14 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
+    /// Fails if the row was not split to its end.
+    pub fn check_width(&self) -> Result<(), String> {
+        match self.len() {
+            ..=CELL_LIMIT => Ok(()),
+            _ => Err(format!("the row has more than {CELL_LIMIT} cells")),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -86,11 +94,10 @@ impl Splitter {
                 return Err(lines.error_at(first_line, problem));
             }
         }
-        if self.filled.1 > CELL_LIMIT {
-            let problem = format!("the row has more than {CELL_LIMIT} cells");
-            return Err(lines.error_at(first_line, problem));
-        }
-        Ok(self.finish())
+        let cells = self.finish();
+        let within_limit = cells.check_width();
+        within_limit.map_err(|problem| lines.error_at(first_line, problem))?;
+        Ok(cells)
     }
 
     fn begin(&mut self) {

@@ -45,6 +45,11 @@ pub(crate) fn is_readable_within(file: &File, wait: Duration) -> bool {
     !events(file, PollFlags::IN, wait).is_empty()
 }
 
+/// Waits until a write of up to `PIPE_BUF` bytes would not block, and says whether that happened in time.
+pub(crate) fn is_writable_within(file: &File, wait: Duration) -> bool {
+    !events(file, PollFlags::OUT, wait).is_empty()
+}
+
 fn events(file: &File, wanted: PollFlags, wait: Duration) -> PollFlags {
     let mut polled = [PollFd::new(file, wanted)];
     let outcome = poll(&mut polled, wait.try_into().ok().as_ref());

@@ -37,3 +37,8 @@ pub(crate) fn is_hung_up(_: &File) -> bool {
 pub(crate) fn is_readable_within(_: &File, _: Duration) -> bool {
     false
 }
+
+/// There is no way to ask, so the write is made and may block.
+pub(crate) fn is_writable_within(_: &File, _: Duration) -> bool {
+    true
+}

@@ -27,7 +27,7 @@ impl From<Error> for Stopped {
 
 /// Both methods may block, and several workers may call them at once.
 pub(super) trait Consumer: Send + Sync {
-    fn take(&self, result: &[u8]) -> Handled;
+    fn take(&self, result: &[u8], control: &Control) -> Handled;
 
     /// Returns when the results so far have left any buffer, so that the worker may ask for more.
     fn wait_until_taken(&self, _control: &Control) -> Result<(), Stopped> {
@@ -36,7 +36,7 @@ pub(super) trait Consumer: Send + Sync {
 }
 
 impl<F: Fn(&[u8]) -> Handled + Send + Sync> Consumer for F {
-    fn take(&self, result: &[u8]) -> Handled {
+    fn take(&self, result: &[u8], _: &Control) -> Handled {
         self(result)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use super::consumer::{Consumer, Handled, Stopped};
 use crate::control::Control;
 use crate::error::Error;
 use crate::json;
-use crate::os::{is_hung_up, unread_bytes};
+use crate::os::{is_hung_up, is_writable_within, unread_bytes};
 use crate::stdio::save_unhandled;
 use crate::task::lock;
 
@@ -23,64 +23,93 @@ const LONGEST_LOOK: Duration = Duration::from_millis(10);
 /// pause of a stopped `fetch`. What is unread after it is unhandled: the reader may be gone
 /// though the pipe is open, since a shell keeps its own end of `<(poll)`.
 const GRACE: Duration = Duration::from_secs(3);
+/// This is `PIPE_BUF`. A pipe that has any room takes so many bytes without blocking.
+const PIECE: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
+/// Within a long reply, the results that were taken are forgotten after every so many.
+const FORGET_AFTER: usize = 1 << 16;
+
+/// The results that may still be in the pipe, oldest first, each with its line's length.
+type Written = VecDeque<(Vec<u8>, usize)>;
 
 pub(super) struct LineWriter {
     name: String,
     file: File,
-    /// The results that may still be in the pipe, oldest first, each with its line's length.
-    written: Mutex<VecDeque<(Vec<u8>, usize)>>,
+    written: Mutex<Written>,
+    stopped_at: OnceLock<Instant>,
 }
 
 impl LineWriter {
     pub fn new(name: String, file: File) -> Self {
-        let written = Mutex::default();
         Self {
             name,
             file,
-            written,
+            written: Mutex::default(),
+            stopped_at: OnceLock::new(),
         }
+    }
+
+    /// Fails once the reader has had its [`GRACE`].
+    fn check_in_time(&self, control: &Control) -> io::Result<()> {
+        match control.is_stopped() && self.stopped_at.get_or_init(Instant::now).elapsed() > GRACE {
+            true => Err(io::Error::other(
+                "its reader has not taken the last results",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// A write that blocked could not be given up after a stop.
+    fn write(&self, line: &[u8], control: &Control) -> io::Result<()> {
+        line.chunks(PIECE).try_for_each(|piece| {
+            while !is_writable_within(&self.file, LONGEST_LOOK) {
+                self.check_in_time(control)?;
+            }
+            (&self.file).write_all(piece)
+        })
+    }
+
+    fn forget_taken(&self, written: &mut Written) {
+        let mut unread = unread_bytes(&self.file);
+        let newest_taken = written.iter().rposition(|(_, length)| {
+            let is_taken = unread == 0;
+            unread = unread.saturating_sub(*length);
+            is_taken
+        });
+        written.drain(..newest_taken.map_or(0, |position| position + 1));
     }
 }
 
 impl Consumer for LineWriter {
-    fn take(&self, result: &[u8]) -> Handled {
+    fn take(&self, result: &[u8], control: &Control) -> Handled {
         let (line, mut written) = (line(result), lock(&self.written));
-        (&self.file)
-            .write_all(&line)
+        self.write(&line, control)
             .map_err(Error::io("write", &self.name))?;
         written.push_back((result.to_vec(), line.len()));
+        if written.len().is_multiple_of(FORGET_AFTER) {
+            self.forget_taken(&mut written);
+        }
         Ok(())
     }
 
     /// A pipe holds thousands of URLs, which a kill would lose and other workers could be doing.
     fn wait_until_taken(&self, control: &Control) -> Result<(), Stopped> {
-        let (mut pause, mut stopped_at) = (FIRST_LOOK, None);
+        let mut pause = FIRST_LOOK;
         loop {
             let mut written = lock(&self.written);
             // Asked first, since a reader may take the rest and then leave.
             let is_gone = is_hung_up(&self.file);
-            let mut unread = unread_bytes(&self.file);
-            let newest_taken = written.iter().rposition(|(_, length)| {
-                let is_taken = unread == 0;
-                unread = unread.saturating_sub(*length);
-                is_taken
-            });
-            written.drain(..newest_taken.map_or(0, |position| position + 1));
+            self.forget_taken(&mut written);
             if written.is_empty() {
                 return Ok(());
             }
-            let is_late = control.is_stopped()
-                && stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE;
-            if is_gone || is_late {
-                let cause = match is_gone {
-                    true => io::ErrorKind::BrokenPipe.into(),
-                    false => io::Error::other("its reader has not taken the last results"),
-                };
-                return Err(Stopped {
-                    error: Error::io("write", &self.name)(cause),
-                    unhandled: written.drain(..).map(|(result, _)| result).collect(),
-                });
-            }
+            let may_wait = match is_gone {
+                true => Err(io::ErrorKind::BrokenPipe.into()),
+                false => self.check_in_time(control),
+            };
+            may_wait.map_err(|cause| Stopped {
+                error: Error::io("write", &self.name)(cause),
+                unhandled: written.drain(..).map(|(result, _)| result).collect(),
+            })?;
             drop(written);
             thread::sleep(pause);
             pause = LONGEST_LOOK.min(2 * pause);

@@ -213,7 +213,7 @@ impl Poller {
         blocking(move || {
             reply
                 .results
-                .into_iter()
+                .iter()
                 .for_each(|result| poller.hand_over(result));
             if let Err(Stopped { error, unhandled }) =
                 poller.consumer.wait_until_taken(&poller.control)
@@ -224,17 +224,17 @@ impl Poller {
         .await;
     }
 
-    fn hand_over(&self, result: Vec<u8>) {
+    fn hand_over(&self, result: &[u8]) {
         if let failed @ Failures {
             callback_failed: true,
             ..
         } = &mut *lock(&self.failed)
         {
-            return failed.unhandled.push(result);
+            return failed.unhandled.push(result.into());
         }
-        if let Err(error) = self.consumer.take(&result) {
+        if let Err(error) = self.consumer.take(result, &self.control) {
             lock(&self.failed).callback_failed = true;
-            self.fail(Error::Callback(error), vec![result]);
+            self.fail(Error::Callback(error), vec![result.into()]);
         } else if self.config.sequential {
             std::thread::sleep(SEQUENTIAL_PAUSE);
         }

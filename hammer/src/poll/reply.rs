@@ -1,5 +1,6 @@
 //! The results in a queue's reply.
 
+use headcount_store::Values;
 use serde_json::value::RawValue;
 
 use crate::json::Object;
@@ -7,7 +8,7 @@ use crate::json::Object;
 /// What a reply holds: its results, and what is wrong with the rest of it, with that rest.
 #[derive(Debug, Default)]
 pub(super) struct Reply {
-    pub results: Vec<Vec<u8>>,
+    pub results: Values,
     pub problem: Option<String>,
     pub unreadable: Vec<Vec<u8>>,
 }
@@ -23,7 +24,7 @@ impl Reply {
         match member {
             _ if body.is_empty() || body == b"[]" => Self::default(),
             Some(name) => Self::from_member(body, name).unwrap_or_else(|| Self {
-                results: Vec::new(),
+                results: Values::default(),
                 problem: Some(format!(
                     "is not an object with an array in {name:?}; check --results"
                 )),
@@ -41,10 +42,11 @@ impl Reply {
     }
 
     fn of(values: Vec<&RawValue>) -> Self {
-        Self {
-            results: values.into_iter().map(|value| value.get().into()).collect(),
-            ..Self::default()
-        }
+        let mut reply = Self::default();
+        values
+            .iter()
+            .for_each(|value| reply.results.push(value.get().as_bytes()));
+        reply
     }
 
     /// Many encoders write an empty list as `null`.
@@ -65,9 +67,13 @@ impl Reply {
             .split(|&byte| byte == b'\n')
             .map(<[u8]>::trim_ascii)
             .filter(|line| !line.is_empty());
-        let (results, unreadable): (Vec<_>, Vec<_>) = lines
-            .map(Vec::from)
-            .partition(|line| serde_json::from_slice::<&RawValue>(line).is_ok());
+        let (mut results, mut unreadable) = (Values::default(), Vec::new());
+        for line in lines {
+            match serde_json::from_slice::<&RawValue>(line) {
+                Ok(_) => results.push(line),
+                Err(_) => unreadable.push(line.into()),
+            }
+        }
         let problem =
             (!unreadable.is_empty()).then(|| "is neither a JSON array nor JSON Lines".into());
         Self {
@@ -125,7 +131,10 @@ mod tests {
             };
             assert_eq!(reply.problem.is_some(), !unreadable.is_empty(), "{body}");
             assert_eq!(
-                (reply.results, reply.unreadable),
+                (
+                    reply.results.iter().map(Vec::from).collect(),
+                    reply.unreadable
+                ),
                 (bytes(results), bytes(unreadable)),
                 "{body}"
             );

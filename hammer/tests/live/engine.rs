@@ -38,6 +38,12 @@ fn bodies_are_decompressed_and_decoded() {
             Ok("café"),
         ),
         ("Content-Encoding: br, GZIP", gzip(&brotli), Ok("café")),
+        // The same with the smallest window, in the form of the large ones that RFC 7932 lacks.
+        (
+            "Content-Encoding: br",
+            [&[0x11, 0x0a, 0x08, 0x00, 0x02][..], text, &[0x03]].concat(),
+            Err(Failure::Protocol),
+        ),
         ("Content-Encoding: none", text.to_vec(), Ok("café")),
         (
             "Content-Type: text/plain; Charset=\"ISO-8859-1\"",

@@ -82,6 +82,11 @@ fn each_hop_is_a_record_of_one_page() {
 fn failures_are_records() {
     let server = Server::new(|request| match &*request.target {
         "/loop" => redirect("/loop"),
+        "/fat" => response(
+            302,
+            &format!("Location: /fat\r\n{}", "a:\r\n".repeat(40_000)),
+            "",
+        ),
         "/junk" => b"220 mail ready\r\n".to_vec(),
         "/unfinished" => b"HTTP/1.1 200 OK\r\n".to_vec(),
         _ => Vec::new(),
@@ -105,6 +110,7 @@ fn failures_are_records() {
             0,
         ),
         (server.url("/loop"), "redirects too many redirects", 21),
+        (server.url("/fat"), "protocol head too long", 2),
     ] {
         let (_folder, mut config) = fetch_config();
         if word.starts_with("timeout") {

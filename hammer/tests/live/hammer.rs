@@ -201,6 +201,34 @@ fn order_is_kept_only_on_request() {
     }
 }
 
+#[test]
+fn large_records_wait_for_a_slow_one_in_bounded_memory() {
+    let gate = Gate::default();
+    let held = gate.clone();
+    let server = Server::new(move |request| match &*request.target {
+        "/0" => {
+            held.pass();
+            ok("")
+        }
+        _ => ok(vec![b'x'; 9 << 20]),
+    });
+    let (config, input) = (
+        Config {
+            tasks: 2,
+            ordered: true,
+            ..hammer_config()
+        },
+        server.numbered(12),
+    );
+    let run = std::thread::spawn(move || run_hammer(config, &input).result.unwrap().written);
+    // The window has 72 places, and each large record takes 10.
+    wait_until(|| server.count() >= 9);
+    std::thread::sleep(Duration::from_millis(500));
+    assert_eq!(server.count(), 9);
+    gate.open();
+    assert_eq!(run.join().unwrap(), 12);
+}
+
 struct Stalled(Gate);
 
 impl Write for Stalled {

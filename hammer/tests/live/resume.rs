@@ -40,6 +40,11 @@ fn a_stopped_run_writes_what_it_has_and_resumes() {
 
     let refused = try_fetch(&config, &list, &Control::new()).unwrap_err();
     assert!(refused.to_string().contains("--resume"), "{refused}");
+    // A list that is refused leaves the journal alone.
+    config.existing = Existing::Replace;
+    for list in ["{broken", "No URL"] {
+        try_fetch(&config, list, &Control::new()).unwrap_err();
+    }
     config.existing = Existing::Resume;
     assert_eq!(
         sorted_urls(&run_fetch(&config, &list)),

@@ -11,7 +11,7 @@ use bytes::BytesMut;
 
 use crate::task::lock;
 
-/// glibc always maps so much afresh, and so has no need to clear it.
+/// Above 32 MiB glibc always uses `mmap`, whose pages are already zero.
 const CHUNK_BYTES: usize = 33 << 20;
 /// A small selection, or a small buffer, is not worth keeping a chunk alive for.
 const SMALL_BYTES: usize = 128 << 10;

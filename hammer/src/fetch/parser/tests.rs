@@ -90,6 +90,13 @@ fn urls_are_kept_whole() {
             "https://a.example/ https://b.example/",
         ),
         ("http://a.example/;id=1", "http://a.example/;id=1"),
+        ("url\na.example/map/52,13", "https://a.example/map/52,13"),
+        (
+            "a.example\na.example/52,13",
+            "https://a.example/ https://a.example/52,13",
+        ),
+        ("1,\"http://a.example/a\",news", "http://a.example/a=1"),
+        ("1\thttp://a.example/a\tnews", "http://a.example/a=1"),
         (
             "a.example\nhttp://a.example/?u=http://b,http://c",
             "https://a.example/ http://a.example/?u=http://b,http://c",
@@ -149,6 +156,8 @@ fn what_is_no_url_is_counted() {
 #[test]
 fn faults_name_their_line() {
     let endless = [&b"a.example\n"[..], &vec![b'x'; 17 << 20]].concat();
+    let long_url = [&b"http://a.example/"[..], &[b'x'; 64 << 10]].concat();
+    let wide = [&b"a.example"[..], &b",x".repeat(1 << 16)].concat();
     for (list, message) in [
         (
             &b"url,rank\r\n\r\na.example,top\r\n"[..],
@@ -183,6 +192,13 @@ fn faults_name_their_line() {
             b"http://a.example/a,\nhttp://a.example/b,2\n",
             "list, line 2: the \",\" in",
         ),
+        (b"a.example/map/52,13\n", "list, line 1: the \",\" in"),
+        (
+            b"1,http://a.example/52,13\n2,b.example",
+            "list, line 1: the \",\" in",
+        ),
+        (&long_url, "list, line 1: \"http://a.example/xxx"),
+        (&wide, "list, line 1: the row has more than 65536 cells"),
         (b"http://a.example/a;Alpha\n", "list, line 1: the \";\" in"),
         (b"http://a.example/a Alpha\n", "list, line 1: the \" \" in"),
         (b"http://a.example/a|200\n", "list, line 1: the \"|\" in"),
