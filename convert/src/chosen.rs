@@ -96,7 +96,9 @@ impl Chosen {
 pub(crate) fn skip_others(summary: &mut Summary, kept: u64) -> bool {
     let others = summary.records() - kept;
     if others > 0 {
-        summary.metadata.skip("did not match --where", others);
+        summary
+            .metadata
+            .skip(headcount_report::FILTERED_OUT, others);
     }
     others > 0
 }

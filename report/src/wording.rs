@@ -21,7 +21,7 @@ pub(crate) const SAMPLE_CHARS: usize = 200;
 const NAMED_INPUTS: usize = 3;
 /// The reason that `convert` and `export` store for what their filter drops. Programs read it as a
 /// key, but it names a flag, which means nothing to the reader of a published page.
-const FILTERED_OUT: &str = "did not match --where";
+pub const FILTERED_OUT: &str = "did not match --where";
 /// The most samples of a row, where they cannot be folded away.
 pub(crate) const UNFOLDED_SAMPLES: usize = 5;
 

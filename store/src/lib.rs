@@ -2,7 +2,7 @@
 //! column. It also holds the rules that all sources share: HTTP heads, origins and redaction.
 //!
 //! ```
-//! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Irregular, Metadata, Writer};
+//! use headcount_store::{Batch, Coverage, EncodedBlock, HeaderFile, Metadata, Writer};
 //!
 //! let mut batch = Batch::default();
 //! if let Some(mut record) = batch.start(b"https://a.example/", Some(200)) {

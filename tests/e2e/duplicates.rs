@@ -217,6 +217,24 @@ fn two_loads_of_a_page_within_one_second_are_both_counted() {
 }
 
 #[test]
+fn pages_without_a_clock_may_share_their_assets() {
+    let folder = Folder::new();
+    for started in ["", "1970-01-01T00:00:00.000Z"] {
+        for first in 100..110 {
+            let page = har("a", [first].into_iter().chain(0..7));
+            folder.write(
+                &format!("{first}.har"),
+                page.replace("2026-06-01T00:00:00Z", started),
+            );
+        }
+        assert_eq!(
+            folder.report(&["top", "server", "."])["totals"]["responses"],
+            80
+        );
+    }
+}
+
+#[test]
 fn merge_follows_the_same_rule() {
     let folder = folder();
     for (inputs, expected) in [

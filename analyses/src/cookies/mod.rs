@@ -11,7 +11,7 @@ use headcount_fields::Faults;
 use headcount_fields::freshness::first_date;
 use headcount_fields::headers::set_cookie::Cookie;
 use headcount_fields::rules::cookies::check_sender;
-use headcount_fields::rules::dates::EARLIEST_CAPTURE;
+use headcount_fields::rules::dates::sent_at;
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, TableDef, Tally};
 use headcount_store::Origin;
 
@@ -173,8 +173,7 @@ fn now(response: &Response) -> Option<i64> {
     let date = response
         .field("date")
         .cached(|date| first_date(date.raw()?));
-    let time = || response.field(":time").number();
-    date.or_else(|| time().filter(|&time| time >= EARLIEST_CAPTURE))
+    sent_at(*date, response.field(":time").number())
 }
 
 fn count_sender(party: Field<'_>, cookies: usize, tally: &mut Tally) {

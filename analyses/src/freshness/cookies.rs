@@ -21,13 +21,15 @@ fn count(response: &Response, tally: &mut Tally) {
     let has_star = |vary: Field<'_>| whole(vary).is_some_and(|value| lists(value, "*"));
     let lifetime = |source| judged.lifetime(source, response);
     let risk = cookie_risk(&judged.0, *vary.cached(has_star), lifetime);
-    let is_stored = || judged.source(Cache::Shared).is_stored();
-    tally.per_name(vary, risk.ok_or_else(is_stored), |_, risk, tally| {
+    let why_safe = || match judged.source(Cache::Shared).is_stored() {
+        true => "withheld",
+        false => "not stored",
+    };
+    tally.per_name(vary, risk.ok_or_else(why_safe), |_, risk, tally| {
         tally.among(WITH_COOKIE);
         match risk {
             Ok(finding) => tally.count_finding(SET_COOKIE, finding),
-            Err(true) => tally.count(SET_COOKIE, "withheld"),
-            Err(false) => tally.count(SET_COOKIE, "not stored"),
+            Err(why_safe) => tally.count(SET_COOKIE, why_safe),
         };
     });
 }

@@ -5,7 +5,7 @@ mod tables;
 mod tests;
 
 use headcount_fields::freshness::first_age;
-use headcount_fields::headers::cache_control::{Directives, LARGEST_LIFETIME};
+use headcount_fields::headers::cache_control::Directives;
 use headcount_fields::syntax::split_once;
 use headcount_fields::{Fault, Header, Input, Reading, Rule, Value, any_field, rules};
 use headcount_runner::{Analyse, Field, Fields, Part, Response, Table, Tally};
@@ -157,14 +157,9 @@ fn only_if_maybe_outlived(part: Part<'static>) -> Part<'static> {
         .optional(["cache-control"])
         .optional_presence(["expires"]);
     part.only_if(fields, move |response: &Response<'_>| {
-        let bound = 1_u64 << bits(response.field("age"));
-        let directives = response.field("cache-control").cached(directives);
-        match directives.and_then(|directives| directives.max_age()) {
-            Some(seconds) => {
-                seconds.is_some_and(|it| (1..bound).contains(&it.min(LARGEST_LIFETIME)))
-            }
-            None => bound > 1 && response.has("expires"),
-        }
+        let directives = response.field("cache-control").cached(directives).as_ref();
+        let bound = 1 << bits(response.field("age"));
+        rules::caching::may_be_outlived(bound, directives, response.has("expires"))
     })
 }
 

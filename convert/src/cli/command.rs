@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use headcount_console::{Failure, tell};
-use headcount_report::grouped;
+use headcount_report::{counted, grouped};
 use headcount_store::{FORMAT_VERSION, HeaderFile};
 
 use super::args::ReadArgs;
@@ -64,8 +64,11 @@ impl ConvertArgs {
         };
         if !self.read.quiet {
             tell(format_args!(
-                "Wrote {} records to {} in {:.1} s.",
-                grouped(summary.metadata.sources.iter().map(|it| it.records).sum()),
+                "Wrote {} to {} in {:.1} s.",
+                counted(
+                    summary.metadata.sources.iter().map(|it| it.records).sum(),
+                    "record"
+                ),
                 path.display(),
                 started.elapsed().as_secs_f64(),
             ));

@@ -60,8 +60,7 @@ pub fn export<W: Write + Send>(
         },
     )?;
     skip_others(&mut summary, rows);
-    let provenance = serde_json::to_string(&Provenance::of(summary.metadata.clone()));
-    let provenance = provenance.expect("its keys are strings");
+    let provenance = Provenance::of(summary.metadata.clone()).into_json();
     writer.append_key_value_metadata(KeyValue::new(provenance::KEY.into(), provenance));
     writer.finish().map_err(failed)?;
     Ok(summary)

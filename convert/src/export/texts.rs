@@ -11,9 +11,6 @@ use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::schema::types::ColumnDescPtr;
 
-/// zstd's fastest ordinary level, which is also the `parquet` crate's default.
-const ZSTD_LEVEL: i32 = 1;
-
 /// The texts of one column, as places in its dictionary.
 #[derive(Default)]
 pub(super) struct Texts {
@@ -35,7 +32,9 @@ impl Texts {
         column: &ColumnDescPtr,
         out: &mut dyn PageWriter,
     ) -> Result<ColumnCloseResult> {
-        let compressed = |bytes: &[u8]| zstd::bulk::compress(bytes, ZSTD_LEVEL).map(Into::into);
+        let level = ZstdLevel::default();
+        let compressed =
+            |bytes: &[u8]| zstd::bulk::compress(bytes, level.compression_level()).map(Into::into);
 
         let mut bytes = Vec::with_capacity(self.dictionary.size());
         for text in self.dictionary.iter() {
@@ -69,7 +68,7 @@ impl Texts {
         let bytes_written = dictionary.bytes_written + data.bytes_written;
         let uncompressed_size = dictionary.uncompressed_size + data.uncompressed_size;
         let metadata = ColumnChunkMetaData::builder(column.clone())
-            .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
+            .set_compression(Compression::ZSTD(level))
             .set_encodings(vec![
                 Encoding::PLAIN,
                 Encoding::RLE,

@@ -18,7 +18,7 @@ findings! {
 
 fn check(value: &[u8], faults: &mut Faults) {
     check_members(value, is_token, INVALID, faults);
-    let has_both = has_member(value, "close") && has_member(value, "keep-alive");
+    let has_both = lists(value, "close") && lists(value, "keep-alive");
     faults.raise_if(has_both, CLOSE_AND_KEEP_ALIVE, value);
 }
 

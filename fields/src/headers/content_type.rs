@@ -57,10 +57,9 @@ const TYPES: [&str; 11] = [
     "example",
 ];
 
-/// The `type/subtype` in lower case, without parameters. Of several, the first.
+/// The `type/subtype` in lower case, without parameters. Of several, the last valid one.
 pub fn media_type(value: &[u8]) -> Cow<'_, [u8]> {
-    let end = value.iter().position(|byte| b";,".contains(byte));
-    lower(value[..end.unwrap_or(value.len())].trim_ascii())
+    lower(headcount_store::mime_essence([value].into_iter()))
 }
 
 fn check(value: &[u8], faults: &mut Faults) {
@@ -141,6 +140,7 @@ fn cases() {
             ),
         ],
     );
+    assert_eq!(*media_type(b"text/html; a=b, Image/PNG, none"), *b"image/png");
     assert_eq!(
         parts_of(&HEADER, r#"Text/CSS; Charset="UTF-8""#),
         [".type=text", ".subtype=css", ";charset=UTF-8"]

@@ -2,7 +2,7 @@
 
 use crate::freshness::{Cache, Declared, Lifetime, Source, first_age, is_judged};
 use crate::headers::cache_control::Directive::{NoCache, NoStore};
-use crate::headers::cache_control::Directives;
+use crate::headers::cache_control::{Directives, LARGEST_LIFETIME};
 use crate::prelude::*;
 
 /// How a cache matches a request against Vary.
@@ -180,7 +180,15 @@ fn check_cookie(values: &[Value<'_>], faults: &mut Faults) {
     }
 }
 
-/// Whether a shared cache may store the response if its status is 200. If not, it may with none.
+/// Whether the rule for [`OUTLIVED`] can find anything in a response whose Age is below `bound`.
+pub fn may_be_outlived(bound: u64, directives: Option<&Directives>, has_expires: bool) -> bool {
+    match directives.and_then(Directives::max_age) {
+        Some(seconds) => seconds.is_some_and(|it| (1..bound).contains(&it.min(LARGEST_LIFETIME))),
+        None => bound > 1 && has_expires,
+    }
+}
+
+/// Whether a shared cache may store the response at status 200. If not, it may not at any status.
 fn may_be_shared(directives: Value<'_>) -> bool {
     declared(directives, Number(200), Absent, Absent)
         .is_some_and(|declared| declared.source(Cache::Shared).is_stored())

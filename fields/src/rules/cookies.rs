@@ -1,6 +1,6 @@
 //! Cookies against their sender, its clock and each other.
 
-use super::dates::EARLIEST_CAPTURE;
+use super::dates::sent_at;
 use crate::headers::set_cookie::*;
 use crate::origin::{is_ip_address, is_trustworthy};
 use crate::prelude::*;
@@ -113,14 +113,6 @@ pub fn check_sender(cookie: &Cookie<'_>, scheme: &[u8], host: &[u8], faults: &mu
     }
 }
 
-/// When the response was sent, by the server's clock or else the capture's.
-fn now(date: Value<'_>, time: Value<'_>) -> Option<i64> {
-    match (date, time) {
-        (Number(now), _) | (_, Number(now @ EARLIEST_CAPTURE..)) => Some(now),
-        _ => None,
-    }
-}
-
 fn check_third_party(values: &[Value<'_>], faults: &mut Faults) {
     let &[Text(lines), Text(scheme), Text(host), date, time, _] = values else {
         return;
@@ -133,7 +125,7 @@ fn check_third_party(values: &[Value<'_>], faults: &mut Faults) {
         {
             check_sender(&cookie, scheme, host, &mut own);
             let is_rejected = own.findings().any(|fault| REJECTIONS.contains(&fault));
-            let is_deletion = matches!(cookie.lifetime(now(date, time)), Some(..=0));
+            let is_deletion = matches!(cookie.lifetime(sent_at(date.number(), time.number())), Some(..=0));
             faults.raise_if(!is_rejected && !is_deletion, finding, cookie.name);
         }
     }
@@ -143,7 +135,7 @@ fn check(values: &[Value<'_>], faults: &mut Faults) {
     let &[Text(lines), Text(scheme), Text(host), date, time] = values else {
         return;
     };
-    let now = now(date, time);
+    let now = sent_at(date.number(), time.number());
     let has_several = lines.contains(&b'\n');
     let mut identities = foldhash::HashSet::default();
     for line in split(lines, b'\n') {

@@ -31,7 +31,12 @@ findings! {
 const DAY: i64 = 86_400;
 
 /// The least `:time` to believe. Some tools write the start of 1970 for a time that they do not know.
-pub const EARLIEST_CAPTURE: i64 = DAY;
+const EARLIEST_CAPTURE: i64 = DAY;
+
+/// When a response was sent, by its Date or else by the capture's clock.
+pub fn sent_at(date: Option<i64>, time: Option<i64>) -> Option<i64> {
+    date.or(time.filter(|&time| time >= EARLIEST_CAPTURE))
+}
 
 pub(super) const RULES: &[Rule] = &[
     rule!(NO_DATE: [Input::STATUS, Input::presence("date")], [Number(200..500), Absent]),

@@ -107,10 +107,23 @@ impl<'a> Json<'a> {
 
 /// The member or element that a place is in. All the text is given where that says too little.
 fn piece_around(text: &[u8], at: usize) -> &[u8] {
-    let (before, after) = text.split_at(at.min(text.len()));
-    let start = memchr::memrchr3(b'{', b'[', b',', before).map_or(0, |it| it + 1);
-    let length = memchr::memchr3(b'}', b']', b',', after).unwrap_or(after.len());
-    let piece = text[start..before.len() + length].trim_ascii();
+    // A string is never cut, since half of a URL would not be masked as one.
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let (mut start, mut end) = (0, text.len());
+    for (place, &byte) in text.iter().enumerate() {
+        is_quoted ^= byte == b'"' && !is_escaped;
+        is_escaped = is_quoted && byte == b'\\' && !is_escaped;
+        match byte {
+            _ if is_quoted => {}
+            b'{' | b'[' | b',' if place < at => start = place + 1,
+            b'}' | b']' | b',' if place >= at => {
+                end = place;
+                break;
+            }
+            _ => {}
+        }
+    }
+    let piece = text[start..end].trim_ascii();
     if piece.is_empty() { text } else { piece }
 }
 
@@ -133,6 +146,15 @@ pub fn json_parts(value: &[u8], parts: &mut Parts<'_>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_fault_is_shown_with_whole_strings() {
+        let text = br#"{"a":1, "url":"https://a.example/b,c[d"x, "e":2}"#;
+        assert_eq!(
+            Json::list(text),
+            Err(&br#""url":"https://a.example/b,c[d"x"#[..])
+        );
+    }
 
     #[test]
     fn a_list_is_what_parses_between_brackets() {

@@ -143,11 +143,6 @@ pub fn check_members(
     }
 }
 
-/// Whether a list has a member with this name, in any case.
-pub fn has_member(value: &[u8], name: &str) -> bool {
-    members(value).any(|member| member.is(name))
-}
-
 /// Whether a list has a member that is just this word, in any case.
 pub fn lists(value: &[u8], word: &str) -> bool {
     members(value).any(|member| member.text.eq_ignore_ascii_case(word.as_bytes()))

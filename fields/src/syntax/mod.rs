@@ -23,8 +23,8 @@ pub use headcount_store::is_token;
 pub(crate) use isolation_policy::IsolationPolicy;
 pub use json::{Json, json_parts};
 pub use list::{
-    Member, Members, check_members, directive_parts, has_member, is_quoted, list_parts, lists,
-    member_parts, members, parameterised, unquoted,
+    Member, Members, check_members, directive_parts, is_quoted, list_parts, lists, member_parts,
+    members, parameterised, unquoted,
 };
 pub use parameter::{
     check_parameter_list, first_repeat, is_extended_value, is_language_tag, is_media_type,

@@ -204,16 +204,16 @@ fn is_round_number(text: &[u8]) -> bool {
     is_round && text.len() <= 20 && text.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether this is an IP address, alone or beside a colon. Versions with four parts, such as 1.13.6.2,
-/// have small numbers.
+/// Whether this holds an IP address. A version with four parts has small numbers, as 1.13.6.2 does,
+/// or follows a slash, as in Chrome/120.0.0.0.
 fn is_address(word: &[u8]) -> bool {
     let is_no_version = |address: Ipv4Addr| {
         let octets = address.octets();
         octets[0] >= 20 || octets.iter().filter(|&&octet| octet >= 50).count() > 1
     };
     let text = str::from_utf8(word).unwrap_or_default();
+    let text = text.split('/').next().unwrap_or_default();
+    let mut numbers = text.split(|letter: char| !letter.is_ascii_digit() && letter != '.');
     text.parse::<Ipv6Addr>().is_ok()
-        || text
-            .split(':')
-            .any(|it| it.parse().is_ok_and(is_no_version))
+        || numbers.any(|it| it.trim_matches('.').parse().is_ok_and(is_no_version))
 }

@@ -125,7 +125,7 @@ fn digit(value: u8) -> u8 {
     value + if value < 10 { b'0' } else { b'a' - 10 }
 }
 
-/// The bytes that [`pack`] was given, from the place that comes with them. They are not copied if none
+/// A buffer, and the offset in it of the bytes that [`pack`] was given. They are not copied if none
 /// was packed.
 pub(super) fn unpack(packed: Cow<'_, [u8]>) -> Result<(Cow<'_, [u8]>, usize), Damage> {
     let mut input = &packed[..];

@@ -32,7 +32,7 @@ pub struct Batch {
     /// Each caveat, after the number of its record.
     caveats: Vec<(usize, Caveat)>,
     /// For each record, if the source has them: see [`note_exact_time`](Self::note_exact_time).
-    exact_times: Vec<u64>,
+    exact_times: Vec<Option<u64>>,
     /// For each record, after [`hash_exchanges`](Self::hash_exchanges).
     exchanges: Vec<Exchange>,
     pub(super) cookies: CookieEvidence,
@@ -97,8 +97,8 @@ impl Batch {
 
     /// Notes when the latest record was requested, as a hash of a time that is finer than the
     /// seconds of `:time`. It is not stored, but helps to tell whether two captures overlap.
-    pub fn note_exact_time(&mut self, hash: u64) {
-        self.exact_times.resize(self.len().saturating_sub(1), 0);
+    pub fn note_exact_time(&mut self, hash: Option<u64>) {
+        self.exact_times.resize(self.len().saturating_sub(1), None);
         self.exact_times.push(hash);
     }
 
@@ -106,7 +106,7 @@ impl Batch {
     /// that it can run on any thread, while the records are in the processor's cache.
     pub fn hash_exchanges(&mut self) {
         let mut exchanges = std::mem::take(&mut self.exchanges);
-        let exact_time = |index: usize| self.exact_times.get(index).copied();
+        let exact_time = |index: usize| self.exact_times.get(index).copied().flatten();
         let records = self.iter().enumerate().skip(exchanges.len());
         exchanges.extend(records.map(|(index, record)| Exchange::of(record, exact_time(index))));
         self.exchanges = exchanges;

@@ -76,7 +76,9 @@ impl Exchange {
             hash: xxh3_64_with_seed(page, response),
             hash_by_time: exact_time.map(|time| xxh3_64_with_seed(&time.to_le_bytes(), response)),
             // The page of a BigQuery row begins with the date of its crawl, if the export has that.
-            is_dated: !time.is_empty() || !date.is_empty() || matches!(page, [b'0'..=b'9', ..]),
+            is_dated: !time.is_empty()
+                || !date.is_empty()
+                || matches!(page, [b'0'..=b'9', _, _, _, b'-', ..]),
             has_page: !page.is_empty(),
         }
     }

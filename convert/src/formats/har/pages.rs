@@ -71,8 +71,8 @@ pub(super) struct Pages<'a> {
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
     held: Held,
-    /// For each held record, the place of its page and a hash of its start time.
-    held_places: Vec<(usize, u64)>,
+    /// For each held record, the place of its page and its [`exact_time`].
+    held_places: Vec<(usize, Option<u64>)>,
     /// The number of records so far, held or handed on.
     records: u64,
     request_cookies: CookieEvidence,
@@ -123,7 +123,7 @@ impl<'a> Pages<'a> {
         if record.is_some() {
             self.records += 1;
             self.held_places
-                .push((place, xxh3_64(&entry.started.text())));
+                .push((place, exact_time(&entry.started.text())));
             self.recorded.insert(page_and_url);
         }
         let request = Request::of(entry);
@@ -230,4 +230,10 @@ impl<'a> Pages<'a> {
             Ok(())
         })
     }
+}
+
+/// A hash of a start time. A tool without a clock writes none, or the start of 1970, which would
+/// not tell a request from that of another visitor.
+fn exact_time(started: &[u8]) -> Option<u64> {
+    (!started.is_empty() && !started.starts_with(b"1970-")).then(|| xxh3_64(started))
 }

@@ -8,6 +8,7 @@ use headcount_store::{
 use serde::{Deserialize, Serialize};
 
 pub(crate) const KEY: &str = "headcount";
+const MOST_WITH_HASHES: usize = 50_000;
 const SET_COOKIE: &str = "set-cookie";
 
 #[derive(Deserialize, Serialize)]
@@ -113,6 +114,18 @@ impl Provenance {
             duplicates: metadata.duplicates,
             sample: metadata.sample,
         }
+    }
+
+    /// The hashes of very many sources would make a footer that is too long to read back. Without
+    /// them, the sample of single responses still tells a copy.
+    pub(crate) fn into_json(mut self) -> String {
+        if self.sources.len() > MOST_WITH_HASHES {
+            self.sample.edges.clear();
+            self.sources
+                .iter_mut()
+                .for_each(|source| source.fingerprints.clear());
+        }
+        serde_json::to_string(&self).expect("its keys are strings")
     }
 
     /// The metadata of a file with this many rows and these facts: some may have been removed.

@@ -156,7 +156,7 @@ fn cases() {
                 "sandbox; script-src: 'self'",
                 &[INVALID_DIRECTIVE, MISSPELT],
             ),
-            ("img-src a; IMG-SRC a ", &[REDUNDANT_DIRECTIVE]),
+            ("img-src a  b; IMG-SRC a b ", &[REDUNDANT_DIRECTIVE]),
             ("img-src 'none' *a.example", &[INVALID_SOURCE]),
             ("img-src \"self\"", &[UNQUOTED_KEYWORD]),
             ("img-src sandbox; object-src 'none' 'report-sample'", &[]),

@@ -138,7 +138,7 @@ impl<'a, 'f> Parser<'a, 'f> {
         let start = text.iter().take_while(|&&byte| byte <= b' ').count();
         let value = text[start + name.len()..].trim_ascii();
         if policy.directives.0 >> at & 1 == 1 {
-            let finding = match value == self.values[at] {
+            let finding = match words.eq(self::words(self.values[at])) {
                 true => REDUNDANT_DIRECTIVE,
                 false => REPEATED_DIRECTIVE,
             };
@@ -191,7 +191,7 @@ impl<'a, 'f> Parser<'a, 'f> {
                     let is_source = self.quoted(word, &mut sources);
                     let is_misplaced = is_source && are_ancestors && !is_one_of(word, &["'self'"]);
                     self.faults.raise_if(is_misplaced, NOT_AN_ANCESTOR, word);
-                    // It allows nothing, and browsers take 'none' beside it as meant.
+                    // 'report-sample' allows nothing, so browsers take 'none' beside it as meant.
                     let is_option = is_one_of(word, &["'report-sample'"]);
                     has_others |= is_source && !is_misplaced && !is_option;
                 }
