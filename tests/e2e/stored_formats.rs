@@ -1,5 +1,5 @@
 //! What any release has stored opens whole. The files are never made again: a new format version
-//! adds one. They all hold the same records.
+//! adds one. All but one hold the same records.
 
 use crate::support::{Folder, ROOT, stderr};
 
@@ -22,6 +22,33 @@ fn files_of_every_format_version_open_whole() {
         assert_eq!(folder.ok(&["cat", &stored(name)]), expected_records());
         assert_eq!(folder.info(&stored(name))["format_version"], version);
     }
+}
+
+/// This file has two blocks, and a column in each of the layouts of codes.
+#[test]
+fn every_layout_of_version_2_opens_whole() {
+    let (folder, file) = (Folder::new(), stored("version-2-layouts.gz"));
+    let records = folder.records(&[&file]);
+    assert_eq!(records.len(), 66_000);
+    for (n, record) in (0_u64..).zip(records) {
+        let numbers = [
+            ("x-wide", Some(n * n % 1021)),
+            ("x-dense", Some(n % 5)),
+            ("x-sparse", (n % 97 == 0).then_some(n % 3)),
+            ("x-bitmap", (n * n % 11 < 2).then_some(n % 7)),
+            ("x-exceptions", Some((n % 101 == 0).into())),
+            ("x-runs", Some(n / 200)),
+        ];
+        let numbers = numbers.map(|(name, it)| it.map(|it| (name, it.to_string())));
+        let headers = Vec::from_iter(numbers.into_iter().flatten().chain([
+            ("x-hex", format!("{:032x}", n % 40 * 0x0012_3456_789a_bcde)),
+            ("date", format!("Mon, 01 Jun 2026 00:00:{:02} GMT", n % 60)),
+        ]));
+        assert_eq!(record["headers"], serde_json::json!(headers));
+        assert_eq!(record["url"], format!("https://{}.example/", n % 300));
+    }
+    let totals = folder.report(&["top", "x-dense", &file])["totals"].take();
+    assert_eq!([&totals["origins"], &totals["pages"]], [300, 330]);
 }
 
 #[test]
