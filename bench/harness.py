@@ -13,6 +13,9 @@ from pathlib import Path
 from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+# The exit status of `check`, when it has done its work and found something.
+FOUND_FAULTS = 3
 Command = Sequence[str | Path]
 Part = TypeVar("Part", bound=Callable[..., object])
 
@@ -30,7 +33,7 @@ def headcount() -> Path:
     subprocess.run(
         ["cargo", "build", "--release", "--quiet", "-p", "headcount"], cwd=ROOT, check=True
     )
-    return ROOT / "target/release/headcount"
+    return TARGET / "release/headcount"
 
 
 def parse_with_parts(
@@ -61,7 +64,7 @@ def run(command: Command, *, times_itself: bool = False) -> Timing:
             text=True,
         )
         seconds = time.perf_counter() - started
-        if done.returncode != 0:
+        if done.returncode not in (0, FOUND_FAULTS):
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
         peak_kib = int(usage.read().split()[-1])
     return Timing(

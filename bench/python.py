@@ -58,7 +58,7 @@ class Bench:
         """The target is 0.91, at which Python costs 10% more."""
         print_heading("Binary")
         for line, call in QUESTIONS:
-            ours: Command = [*JOBS, "question", self.file, call]
+            ours: Command = [*JOBS, "question", self.file, f"crawl.{call}"]
             command: Command = [self.headcount, *shlex.split(line), self.file]
             if output(ours) != output(command):
                 sys.exit(f"Python and the command differ on `{line}`.")

@@ -26,8 +26,10 @@ class Immutable(headcount.Analyse):
 
 
 def question(file: str, call: str) -> Job:
-    code = compile(f"crawl.{call}", "question", "eval")
-    return lambda: str(eval(code, {"crawl": headcount.open(file)}))
+    code = compile(call, "question", "eval")
+    return lambda: str(
+        eval(code, {"headcount": headcount, "file": file, "crawl": headcount.open(file)})
+    )
 
 
 def analysis(file: str) -> Job:
