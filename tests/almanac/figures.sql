@@ -30,7 +30,10 @@ CREATE TABLE r AS SELECT *,
     field(headers, 'content-security-policy') AS csp,
     field(headers, 'content-encoding') AS coding,
     lines(headers, 'set-cookie') AS cookies,
-    nullif(lower(trim(regexp_extract(field(headers, 'content-type'), '^[^;,]*'))), '') AS mime
+    nullif(lower(trim(coalesce(
+        regexp_extract_all(field(headers, 'content-type'), '(?:^|,) *([\w.+-]+/[^;,]+)', 1)[-1],
+        regexp_extract(field(headers, 'content-type'), '^[^;]*')
+    ))), '') AS mime
 FROM responses;
 
 CREATE TABLE attributes AS

@@ -72,10 +72,15 @@ fn exports_read_back_without_loss() {
     ]
     .map(shared)
     {
-        assert!(
-            read(exported(&path, &options)) == read_path(&path, &options).unwrap(),
-            "{path:?}"
+        let (mut copy, mut source) = (
+            read(exported(&path, &options)),
+            read_path(&path, &options).unwrap(),
         );
+        // The copy's sample also has hashes of its own records, which lack a HAR's exact times.
+        let [copied, own] =
+            [&mut copy, &mut source].map(|it| std::mem::take(&mut it.metadata.sample));
+        assert!(own.edges.iter().all(|hash| copied.edges.contains(hash)));
+        assert!(copy == source, "{path:?}");
     }
 }
 
