@@ -21,19 +21,45 @@ enum Status {
 
 /// Every fault of one field, known or not: those of its name, bytes, lines and own grammar.
 ///
-/// `name` is in lower case. Over many values, call the checks apart, and check the name once.
+/// `name` is in lower case. Over many values, use a [`Checker`].
 pub fn check<'a>(name: &[u8], lines: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Fault> {
-    let unplaced = |finding| Fault {
-        finding,
-        bytes: None,
-    };
-    let mut faults = Vec::from_iter(name::check(name).map(unplaced));
-    faults.extend(bytes::check(lines.clone()));
-    faults.extend(repeats::check(name, lines.clone()));
-    if let Some(header) = Header::named(name) {
-        faults.extend(header.check(lines));
+    Checker::of(name).check(lines)
+}
+
+/// Does what [`check`] does for many values of one field, and looks at its name only once.
+#[derive(Debug)]
+pub struct Checker<'a> {
+    name: &'a [u8],
+    header: Option<&'static Header>,
+    of_name: Vec<Fault>,
+}
+
+impl<'a> Checker<'a> {
+    /// `name` is in lower case.
+    pub fn of(name: &'a [u8]) -> Self {
+        let unplaced = |finding| Fault {
+            finding,
+            bytes: None,
+        };
+        Self {
+            name,
+            header: Header::named(name),
+            of_name: name::check(name).map(unplaced).collect(),
+        }
     }
-    faults
+
+    /// Every fault of the field with these lines.
+    pub fn check<'b>(&self, lines: impl Iterator<Item = &'b [u8]> + Clone) -> Vec<Fault> {
+        let mut faults = self.of_name.clone();
+        if !lines.clone().all(bytes::is_ordinary) {
+            faults.extend(bytes::check(lines.clone()));
+        }
+        match self.header {
+            Some(header) => faults.extend(header.check(lines)),
+            None => faults.extend(repeats::check(self.name, lines)),
+        }
+        faults
+    }
 }
 
 #[cfg(test)]

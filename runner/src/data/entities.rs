@@ -36,7 +36,8 @@ impl Entities {
                 }
             }
             EntityCodes::ByRecord(entities) => {
-                in_quarters(entities, codes, |entity, code| add(entity, of(code)));
+                let read = |entity, code| (entity, of(code));
+                in_batches::<4, _>(entities, codes, read, |(entity, more)| add(entity, more));
             }
         }
         all.remove(0);
@@ -77,28 +78,32 @@ impl Entities {
             EntityCodes::ByRecord(entities) => {
                 let keep = Vec::from_iter(by_code.iter().map(|&it| u16::MAX * u16::from(it)));
                 let (all, keep) = (&mut all[..], &keep[..]);
-                in_quarters(entities, codes, |entity, code| {
-                    all[usize::from(entity & keep[usize::from(code)])] = true;
-                });
+                let read = |entity, code| entity & keep[usize::from(code)];
+                in_batches::<8, _>(entities, codes, read, |it| all[usize::from(it)] = true);
             }
         }
         all.split_off(1)
     }
 }
 
-/// Visits the entity and the code of each record. Neighbours often share an entity, so each would wait
-/// for the one before. Records from the four quarters of the block can be taken at the same time.
+/// Gives `write` what `read` makes of each record's entity and code. On some processors a load waits
+/// until it is known where earlier stores go, so reading several records first is up to three times as fast.
 #[inline(always)]
-fn in_quarters(entities: &[u16], codes: &[u16], mut visit: impl FnMut(u16, u16)) {
-    let quarter = codes.len() / 4;
-    let parts =
-        [0, 1, 2, 3].map(|part| [entities, codes].map(|it| &it[part * quarter..][..quarter]));
-    for at in 0..quarter {
-        for [entities, codes] in parts {
-            visit(entities[at], codes[at]);
-        }
+fn in_batches<const RECORDS: usize, T>(
+    entities: &[u16],
+    codes: &[u16],
+    read: impl Fn(u16, u16) -> T,
+    mut write: impl FnMut(T),
+) {
+    let [(entities, last_entities), (codes, last_codes)] =
+        [&entities[..codes.len()], codes].map(<[_]>::as_chunks::<RECORDS>);
+    for (entities, codes) in entities.iter().zip(codes) {
+        let batch: [T; RECORDS] = std::array::from_fn(|at| read(entities[at], codes[at]));
+        batch.into_iter().for_each(&mut write);
     }
-    (4 * quarter..codes.len()).for_each(|at| visit(entities[at], codes[at]));
+    for (&entity, &code) in last_entities.iter().zip(last_codes) {
+        write(read(entity, code));
+    }
 }
 
 /// The code of each run, and its part of something that there is one of for each record.

@@ -1,12 +1,16 @@
 //! `:finding`: the mistakes and warnings that `report lint` counts, for each record.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use headcount_fields::{Fault, Finding, Header, Reading, Rule, Severity, any_field, rules};
-use headcount_store::Cell;
+use headcount_fields::headers::cache_control::Directives;
+use headcount_fields::{
+    Fault, Finding, Header, Input, Reading, Rule, Severity, Value, any_field, rules,
+};
+use headcount_store::{Cell, Values};
 
-use super::Evaluated;
+use super::{Evaluated, keep_passing};
 use crate::Error;
 use crate::combinations::{Combinations, gather, marked};
 use crate::data::{Frame, Projection};
@@ -78,6 +82,31 @@ pub(super) fn evaluate(
     Ok(found.finish())
 }
 
+/// A field's combined value, and its directives if a rule reads those.
+type Text<'a> = (Cow<'a, [u8]>, Option<Directives>);
+
+/// Each of the values of an input's field, unless the source cut it short.
+fn texts<'a>(input: &Input, values: &'a Values) -> Vec<Option<Text<'a>>> {
+    let form = Form::of(input.field.as_bytes());
+    let text = |stored| {
+        let text = form.value(stored);
+        let directives =
+            matches!(input.reading, Reading::Directives).then(|| Reading::directives(&text));
+        (text, directives.flatten())
+    };
+    let is_whole = |stored| form == Form::Fact || !Cell(stored).is_truncated();
+    Vec::from_iter(values.iter().map(|it| is_whole(it).then(|| text(it))))
+}
+
+/// By code: what a rule sees of each of those.
+fn readings<'a>(input: &Input, texts: &'a [Option<Text<'_>>]) -> Vec<Option<Value<'a>>> {
+    let read = |(text, directives): &'a Text<'_>| {
+        input.read(|| text, || Reading::date(text), || directives.as_ref())
+    };
+    let read = texts.iter().map(|text| text.as_ref().map(read));
+    Vec::from_iter([Some(Value::Absent)].into_iter().chain(read))
+}
+
 /// The findings of each record so far, as linked lists that records share.
 struct Found {
     only: Option<&'static Finding>,
@@ -101,9 +130,10 @@ impl Found {
 
     fn check_header(&mut self, frame: &mut Frame<'_>, column: usize) -> Result<(), Error> {
         let values = frame.values_at(column)?;
+        let checker = any_field::Checker::of(frame.name(column));
         let check = |cell: Cell<'_>| match cell.is_truncated() {
             true => Vec::new(),
-            false => self.ids(any_field::check(frame.name(column), cell.lines())),
+            false => self.ids(checker.check(cell.lines())),
         };
         let checked = values.iter().map(Cell).map(check);
         let by_code = Vec::from_iter([Vec::new()].into_iter().chain(checked));
@@ -118,34 +148,46 @@ impl Found {
     }
 
     fn check_rule(&mut self, frame: &mut Frame<'_>, rule: &Rule) -> Result<(), Error> {
-        let records = marked(&frame.presence(rule.subject())?);
-        let mut inputs = Vec::new();
+        let mut columns = Vec::new();
         for input in rule.inputs {
             let (values, codes) = (frame.values(input.field)?, frame.codes(input.field)?);
-            inputs.push((input, values, gather(&codes, &records)));
+            columns.push((input, values, codes));
         }
+        let texts = Vec::from_iter(columns.iter().map(|it| texts(it.0, &it.1)));
+        let readings = Vec::from_iter(
+            rule.inputs
+                .iter()
+                .zip(&texts)
+                .map(|it| readings(it.0, it.1)),
+        );
+        let mut wanted = frame.presence(rule.subject())?.to_vec();
+        for ((input, _, codes), values) in columns.iter().zip(&readings) {
+            let passes =
+                |value: &Option<Value<'_>>| u16::from(value.is_some_and(|it| input.passes(it)));
+            let passes = Vec::from_iter(values.iter().map(passes));
+            if passes.contains(&0) {
+                keep_passing(&mut wanted, codes, &passes);
+            }
+        }
+        let records = marked(&wanted);
+        let codes = Vec::from_iter(columns.iter().map(|it| gather(&it.2, &records)));
         // Records differ for the rule only in what it reads of them.
-        let as_read = inputs
-            .iter()
-            .map(|(input, values, codes)| match input.reading {
-                Reading::Presence if !values.iter().any(|it| Cell(it).is_truncated()) => {
-                    (codes.iter().map(|&code| code.min(1)).collect(), 2)
+        let as_read =
+            (rule.inputs.iter().zip(&codes).zip(&readings)).map(|((input, codes), values)| {
+                match input.reading {
+                    Reading::Presence => (codes.iter().map(|&code| code.min(1)).collect(), 2),
+                    _ => (codes.clone(), values.len()),
                 }
-                _ => (codes.clone(), values.len() + 1),
             });
         let as_read = Vec::from_iter(as_read);
-        let columns = Vec::from_iter(as_read.iter().map(|(codes, range)| (&codes[..], *range)));
-        let combinations = Combinations::of(&columns, records.len());
+        let as_read = Vec::from_iter(as_read.iter().map(|(codes, range)| (&codes[..], *range)));
+        let combinations = Combinations::of(&as_read, records.len());
         let check = |example: usize| {
-            let mut fields = Vec::new();
-            for (input, values, codes) in inputs.iter().filter(|it| it.2[example] != 0) {
-                let (form, stored) = (Form::of(input.field.as_bytes()), values.get(codes[example]));
-                if form != Form::Fact && Cell(stored).is_truncated() {
-                    return Vec::new();
-                }
-                fields.push((input.field, form.value(stored)));
+            let mut values = [Value::Absent; Rule::MOST_INPUTS];
+            for ((value, readings), codes) in values.iter_mut().zip(&readings).zip(&codes) {
+                *value = readings[usize::from(codes[example])].unwrap_or(Value::Absent);
             }
-            self.ids(rule.check_fields(|name| Some(&*fields.iter().find(|it| it.0 == name)?.1)))
+            self.ids(rule.check(&values[..codes.len()]))
         };
         let examples = combinations.examples().into_iter();
         let by_code =
