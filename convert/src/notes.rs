@@ -14,10 +14,13 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
         notes.push(format!("Given twice, and counted once: {names}."));
     }
     if let Some(names) = name_files(&metadata.not_captures) {
-        let count = grouped(metadata.not_captures.count);
-        notes.push(format!(
-            "Skipped {count}: file that is not a capture ({names})."
-        ));
+        notes.push(match metadata.not_captures.count {
+            1 => format!("Skipped a file that is not a capture: {names}."),
+            many => format!(
+                "Skipped {} files that are not captures: {names}.",
+                grouped(many)
+            ),
+        });
     }
     for (reason, &count) in &metadata.skipped {
         notes.push(format!("Skipped {}: {reason}.", grouped(count)));

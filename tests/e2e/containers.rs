@@ -31,7 +31,7 @@ fn each_container_gives_its_responses() {
 fn a_readme_is_named_as_skipped() {
     let report = Folder::new().report(&["report", "all", &case("folder-with-readme")]);
     assert_eq!(counts(&report["totals"])[0], 2);
-    let note = "Skipped 1: file that is not a capture (README.md).";
+    let note = "Skipped a file that is not a capture: README.md.";
     assert!(report["notes"].to_string().contains(note));
 }
 
