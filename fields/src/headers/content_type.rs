@@ -140,7 +140,10 @@ fn cases() {
             ),
         ],
     );
-    assert_eq!(*media_type(b"text/html; a=b, Image/PNG, none"), *b"image/png");
+    assert_eq!(
+        *media_type(b"text/html; a=b, Image/PNG, none"),
+        *b"image/png"
+    );
     assert_eq!(
         parts_of(&HEADER, r#"Text/CSS; Charset="UTF-8""#),
         [".type=text", ".subtype=css", ";charset=UTF-8"]

@@ -125,7 +125,10 @@ fn check_third_party(values: &[Value<'_>], faults: &mut Faults) {
         {
             check_sender(&cookie, scheme, host, &mut own);
             let is_rejected = own.findings().any(|fault| REJECTIONS.contains(&fault));
-            let is_deletion = matches!(cookie.lifetime(sent_at(date.number(), time.number())), Some(..=0));
+            let is_deletion = matches!(
+                cookie.lifetime(sent_at(date.number(), time.number())),
+                Some(..=0)
+            );
             faults.raise_if(!is_rejected && !is_deletion, finding, cookie.name);
         }
     }
