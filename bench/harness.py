@@ -64,7 +64,8 @@ def run(command: Command, *, times_itself: bool = False) -> Timing:
             text=True,
         )
         seconds = time.perf_counter() - started
-        if done.returncode not in (0, FOUND_FAULTS):
+        found_faults = done.returncode == FOUND_FAULTS and "check" in command
+        if done.returncode != 0 and not found_faults:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
         peak_kib = int(usage.read().split()[-1])
     return Timing(

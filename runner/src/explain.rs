@@ -6,7 +6,6 @@ use headcount_report::{self as report, Counts, Report, Row, Text, TextRef};
 use headcount_store::Fact;
 
 use crate::combinations::marked;
-use crate::count::groups::Grouping;
 use crate::count::outcomes::Layer;
 use crate::data::{Frame, Storage};
 use crate::executor::Executor;
@@ -154,11 +153,8 @@ impl ExplainedRow<'_, '_> {
     /// Clears the marks of the records that are not counted in the row.
     fn narrow(&self, frame: &mut Frame<'_>, marks: &mut [u16]) -> Result<(), Error> {
         let (table, key) = (self.table.as_bytes(), self.key);
-        self.job.judge(
-            frame,
-            marks.to_vec(),
-            &Grouping::default(),
-            &mut |outcomes, groups, _| {
+        self.job
+            .judge_ungrouped(frame, marks.to_vec(), |outcomes, groups| {
                 let is_row = |&item: &u32| outcomes.item(item) == Item::Row { table, key };
                 let records = marked(&groups.marks);
                 records.iter().for_each(|&it| marks[usize::from(it)] = 0);
@@ -170,8 +166,7 @@ impl ExplainedRow<'_, '_> {
                     }
                 }
                 Ok(())
-            },
-        )
+            })
     }
 }
 

@@ -105,6 +105,17 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Like [`judge`](Self::judge), for a caller that has no groups and keeps nothing of the block.
+    pub fn judge_ungrouped(
+        &self,
+        frame: &mut Frame<'_>,
+        marks: Vec<u16>,
+        mut visit: impl FnMut(&Outcomes<'_>, &Groups) -> Result<(), Stop>,
+    ) -> Result<(), Error> {
+        let visit = &mut |outcomes: &Outcomes<'_>, groups: &Groups, _| visit(outcomes, groups);
+        self.judge(frame, marks, &Grouping::default(), visit)
+    }
+
     fn outcomes(
         &self,
         frame: &mut Frame<'_>,

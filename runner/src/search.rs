@@ -11,7 +11,6 @@ use foldhash::HashMap;
 use headcount_store::{Coverage, Entity, Fact};
 
 use crate::combinations::marked;
-use crate::count::groups::Grouping;
 use crate::data::{Frame, Storage};
 use crate::executor::lock;
 use crate::hints::{Hints, nothing_passes};
@@ -278,47 +277,42 @@ impl<'a> Pass<'a> {
             if tables.is_empty() {
                 continue;
             }
-            job.judge(
-                frame,
-                marks.to_vec(),
-                &Grouping::default(),
-                &mut |outcomes, groups, _| {
-                    let row_of = |item: usize| {
-                        let Item::Row { table, key } = outcomes.item(item as u32) else {
-                            return None;
-                        };
-                        let table = *tables.get(table)?;
-                        let target = (self.search.target_of)(analysis, table.id(), key)?;
-                        Some((target, table, key))
+            job.judge_ungrouped(frame, marks.to_vec(), |outcomes, groups| {
+                let row_of = |item: usize| {
+                    let Item::Row { table, key } = outcomes.item(item as u32) else {
+                        return None;
                     };
-                    let rows = Vec::from_iter((0..outcomes.items()).map(row_of));
-                    let mut is_counted = vec![false; rows.len()];
-                    for layer in &outcomes.layers {
-                        let in_targets = |outcome| {
-                            let items = layer.lists.get(outcome).iter();
-                            let with_target =
-                                |&item: &u32| Some((item as usize, rows[item as usize]?.0));
-                            Vec::from_iter(items.filter_map(with_target))
-                        };
-                        let in_targets = Vec::from_iter((0..layer.lists.len()).map(in_targets));
-                        for record in marked(&groups.marks) {
-                            let outcome = usize::from(layer.codes[usize::from(record)]);
-                            for &(item, target) in &in_targets[outcome] {
-                                let excused =
-                                    origin_of(record).is_some_and(|id| is_excused(target, id));
-                                is_counted[item] |= !excused;
-                                hits[target].push((record, excused));
-                            }
+                    let table = *tables.get(table)?;
+                    let target = (self.search.target_of)(analysis, table.id(), key)?;
+                    Some((target, table, key))
+                };
+                let rows = Vec::from_iter((0..outcomes.items()).map(row_of));
+                let mut is_counted = vec![false; rows.len()];
+                for layer in &outcomes.layers {
+                    let in_targets = |outcome| {
+                        let items = layer.lists.get(outcome).iter();
+                        let with_target =
+                            |&item: &u32| Some((item as usize, rows[item as usize]?.0));
+                        Vec::from_iter(items.filter_map(with_target))
+                    };
+                    let in_targets = Vec::from_iter((0..layer.lists.len()).map(in_targets));
+                    for record in marked(&groups.marks) {
+                        let outcome = usize::from(layer.codes[usize::from(record)]);
+                        for &(item, target) in &in_targets[outcome] {
+                            let excused =
+                                origin_of(record).is_some_and(|id| is_excused(target, id));
+                            is_counted[item] |= !excused;
+                            hits[target].push((record, excused));
                         }
                     }
-                    let counted = rows.iter().zip(is_counted).filter(|&(_, is)| is);
-                    for (target, table, key) in counted.filter_map(|(row, _)| *row) {
-                        let fields = table.evidence(key).into_iter().map(String::from);
-                        extend_least(&mut counts[target].fields, fields.enumerate(), MOST_FIELDS);
-                    }
-                    Ok(())
-                },
-            )?;
+                }
+                let counted = rows.iter().zip(is_counted).filter(|&(_, is)| is);
+                for (target, table, key) in counted.filter_map(|(row, _)| *row) {
+                    let fields = table.evidence(key).into_iter().map(String::from);
+                    extend_least(&mut counts[target].fields, fields.enumerate(), MOST_FIELDS);
+                }
+                Ok(())
+            })?;
         }
         for (count, mut hits) in counts.iter_mut().zip(hits) {
             hits.sort_unstable();

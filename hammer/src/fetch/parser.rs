@@ -270,17 +270,21 @@ impl Parser {
             return Ok((None, None));
         };
         // A separator in the URL's path would have cut it short.
-        let separator = char::from(SEPARATORS[separator]).to_string();
-        let start = texts(cells).nth(position).unwrap_or_default().into_owned() + &separator;
+        let separator = char::from(SEPARATORS[separator]);
         let may_be_cut = |width: usize| {
-            !cells.is_blank_from(width.max(position + 1))
-                && may_be_one_url(start.trim_start())
-                && line.contains(&start)
+            if cells.is_blank_from(width.max(position + 1)) {
+                return false;
+            }
+            let start = format!(
+                "{}{separator}",
+                texts(cells).nth(position).unwrap_or_default()
+            );
+            may_be_one_url(start.trim_start()) && line.contains(&start)
         };
         match self.shape {
             Shape::Unknown if cells.len() == 1 => self.shape = Shape::OneColumn,
             Shape::Unknown if may_be_cut(0) => {
-                return Err(self.lines.error(ambiguous(&separator, line)));
+                return Err(self.lines.error(ambiguous(&separator.to_string(), line)));
             }
             Shape::Unknown => self.shape = Shape::Table { width: cells.len() },
             Shape::Table { width } if may_be_cut(width) => {

@@ -42,11 +42,10 @@ impl Reply {
     }
 
     fn of(values: Vec<&RawValue>) -> Self {
-        let mut reply = Self::default();
-        values
-            .iter()
-            .for_each(|value| reply.results.push(value.get().as_bytes()));
-        reply
+        Self {
+            results: values.iter().map(|value| value.get().as_bytes()).collect(),
+            ..Self::default()
+        }
     }
 
     /// Many encoders write an empty list as `null`.
