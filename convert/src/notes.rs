@@ -13,15 +13,7 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
     if let Some(names) = name_files(&metadata.duplicates) {
         notes.push(format!("Given twice, and counted once: {names}."));
     }
-    if let Some(names) = name_files(&metadata.not_captures) {
-        notes.push(match metadata.not_captures.count {
-            1 => format!("Skipped a file that is not a capture: {names}."),
-            many => format!(
-                "Skipped {} files that are not captures: {names}.",
-                grouped(many)
-            ),
-        });
-    }
+    notes.extend(skipped_files(metadata).map(|files| format!("Skipped {files}.")));
     for (reason, &count) in &metadata.skipped {
         notes.push(format!("Skipped {}: {reason}.", grouped(count)));
     }
@@ -34,6 +26,15 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
         notes.push(format!("Salvaged {more} more damaged inputs."));
     }
     notes
+}
+
+/// The files that were passed over, as a phrase to follow "Skipped".
+pub fn skipped_files(metadata: &Metadata) -> Option<String> {
+    let names = name_files(&metadata.not_captures)?;
+    Some(match metadata.not_captures.count {
+        1 => format!("a file that is not a capture: {names}"),
+        many => format!("{} files that are not captures: {names}", grouped(many)),
+    })
 }
 
 fn caveat_note(caveat: Caveat, count: u64, metadata: &Metadata) -> Option<String> {

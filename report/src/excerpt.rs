@@ -48,6 +48,7 @@ impl Report {
             advice: self.advice.clone(),
             inputs: self.inputs.clone(),
             skipped: self.skipped.clone(),
+            skipped_files: self.skipped_files.clone(),
             earlier: self.earlier.clone(),
             trend: self.trend.clone(),
             tables: self.tables_with(id).iter().map(cut).collect(),

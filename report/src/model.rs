@@ -81,6 +81,8 @@ pub struct Report {
     pub inputs: Vec<Input>,
     /// The entries of the inputs that were skipped, by reason. They need no note.
     pub skipped: BTreeMap<String, u64>,
+    /// The whole files that were skipped, as a phrase for the same sentence.
+    pub skipped_files: Option<String>,
     /// What passed the filters.
     pub totals: Counts,
     /// The older sides of a comparison: one for `diff`, any number for `trend`.
@@ -100,6 +102,8 @@ pub struct Side {
     pub inputs: Vec<Input>,
     /// What was skipped, by reason.
     pub skipped: BTreeMap<String, u64>,
+    /// The whole files that were skipped.
+    pub skipped_files: Option<String>,
     /// What passed the filters.
     pub totals: Counts,
 }

@@ -374,10 +374,12 @@ impl<'a> Pass<'a> {
 
     fn notes(&self, counts: &Counts) -> Vec<String> {
         let metadata = &self.storage.summary.metadata;
-        let mut rest = metadata.clone();
-        let skipped = headcount_report::skipped_sentence(&std::mem::take(&mut rest.skipped));
-        let mut notes = headcount_convert::notes(&rest);
-        notes.extend(skipped);
+        let mut notes = crate::rank::notes_besides_skipped(metadata);
+        let files = headcount_convert::skipped_files(metadata);
+        notes.extend(headcount_report::skipped_sentence(
+            &metadata.skipped,
+            files.as_deref(),
+        ));
         if counts.failures > 0 {
             notes.push(crate::rank::note_on_failures(counts.failures));
         }

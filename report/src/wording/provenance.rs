@@ -41,28 +41,44 @@ pub(crate) struct Source<'a> {
     pub name: &'a str,
     pub inputs: &'a [Input],
     pub skipped: &'a BTreeMap<String, u64>,
+    pub skipped_files: Option<&'a str>,
     pub totals: Counts,
 }
 
 /// Oldest first.
 pub(crate) fn sources(report: &Report) -> Vec<Source<'_>> {
     let earlier = report.earlier.iter();
-    let sides = earlier.map(|side| (&side.inputs, &side.skipped, side.totals));
-    let sides = sides.chain([(&report.inputs, &report.skipped, report.totals)]);
-    let sources = sides.enumerate().map(|(at, (inputs, skipped, totals))| {
-        let name = match (report.trend.get(at), at) {
-            (Some(name), _) => name,
-            (None, _) if report.earlier.is_empty() => "",
-            (None, 0) => "Before",
-            (None, _) => "After",
-        };
-        Source {
-            name,
-            inputs,
-            skipped,
-            totals,
-        }
+    let sides = earlier.map(|side| {
+        (
+            &side.inputs,
+            &side.skipped,
+            &side.skipped_files,
+            side.totals,
+        )
     });
+    let sides = sides.chain([(
+        &report.inputs,
+        &report.skipped,
+        &report.skipped_files,
+        report.totals,
+    )]);
+    let sources = sides
+        .enumerate()
+        .map(|(at, (inputs, skipped, files, totals))| {
+            let name = match (report.trend.get(at), at) {
+                (Some(name), _) => name,
+                (None, _) if report.earlier.is_empty() => "",
+                (None, 0) => "Before",
+                (None, _) => "After",
+            };
+            Source {
+                name,
+                inputs,
+                skipped,
+                skipped_files: files.as_deref(),
+                totals,
+            }
+        });
     sources.collect()
 }
 
@@ -111,8 +127,15 @@ pub(crate) fn totals(report: &Report) -> String {
     Vec::from_iter(sides).join("; ")
 }
 
-/// What was skipped, if anything, as one sentence with the commonest reason first.
-pub fn skipped_sentence(skipped: &BTreeMap<String, u64>) -> Option<String> {
+/// The entries and the `files` that were skipped, if any, as one sentence.
+pub fn skipped_sentence(entries: &BTreeMap<String, u64>, files: Option<&str>) -> Option<String> {
+    let entries = skipped_entries(entries);
+    let parts = Vec::from_iter(entries.as_deref().into_iter().chain(files));
+    (!parts.is_empty()).then(|| format!("Skipped {}.", parts.join("; and ")))
+}
+
+/// Their number and the reasons, with the commonest first.
+fn skipped_entries(skipped: &BTreeMap<String, u64>) -> Option<String> {
     let total = skipped.values().copied().reduce(u64::saturating_add)?;
     let mut reasons = Vec::from_iter(skipped);
     reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
@@ -127,7 +150,7 @@ pub fn skipped_sentence(skipped: &BTreeMap<String, u64>) -> Option<String> {
         }
     });
     let each = Vec::from_iter(each).join("; ");
-    Some(format!("Skipped {}: {each}.", grouped(total)))
+    Some(format!("{}: {each}", grouped(total)))
 }
 
 /// Whether the input holds only what an earlier filter kept.
@@ -138,7 +161,7 @@ pub(crate) fn was_filtered(skipped: &BTreeMap<String, u64>) -> bool {
 /// One sentence for each side that skipped anything.
 pub(crate) fn skipped(report: &Report) -> impl Iterator<Item = String> {
     sources(report).into_iter().filter_map(|source| {
-        let sentence = skipped_sentence(source.skipped)?;
+        let sentence = skipped_sentence(source.skipped, source.skipped_files)?;
         Some(match source.name {
             "" => sentence,
             name => format!("{name}: {sentence}"),

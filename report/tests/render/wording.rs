@@ -77,13 +77,15 @@ fn what_a_side_skipped_is_one_sentence() {
     let mut report = fixtures::comparison();
     report.earlier[0].skipped = [("no URL".into(), 2), ("no status".into(), 4_000)].into();
     report.skipped = [("no URL".into(), 1)].into();
+    report.skipped_files = Some("a file that is not a capture: README".into());
     for format in crate::output::FORMATS {
         let text = words(&report, format);
         assert!(
             text.contains("Before: Skipped 4,002: no status (4,000); no URL (2)."),
             "{text}"
         );
-        assert!(text.contains("After: Skipped 1: no URL."), "{text}");
+        let after = "After: Skipped 1: no URL; and a file that is not a capture: README.";
+        assert!(text.contains(after), "{text}");
     }
 }
 

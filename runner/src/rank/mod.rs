@@ -15,7 +15,7 @@ use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
 pub(crate) use self::groups::{LargestGroups, largest_groups, most_groups};
-pub(crate) use self::notes::note_on_failures;
+pub(crate) use self::notes::{note_on_failures, notes_besides_skipped};
 use self::rows::Ranking;
 pub(crate) use self::rows::{Row as Candidate, TieBreak};
 pub(crate) use self::top_k::TopK;
@@ -136,11 +136,13 @@ pub(crate) fn report_with(
         .extend(sides.iter().zip(totals).map(|(side, totals)| Side {
             inputs: side.inputs.clone(),
             skipped: side.metadata.skipped.clone(),
+            skipped_files: headcount_convert::skipped_files(&side.metadata),
             totals,
         }));
     Side {
         inputs: report.inputs,
         skipped: report.skipped,
+        skipped_files: report.skipped_files,
         totals: report.totals,
     } = report.earlier.pop().unwrap_or_default();
     let mut given = BTreeSet::new();

@@ -38,16 +38,21 @@ pub(super) fn on_sides(sides: &[&Scanned], report: &mut Report) {
 }
 
 fn of_one(side: &Scanned) -> Vec<String> {
-    // A report has the skipped entries as data.
-    let mut notes = headcount_convert::notes(&Metadata {
-        skipped: Default::default(),
-        ..side.metadata.clone()
-    });
+    let mut notes = notes_besides_skipped(&side.metadata);
     if side.failures > 0 {
         notes.push(note_on_failures(side.failures));
     }
     notes.extend(side.hints.notes());
     notes
+}
+
+/// What was skipped is left out, since it gets one sentence of its own.
+pub(crate) fn notes_besides_skipped(metadata: &Metadata) -> Vec<String> {
+    headcount_convert::notes(&Metadata {
+        skipped: Default::default(),
+        not_captures: Default::default(),
+        ..metadata.clone()
+    })
 }
 
 pub(crate) fn note_on_failures(failures: u64) -> String {
