@@ -29,25 +29,60 @@ pub(super) struct Intake {
     pub backlog: Option<Arc<Backlog>>,
 }
 
-/// Reads a list that is a file through, so that a fault in it shows before a request is made or an
-/// earlier run's journal is touched. It gives the number of its entries.
-pub(super) fn check(list: &List, config: &Config) -> Result<usize, Error> {
-    let Source::File(file) = &list.source else {
-        return Ok(0);
-    };
-    let failed = Error::io("read", &list.name);
-    let mut copy = file.try_clone().map_err(&failed)?;
-    let start = copy.stream_position().map_err(&failed)?;
-    let (mut guard, skipped) = (
-        CredentialGuard::new(config),
-        Arc::<Mutex<Skipped>>::default(),
-    );
-    let count = Parser::new(Lines::new(&list.name, Box::new(copy))?, skipped.clone())
-        .try_fold(0, |count, entry| guard.check(entry).map(|_| count + 1))?;
-    (&*file).seek(SeekFrom::Start(start)).map_err(&failed)?;
+/// Reads the list through unless it is a stream, so that a fault in it shows before a request is made
+/// or an earlier run's journal is touched. It gives what is to be fetched, and how many URLs that is.
+pub(super) fn check(
+    mut list: List,
+    config: &Config,
+    counters: &Counters,
+) -> Result<(List, usize), Error> {
+    let (name, mut skipped) = (&list.name, counters.skipped.clone());
+    let mut count = 0;
+    match (list.source, config.sample) {
+        (stream @ Source::Stream { .. }, _) => {
+            list.source = stream;
+            return Ok((list, count));
+        }
+        (Source::File(mut file), None) => {
+            let failed = Error::io("read", name);
+            let start = file.stream_position().map_err(&failed)?;
+            // The file is read again for the run, and its skipped lines are counted then.
+            skipped = Arc::default();
+            let copy = Source::File(file.try_clone().map_err(&failed)?);
+            let mut guard = CredentialGuard::new(config);
+            for entry in entries(name, copy, skipped.clone())? {
+                count += guard.check(entry).map(|_| 1)?;
+            }
+            file.seek(SeekFrom::Start(start)).map_err(&failed)?;
+            list.source = Source::File(file);
+        }
+        (source, _) => {
+            let chosen = choose(entries(name, source, skipped.clone())?, config)?;
+            (count, list.source) = (chosen.len(), Source::Urls(chosen));
+        }
+    }
     match count == 0 && config.existing != Existing::Resume {
-        true => Err(no_url(&list.name, &lock(&skipped))),
-        false => Ok(count),
+        true => Err(no_url(name, &lock(&skipped))),
+        false => Ok((list, count)),
+    }
+}
+
+fn entries(name: &str, source: Source, skipped: Arc<Mutex<Skipped>>) -> Result<Entries, Error> {
+    let reader: Box<dyn Read + Send> = match source {
+        Source::Urls(entries) => return Ok(Box::new(entries.into_iter().map(Ok))),
+        Source::File(file) => Box::new(file),
+        Source::Stream { reader, .. } => reader,
+    };
+    Ok(Box::new(Parser::new(Lines::new(name, reader)?, skipped)))
+}
+
+/// All the entries, or the sample of them that is asked for.
+fn choose(all: Entries, config: &Config) -> Result<Vec<Entry>, Error> {
+    let mut guard = CredentialGuard::new(config);
+    let all = all.map(|entry| guard.check(entry));
+    match config.sample {
+        Some(sample) => draw(all, sample),
+        None => all.collect(),
     }
 }
 
@@ -62,7 +97,7 @@ pub(super) fn no_url(list: &str, skipped: &Skipped) -> Error {
 }
 
 impl Intake {
-    /// `checked` is what [`check`] gave.
+    /// `list` and `checked` are what [`check`] gave.
     pub fn open(
         list: List,
         checked: usize,
@@ -71,12 +106,7 @@ impl Intake {
         journal: Appender,
         counters: Arc<Counters>,
     ) -> Result<Self, Error> {
-        let name = list.name;
-        let parse = |source: Box<dyn Read + Send>, skipped| {
-            Ok::<Entries, Error>(Box::new(Parser::new(Lines::new(&name, source)?, skipped)))
-        };
-        let skipped = counters.skipped.clone();
-        let mut guard = CredentialGuard::new(config);
+        let (name, skipped) = (list.name, counters.skipped.clone());
         let (entries, count) = match (list.source, config.sample) {
             (
                 Source::Stream {
@@ -100,21 +130,12 @@ impl Intake {
                 let (entries, backlog) = (pipe.start(reader, is_ready)?, Some(backlog));
                 return Ok(Self { entries, backlog });
             }
-            (Source::File(file), None) => (parse(Box::new(file), skipped)?, checked),
-            (source, sample) => {
-                let all = match source {
-                    Source::File(file) => parse(Box::new(file), skipped)?,
-                    Source::Stream { reader, .. } => parse(reader, skipped)?,
-                    Source::Urls(entries) => Box::new(entries.into_iter().map(Ok)),
-                };
-                let all = all.map(|entry| guard.check(entry));
-                let chosen = match sample {
-                    Some(sample) => draw(all, sample)?,
-                    None => all.collect::<Result<_, _>>()?,
-                };
+            (stream @ Source::Stream { .. }, Some(_)) => {
+                let chosen = choose(entries(&name, stream, skipped.clone())?, config)?;
                 let count = chosen.len();
-                (Box::new(chosen.into_iter().map(Ok)) as Entries, count)
+                (entries(&name, Source::Urls(chosen), skipped)?, count)
             }
+            (source, _) => (entries(&name, source, skipped)?, checked),
         };
 
         let pending = std::mem::take(&mut resumed.pending);

@@ -50,9 +50,10 @@ pub fn urls(urls: &[impl AsRef<str>], output: &Path) -> Result<Summary, Error> {
 pub async fn run(config: Config, list: List, control: &Control) -> Result<Summary, Error> {
     let fetcher = Fetcher::new(&config)?;
     let (name, config) = (list.name.clone(), Arc::new(config));
+    let counters = Arc::new(Counters::new(control.clone()));
     let checking = blocking({
-        let config = config.clone();
-        move || intake::check(&list, &config).map(|checked| (list, checked))
+        let (config, counters) = (config.clone(), counters.clone());
+        move || intake::check(list, &config, &counters)
     });
     let Some((list, checked)) = control.unless_stopped(checking).await.transpose()? else {
         return Ok(Summary::default());
@@ -63,7 +64,6 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     })
     .await?;
 
-    let counters = Arc::new(Counters::new(control.clone()));
     // A failure stops only `requests`, so that `control` still tells whether the caller stopped the run.
     let requests = control.child();
     let (write_queue, writing) = WriteQueue::new(journal.appender(), requests.clone());

@@ -2,11 +2,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use headcount_hammer::fetch::{Existing, Sample};
+use headcount_hammer::fetch::{self, Existing, Sample};
 use headcount_hammer::{Control, Error};
 
 use crate::server::{Gate, Server, ok, redirect, response};
-use crate::support::{fetch_config, refusing, run_fetch, sorted, sorted_urls, try_fetch};
+use crate::support::{block_on, fetch_config, refusing, run_fetch, sorted, sorted_urls, try_fetch};
 
 #[test]
 fn heads_are_recorded_as_sent() {
@@ -157,6 +157,13 @@ fn credentials_go_to_several_origins_only_on_request() {
         try_fetch(&config, &both, &Control::new()),
         Err(Error::Usage(_))
     ));
+    let journal = config.output.with_extension("gz.journal");
+    std::fs::write(&journal, "an earlier run's").unwrap();
+    let urls = fetch::List::of_urls(&[one.url("/"), other.url("/")]).unwrap();
+    let refused = block_on(fetch::run(config.clone(), urls, &Control::new()));
+    assert!(matches!(refused, Err(Error::Usage(error)) if error.contains("several origins")));
+    assert_eq!(std::fs::read(&journal).unwrap(), b"an earlier run's");
+    std::fs::remove_file(journal).unwrap();
     assert_eq!(one.count() + other.count(), 0);
     assert_eq!(run_fetch(&config, &one.numbered(2)).len(), 2);
     config.allow_credentials = true;
