@@ -10,9 +10,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use headcount_report::{Measure, Report, Row, Text};
+use headcount_store::digest::{digest, is_digest};
 
 use crate::count::ChosenRows;
-use crate::count::digest::{Digests, digest, is_digest};
+use crate::count::digest::Digests;
 use crate::data::{Frame, Storage};
 use crate::executor::Executor;
 use crate::expression::Expression;

@@ -127,7 +127,7 @@ fn near_names(frame: &mut Frame<'_>, header: &str) -> Result<Option<BTreeSet<Str
         near.extend(parts.map(|part| format!("{name}.{part}")));
     }
     let names = frame.names().map(String::from_utf8_lossy);
-    let names = names.filter(|name| names::is_near(header, name));
+    let names = names.filter(|name| !name.starts_with(':') && names::is_near(header, name));
     near.extend(names.map(String::from));
     Ok(Some(near))
 }

@@ -151,6 +151,20 @@ impl Dictionary {
         self.ends.clear();
     }
 
+    /// Makes room for `times` as many entries as there are, and as many bytes.
+    pub(crate) fn reserve_times(&mut self, times: usize) {
+        let more = times.saturating_sub(1);
+        self.bytes.reserve(more * self.bytes.len());
+        self.index
+            .reserve(more * self.len(), |entry| widen(entry.0));
+        self.ends.reserve(more * self.len());
+    }
+
+    /// The length of all the entries together.
+    pub(crate) fn text_length(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// About the memory that the present entries need, in bytes.
     pub fn size(&self) -> usize {
         self.bytes.len() + 24 * self.len()

@@ -45,7 +45,7 @@ pub use error::{Damage, Error};
 pub use file::{
     Block, Cell, Codes, EncodedBlock, Entity, EntityCodes, EntityColumn, FORMAT_VERSION,
     HeaderFile, Irregular, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, NameCursor, NameTable,
-    Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer,
+    Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer, digest,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use memo::Memo;

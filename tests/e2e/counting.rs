@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use headcount_store::{Batch, Coverage, EncodedBlock, Metadata, Writer};
 use serde_json::Value;
 
 use crate::crawl::{self, Visit, expected, found};
@@ -46,6 +47,44 @@ fn defined(visit: &Visit) -> Vec<String> {
         .map(|member| member.trim().split('=').next().unwrap());
     let known = names.filter(|name| ["public", "no-cache", "max-age"].contains(name));
     known.map(String::from).collect()
+}
+
+/// Only the first block is large enough to keep digests, so the two must agree on them.
+#[test]
+fn long_values_are_counted_alike_with_and_without_stored_digests() {
+    let (folder, long) = (Folder::new(), "a".repeat(3000));
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    for records in [4000, 40] {
+        let mut batch = Batch::default();
+        for number in 0..records {
+            let mut record = batch.start(b"https://a.example/", Some(200)).unwrap();
+            let value = match number % 10 {
+                0..4 => format!("{long}\nb"),
+                4 | 5 => format!("{long}, b"),
+                6 | 7 => "c\nd".into(),
+                _ => format!("{long}{records}-{number}"),
+            };
+            record.header(b"link", value.as_bytes());
+            record.finish().unwrap();
+        }
+        writer.append(&EncodedBlock::new(&[batch])).unwrap();
+    }
+    let file = writer
+        .finish(Metadata::new(Coverage::everything()))
+        .unwrap();
+    folder.write("long.gz", file);
+    let file =
+        headcount_store::HeaderFile::new(std::fs::File::open(folder.path("long.gz")).unwrap())
+            .unwrap();
+    let has_digests = |number| file.block(number).unwrap().find(b":digests link").is_some();
+    assert_eq!([0, 1].map(has_digests), [true, false]);
+
+    let report = report(&folder, &["top", "link", "long.gz", "--limit", "3"]);
+    let table = table(&report, "link");
+    let keys = [format!("{long}, b"), "c, d".into(), format!("{long}40-18")];
+    assert_eq!(keys.map(|key| counts(row(table, &key))[0]), [2424, 808, 1]);
+    assert_eq!(table["keys"], 810);
+    assert_eq!(folder.records(&["cat", "long.gz"]).len(), 4040);
 }
 
 #[test]

@@ -47,7 +47,9 @@ fn crawl(seed: u64, records: usize, words: u32) -> Vec<Record> {
         status: [200, 404, 301][skewed(3) as usize],
         kind: skewed(6).checked_sub(1).map(|kind| format!("t{kind}")),
         words: (skewed(9) > 0).then(|| {
-            Vec::from_iter((0..=skewed(5)).map(|_| format!("w{}", skewed(words)))).join(", ")
+            // Some words are so long that a value is counted under its digest.
+            let word = |number: u32| format!("w{number:_<0$}", number as usize % 3 * 24);
+            Vec::from_iter((0..=skewed(5)).map(|_| word(skewed(words)))).join(", ")
         }),
         size: (format!("x-{}", skewed(60)), i64::from(skewed(100_000)) - 50),
     };

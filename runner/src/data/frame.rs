@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use headcount_convert::Input;
 use headcount_fields::any_field::name::is_misread;
+use headcount_store::digest::{digested, needs_digest};
 use headcount_store::{Block, Codes, Coverage, Dictionary, Entity, Fact, Shapes, Values};
 
 use super::place::{BlockPlace, StoredEntities};
@@ -91,6 +92,21 @@ impl<'a> Frame<'a> {
         let values = Rc::new(self.block.values(column).map_err(|e| self.failed(e))?);
         self.values.insert(column, Rc::clone(&values));
         Ok(values)
+    }
+
+    /// A header's [`digested`] values, unless none of them is long.
+    pub fn digests(&mut self, name: &str) -> Result<Option<Values>, Error> {
+        let Some(column) = self.block.find(name.as_bytes()) else {
+            return Ok(None);
+        };
+        if let Some(kept) = self.block.digests(column).map_err(|e| self.failed(e))? {
+            return Ok(Some(kept));
+        }
+        let values = self.values_at(column)?;
+        Ok(values
+            .iter()
+            .any(needs_digest)
+            .then(|| digested(values.iter())))
     }
 
     /// Each record's code for a field, which is 0 where it is absent.

@@ -66,7 +66,8 @@ impl Expression {
         if let Self::Call(Function::Distinct, argument) = self {
             return Ok(argument.known(frame)?.distinct());
         }
-        match self.stored_header(frame)? {
+        let stored = self.header().map(|name| Evaluated::stored(frame, name));
+        match stored.transpose()? {
             Some(stored) if stored.values.iter().any(|cell| Cell(cell).is_lost()) => Ok(stored
                 .flat_map(|cell, add| {
                     if !Cell(cell).is_lost() {
@@ -77,13 +78,11 @@ impl Expression {
         }
     }
 
-    /// If it is a header's whole value, the cells of which [`whole_value`] makes that.
-    pub fn stored_header(&self, frame: &mut Frame<'_>) -> Result<Option<Evaluated>, Error> {
+    /// The header's name, if this is nothing but a header whose lines can be combined.
+    pub fn header(&self) -> Option<&str> {
         match self {
-            Self::Field(name) if Form::of(name.as_bytes()) == Form::Header => {
-                Evaluated::stored(frame, name).map(Some)
-            }
-            _ => Ok(None),
+            Self::Field(name) if Form::of(name.as_bytes()) == Form::Header => Some(name),
+            _ => None,
         }
     }
 

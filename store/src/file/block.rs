@@ -8,7 +8,7 @@ use super::directory::{Directory, MemberEnd};
 use super::encode::encode_all;
 use super::layout::{MAX_PAYLOAD, SCHEME};
 use super::members::{Members, payload};
-use super::{Codes, Entity, EntityColumn, Shapes, Values};
+use super::{Codes, Entity, EntityColumn, Shapes, Values, digest};
 use crate::error::Damage;
 use crate::gzip::member::Level;
 use crate::{Batch, Chunk, Error};
@@ -60,7 +60,7 @@ impl Block {
         self.directory.records.into()
     }
 
-    /// The name of each column: a lower-case header name, or a pseudo-field's name with its colon.
+    /// The name of each column. It is a header's in lower case, unless it begins with a colon.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         (0..self.shapes_column()).map(|column| self.name(column))
     }
@@ -85,6 +85,16 @@ impl Block {
         let (place, distinct) = (self.directory.place(column), self.distinct(column));
         let values = self.decode(place.values(), |bytes| Values::decode(bytes, distinct))?;
         self.count_decoded(values.size()).map(|()| values)
+    }
+
+    /// Reads a header's [digested](digest::digested) values, if the block keeps them.
+    pub fn digests(&mut self, column: usize) -> Result<Option<Values>, Error> {
+        match self.find(&[digest::PREFIX, self.name(column)].concat()) {
+            Some(own) if self.distinct(own) != self.distinct(column) => {
+                Err(Damage("a header's digests do not match its values").at(self.offset))
+            }
+            own => own.map(|own| self.values(own)).transpose(),
+        }
     }
 
     /// Reads which value of a column each record has.
@@ -147,7 +157,11 @@ impl Block {
     pub(super) fn read_into(mut self, batch: &mut Batch) -> Result<(), Error> {
         let mut read = Vec::new();
         for column in 0..self.shapes_column() {
-            let (values, mut codes) = (self.values(column)?, self.codes(column)?.codes);
+            let values = self.values(column)?;
+            let mut codes = match self.name(column).starts_with(digest::PREFIX) {
+                true => Vec::new(),
+                false => self.codes(column)?.codes,
+            };
             let is_in_shapes = self.name(column) != SCHEME.as_bytes();
             codes.retain(|&code| code != 0 && is_in_shapes);
             read.push((values, codes));

@@ -1,12 +1,13 @@
 //! Gathers records into columns.
 
-use super::Cell;
+use super::{Cell, MAX_BLOCK_RECORDS};
 use crate::record::NAMED;
 use crate::{Dictionary, Line, Record, varint};
 
 /// Cells wait until a column has this many, so that its dictionary takes them together while it
 /// is in the cache. Most names are too rare to get that far, and cost little memory.
 const CELLS_AT_A_TIME: usize = 256;
+const MAX_GROWTH: usize = MAX_BLOCK_RECORDS / CELLS_AT_A_TIME;
 
 /// One field of some records.
 #[derive(Debug, Default)]
@@ -39,12 +40,18 @@ struct Unusual {
 }
 
 impl<'a> OpenColumn<'a> {
+    /// The block will be about `growth` times as large as it is now.
     #[inline]
-    fn add(&mut self, record: u16, line: Line<'a>) {
+    fn add(&mut self, record: u16, line: Line<'a>, growth: impl FnOnce() -> usize) {
         let is_first = self.last_record.replace(record) != Some(record);
         if is_first {
             if self.lines.len() >= CELLS_AT_A_TIME {
-                self.flush();
+                let is_start = self.done.is_none();
+                let values = &mut self.flush().values;
+                // Values that are nearly all different stay so, and growing would copy them often.
+                if is_start && 8 * values.len() > 7 * CELLS_AT_A_TIME {
+                    values.reserve_times(growth());
+                }
             }
             self.records.push(record);
         }
@@ -58,8 +65,9 @@ impl<'a> OpenColumn<'a> {
         self.lines.push(line.value);
     }
 
-    fn flush(&mut self) {
-        let Column { values, ids, .. } = &mut **self.done.get_or_insert_default();
+    fn flush(&mut self) -> &mut Column {
+        let done = &mut **self.done.get_or_insert_default();
+        let Column { values, ids, .. } = done;
         let (mut next, mut cell) = (0, Vec::new());
         let is_same_cell = |a: &Unusual, b: &Unusual| b.line == a.line + 1 && !b.is_first;
         for unusual in self.unusual.chunk_by(is_same_cell) {
@@ -83,6 +91,7 @@ impl<'a> OpenColumn<'a> {
         values.intern_all(&self.lines[next..], |id| ids.push(id as u16));
         self.lines.clear();
         self.unusual.clear();
+        done
     }
 
     fn finish(mut self) -> Column {
@@ -107,11 +116,13 @@ pub(super) struct Columns<'a> {
     shape: Vec<u8>,
     /// What the records took in their batches.
     pub bytes: usize,
+    expected_bytes: usize,
 }
 
 impl<'a> Columns<'a> {
-    /// Only fields whose names `keep` accepts get a column.
-    pub fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
+    /// Only fields whose names `keep` accepts get a column. The records will take about
+    /// `expected_bytes` in their batches.
+    pub fn new(keep: &'a dyn Fn(&[u8]) -> bool, expected_bytes: usize) -> Self {
         Self {
             keep,
             names: Dictionary::default(),
@@ -121,6 +132,7 @@ impl<'a> Columns<'a> {
             shapes: Column::default(),
             shape: Vec::new(),
             bytes: 0,
+            expected_bytes,
         }
     }
 
@@ -135,18 +147,19 @@ impl<'a> Columns<'a> {
 
     pub fn push(&mut self, record: Record<'a>) {
         let number = self.records() as u16;
+        self.bytes += record.size();
         self.shape.clear();
         for (tag, line) in record.entries() {
             let known = self.column_of_tag.get(tag).copied().flatten();
             if let Some(column) = known.unwrap_or_else(|| self.column(tag, line.name)) {
                 varint::write(&mut self.shape, column.into());
-                self.columns[column as usize].add(number, line);
+                let growth = || (self.expected_bytes / self.bytes).min(MAX_GROWTH);
+                self.columns[column as usize].add(number, line, growth);
             }
         }
         let shape = self.shapes.values.intern(&self.shape);
         self.shapes.ids.push(shape as u16);
         self.shapes.records.push(number);
-        self.bytes += record.size();
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! From records to the bytes of a block.
 
 use super::columns::{Column, Columns};
+use super::digest::{self, Digest};
 use super::directory::{ColumnPlace, Directory, MemberEnd};
 use super::hex::Packed;
 use super::layout::SCHEME;
@@ -20,6 +21,8 @@ const SMALL_BLOCK: usize = 8 << 20;
 /// Every scan reads the directory and the codes of origins and pages, and most filter by status.
 /// These are not compressed if they would add less than one part in this many to the block.
 const UNCOMPRESSED_SHARE: usize = 8;
+/// A large block keeps a header's digests if its values are this many times as long on average.
+const WORTH_DIGESTS: usize = 20;
 
 /// Records ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make them.
 #[derive(Debug)]
@@ -61,7 +64,7 @@ pub(super) fn encode_all(
     let mut records = batches.iter().flat_map(Batch::iter_prefetched).peekable();
     let mut blocks = Vec::new();
     while records.peek().is_some() {
-        let mut columns = Columns::new(keep);
+        let mut columns = Columns::new(keep, bytes);
         while let Some(record) = records.next_if(|_| columns.names() < MAX_NAMES) {
             columns.push(record);
         }
@@ -85,6 +88,7 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         shared: Default::default(),
     };
     let (mut names, mut scheme, mut for_scans) = (<[Values; 2]>::default(), None, Vec::new());
+    let mut digests = Vec::new();
     let (fields, shapes) = columns.finish();
     for (name, column) in fields {
         let fact = Fact::named(name);
@@ -100,15 +104,27 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         } else if fact == Some(Fact::Url) {
             block.add(
                 number,
-                Parts::sorted(&column, &ascending(&column.values), records),
+                &Parts::sorted(&column, &ascending(&column.values), records),
             );
         } else {
-            let parts = Parts::by_frequency(&column, records);
+            let order = codes::commonest_first(&column.ids, column.values.len());
+            let least = WORTH_DIGESTS * size_of::<Digest>() * order.len();
+            if fact.is_none() && level == Level::Fast && column.values.text_length() >= least {
+                digests.push((
+                    [digest::PREFIX, name].concat(),
+                    Parts::digests(&column, &order),
+                ));
+            }
+            let parts = Parts::typed(&column, &order, records);
             match fact == Some(Fact::Status) && 2 * parts.codes.len() < records {
                 true => for_scans.push((number, parts)),
-                false => block.add(number, parts),
+                false => block.add(number, &parts),
             }
         }
+    }
+    for (name, parts) in &digests {
+        let number = block.name(name);
+        block.add(number, parts);
     }
     for (name, column) in scheme
         .map(|it| (SCHEME, it))
@@ -116,7 +132,8 @@ fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {
         .chain([("", shapes)])
     {
         let number = block.name(name.as_bytes());
-        block.add(number, Parts::by_frequency(&column, records));
+        let order = codes::commonest_first(&column.ids, column.values.len());
+        block.add(number, &Parts::typed(&column, &order, records));
     }
     Encoded {
         bytes: block.finish(for_scans),
@@ -168,12 +185,21 @@ impl Parts {
         }
     }
 
-    fn by_frequency(column: &Column, records: usize) -> Self {
-        let order = codes::commonest_first(&column.ids, column.values.len());
+    fn typed(column: &Column, order: &[u16], records: usize) -> Self {
         Self {
             distinct: order.len(),
             values: values::encode_typed(order.iter().map(|&id| column.value(id))),
-            codes: codes::encode_narrow(&column.records, &column.codes(&order), records),
+            codes: codes::encode_narrow(&column.records, &column.codes(order), records),
+        }
+    }
+
+    /// They have no codes of their own, since the header's serve.
+    fn digests(column: &Column, order: &[u16]) -> Self {
+        let digests = digest::digested(order.iter().map(|&id| column.value(id)));
+        Self {
+            distinct: order.len(),
+            values: values::encode_typed(digests.iter()),
+            codes: Vec::new(),
         }
     }
 }
@@ -203,8 +229,8 @@ impl<'a> BlockWriter<'a> {
         self.columns.len() - 1
     }
 
-    fn add(&mut self, column: usize, parts: Parts) {
-        self.add_with(column, &parts, self.level);
+    fn add(&mut self, column: usize, parts: &Parts) {
+        self.add_with(column, parts, self.level);
     }
 
     fn add_with(&mut self, column: usize, parts: &Parts, codes_level: Level) {

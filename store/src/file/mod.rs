@@ -7,6 +7,7 @@ mod codes;
 mod columns;
 mod date;
 mod decode;
+pub mod digest;
 mod directory;
 mod encode;
 mod entity_column;
