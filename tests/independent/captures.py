@@ -75,7 +75,7 @@ def read_dump(path: Path) -> Iterator[Response]:
 
 def read_har(path: Path) -> Iterator[Response]:
     """The responses that a server sent, by the rules in docs/inputs.md."""
-    seen = set()
+    seen, redirects = set(), []
     for entry in json.loads(gzip.decompress(path.read_bytes()))["log"]["entries"]:
         request, answer = entry["request"], entry.get("response") or {}
         pairs = [(line["name"], str(line["value"])) for line in answer.get("headers") or []]
@@ -87,6 +87,10 @@ def read_har(path: Path) -> Iterator[Response]:
             header_lines(pairs),
             entry.get("startedDateTime", ""),
         )
+        if response.lines("location") and response.status in (301, 302, 303, 307, 308):
+            redirects.append(pairs)
+        if response.status == 200 and pairs in redirects:
+            continue
         is_http = re.match("(?i)https?://", response.url) and 100 <= response.status <= 999
         if not is_http or not pairs or response.lines("non-authoritative-reason"):
             continue

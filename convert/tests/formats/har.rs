@@ -307,6 +307,25 @@ fn party_follows_the_main_document_wherever_it_comes() {
 }
 
 #[test]
+fn a_response_with_the_headers_of_its_redirect_is_skipped_and_still_gives_the_party() {
+    let moved = [HTML[0], ("Location", "http://b.example/")];
+    let outcome = read(har([
+        on_page("1", "http://a.example/", 301, &moved),
+        on_page("1", "http://b.example/", 200, &moved),
+        on_page("1", "http://cdn.b.example/", 200, &moved[1..]),
+    ]));
+    let expected = [
+        "http://a.example/ false third",
+        "http://cdn.b.example/ false first",
+    ];
+    assert_eq!(outcome.show(":url :main :party"), expected);
+    assert_eq!(
+        outcome.metadata.skipped["headers copied from a redirect"],
+        1
+    );
+}
+
+#[test]
 fn more_can_wait_for_a_main_document_than_is_held_in_memory() {
     let filler = "x".repeat(100_000);
     let early = (0..100).map(|number| {

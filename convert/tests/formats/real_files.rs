@@ -47,11 +47,12 @@ fn the_captures_agree_with_the_dump_that_was_made_from_them() {
         "redirect made by the browser",
         "no headers were captured",
         "repeat from the browser's cache",
+        "headers copied from a redirect",
     ]
     .map(|reason| captures.metadata.skipped[reason]);
     assert_eq!(
         (captures.responses.len(), skipped, dump.responses.len()),
-        (7701, [4, 14, 59], 7778)
+        (7699, [4, 14, 59, 2], 7778)
     );
     assert!(directives(&dump.responses).len() > 100);
     assert_eq!(directives(&captures.responses), directives(&dump.responses));

@@ -2,6 +2,7 @@
 
 use headcount_store::{Batch, Fact, RecordBuilder};
 use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::producer::Producer;
 use crate::formats::browser::{self, Header, Reported, is};
@@ -155,6 +156,14 @@ impl<V> Entry<'_, V> {
         let response = self.response.as_ref().filter(|_| self.is_redirect())?;
         let sent = self.reported(response, b"").values("location").next();
         Some(sent.unwrap_or(&response.redirect_url.0)).filter(|location| !location.is_empty())
+    }
+
+    /// A hash of all the response's headers, if it has a Location.
+    pub fn hash_with_location(&self) -> Option<u64> {
+        let reported = self.reported(self.response.as_ref()?, b"");
+        reported.values("location").next()?;
+        let parts = reported.headers.flat_map(|it| [it.name, it.value]);
+        Some(parts.fold(0, |hash, part| xxh3_64_with_seed(part, hash)))
     }
 
     pub fn delivery(&self) -> Delivery {

@@ -66,13 +66,15 @@ struct Candidate {
     is_redirect: bool,
     /// Where it redirects to.
     target: Option<UrlKey>,
-    /// The number and the URL of its record, unless it was skipped.
-    record: Option<(u64, Box<[u8]>)>,
+    /// Its URL, if a server answered it.
+    loaded: Option<Box<[u8]>>,
+    /// The number of its record, unless it was skipped.
+    record: Option<u64>,
 }
 
 pub(super) struct MainDocument {
-    /// The number of its record.
-    pub record: u64,
+    /// The number of its record, unless the capture lost its headers.
+    pub record: Option<u64>,
     pub site: Option<Site>,
 }
 
@@ -86,7 +88,13 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn add<V>(&mut self, entry: &Entry<'_, V>, request: &Request<'_>, record: Option<u64>) {
+    pub fn add<V>(
+        &mut self,
+        entry: &Entry<'_, V>,
+        request: &Request<'_>,
+        is_loaded: bool,
+        record: Option<u64>,
+    ) {
         let url = entry.url().trim_ascii();
         let Some(origin) = Origin::of(url).filter(|_| !is(entry.method(), "CONNECT")) else {
             return;
@@ -107,7 +115,8 @@ impl Search {
                 referer,
                 is_redirect: entry.is_redirect(),
                 target: entry.location().map(|location| resolve(url, location)),
-                record: record.map(|number| (number, url.into())),
+                loaded: is_loaded.then(|| url.into()),
+                record,
             });
         }
     }
@@ -136,8 +145,7 @@ impl Search {
             let is_attested = evidence >= Evidence::Document;
             match self.follow(start) {
                 Some(end) if is_attested || end.evidence.is_some() => {
-                    let (record, url) = end.record.clone()?;
-                    let site = Site::of(&url);
+                    let (record, site) = (end.record, Site::of(end.loaded.as_ref()?));
                     return Some(MainDocument { record, site });
                 }
                 // The main document is missing from the capture, and no frame may take its place.
@@ -156,11 +164,11 @@ impl Search {
         self.candidates.truncate(MAX_ATTEMPTS * MAX_REDIRECTS);
     }
 
-    /// The entry in which a navigation ends, if that has a record.
+    /// The entry in which a navigation ends, if a server answered that.
     fn follow(&self, mut at: usize) -> Option<&Candidate> {
         for _ in 0..=MAX_REDIRECTS {
             let current = &self.candidates[at];
-            let target = match (current.target, &current.record) {
+            let target = match (current.target, &current.loaded) {
                 // The Location is missing, but the next navigation shows whether it was followed.
                 (None, Some(_)) if current.is_redirect => {
                     let mut later = self.candidates[at + 1..].iter();

@@ -70,6 +70,8 @@ pub(super) struct Pages<'a> {
     urls: HashMap<PageKey, UrlKey>,
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
+    /// A hash of the headers of each redirect.
+    redirects: HashSet<u64>,
     held: Held,
     /// For each held record, the place of its page and its [`exact_time`].
     held_places: Vec<(usize, Option<u64>)>,
@@ -91,6 +93,7 @@ impl<'a> Pages<'a> {
             changed: HashSet::default(),
             urls: HashMap::default(),
             recorded: HashSet::default(),
+            redirects: HashSet::default(),
             records: 0,
             held_places: Vec::new(),
             request_cookies: CookieEvidence::None,
@@ -104,9 +107,11 @@ impl<'a> Pages<'a> {
 
     pub fn add<V>(&mut self, entry: &Entry<'_, V>) -> Result<(), Stop> {
         let place = self.place_of(entry);
+        let has_copied_headers = self.has_copied_headers(entry);
         let page = &mut self.pages[place];
         let page_and_url = xxh3_64_with_seed(entry.url(), place as u64);
         let delivery = match entry.delivery() {
+            _ if has_copied_headers => Delivery::MadeUp("headers copied from a redirect"),
             Delivery::Cache if self.recorded.contains(&page_and_url) => {
                 Delivery::MadeUp("repeat from the browser's cache")
             }
@@ -130,7 +135,8 @@ impl<'a> Pages<'a> {
         self.request_cookies = self.request_cookies.max(request.cookies);
         self.response_cookies = self.response_cookies.max(batch.cookies());
         if page.main.is_none() {
-            page.search.add(entry, &request, record);
+            let is_loaded = record.is_some() || has_copied_headers;
+            page.search.add(entry, &request, is_loaded, record);
             self.changed.insert(place);
             self.waiting.extend(record.map(|_| place));
         }
@@ -161,6 +167,13 @@ impl<'a> Pages<'a> {
             batch.caveat(Caveat::CookiesRemoved);
         }
         self.release()
+    }
+
+    /// chrome-har can give the response after a redirect the redirect's headers in place of its own.
+    fn has_copied_headers<V>(&mut self, entry: &Entry<'_, V>) -> bool {
+        let hash = entry.hash_with_location();
+        self.redirects.extend(hash.filter(|_| entry.is_redirect()));
+        entry.status() == 200 && hash.is_some_and(|hash| self.redirects.contains(&hash))
     }
 
     fn place_of<V>(&mut self, entry: &Entry<'_, V>) -> usize {
@@ -217,7 +230,7 @@ impl<'a> Pages<'a> {
                 let main = self.pages[place].main.as_ref();
                 let batch = &mut self.sink.part()?.batch;
                 let mut copy = batch.resume(record);
-                copy.main(main.is_some_and(|main| main.record == number));
+                copy.main(main.is_some_and(|main| main.record == Some(number)));
                 if let Some(site) = main.and_then(|main| main.site.as_ref()) {
                     copy.party(site.holds(record.fact(Fact::Url).unwrap_or_default()));
                 }
