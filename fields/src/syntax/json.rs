@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
+use super::list::quoted_length;
 use crate::Parts;
 
 /// The text of one valid JSON value. It is a slice of the field, so a fault can point at it.
@@ -40,12 +41,9 @@ impl<'a> Json<'a> {
     fn inside(self, opening: u8) -> Option<impl Iterator<Item = Self>> {
         let mut rest = self.0.strip_prefix(&[opening])?;
         Some(std::iter::from_fn(move || {
-            if let [] | [b']' | b'}', ..] = rest.trim_ascii_start() {
-                return None;
-            }
-            let (json, after) = Self::first(rest).ok()?;
-            rest = after.get(1..)?;
-            Some(json)
+            let json = rest.split_off(..valid_length(rest))?.trim_ascii();
+            rest = rest.get(1..)?;
+            (!json.is_empty()).then_some(Self(json))
         }))
     }
 
@@ -105,6 +103,23 @@ impl<'a> Json<'a> {
     }
 }
 
+/// Where the name or value ends that some valid JSON goes on with. Parsing it again would take
+/// several times as long.
+fn valid_length(text: &[u8]) -> usize {
+    let (mut at, mut depth) = (0, 0_usize);
+    while let Some(byte) = text.get(at) {
+        match byte {
+            b'"' => at += quoted_length(&text[at..]).map_or(0, |length| length - 1),
+            b',' | b':' | b']' | b'}' if depth == 0 => break,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    at
+}
+
 /// The member or element that a place is in. All the text is given where that says too little.
 fn piece_around(text: &[u8], at: usize) -> &[u8] {
     // A string is never cut, since half of a URL would not be masked as one.
@@ -154,6 +169,18 @@ mod tests {
             Json::list(text),
             Err(&br#""url":"https://a.example/b,c[d"x"#[..])
         );
+    }
+
+    #[test]
+    fn members_end_outside_strings_and_brackets() {
+        let text = br#"{ "a,\":" : [ 1 , {"b":"]\\"} ] , "" :{ }, "c":-1e3 }"#;
+        let members = Vec::from_iter(Json::list(text).unwrap()[0].object().unwrap());
+        let names = members.iter().map(|(name, _)| &name[..]);
+        assert!(names.eq([&b"a,\":"[..], b"", b"c"]));
+        let elements = members[0].1.array().unwrap().map(Json::text);
+        assert!(elements.eq([&b"1"[..], br#"{"b":"]\\"}"#]));
+        assert_eq!(members[1].1.object().unwrap().count(), 0);
+        assert_eq!(members[2].1.number(), Some(-1000.0));
     }
 
     #[test]

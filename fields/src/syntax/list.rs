@@ -104,13 +104,18 @@ pub fn unquoted(text: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// The length of the quoted string that `text` begins with, if it is closed.
-fn quoted_length(text: &[u8]) -> Option<usize> {
+pub(super) fn quoted_length(text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
-        match text.get(at)? {
+        // Most strings are short names, but a URL is passed over many bytes at a time.
+        let is_plain = |byte| (byte != b'"') & (byte != b'\\');
+        while (text.get(at..at + 16)).is_some_and(|next| every(next, is_plain)) {
+            at += 16;
+        }
+        at += text.get(at..)?.iter().position(|&byte| !is_plain(byte))?;
+        match text[at] {
             b'"' => return Some(at + 1),
-            b'\\' => at += 2,
-            _ => at += 1,
+            _ => at += 2,
         }
     }
 }

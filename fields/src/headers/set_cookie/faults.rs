@@ -25,7 +25,7 @@ pub const CHIPS: Reference = spec(
 /// The specification of the prefixes `__Http-` and `__Host-Http-`.
 pub const LAYERED_COOKIES: Reference = spec(
     "Layered cookies §4.1.3",
-    "https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-layered-cookies#section-4.1.3",
+    "https://datatracker.ietf.org/doc/html/draft-ietf-httpbis-layered-cookies-02#section-4.1.3",
 );
 
 pub(super) const ALL: &[&Finding] = FINDINGS;
