@@ -7,6 +7,8 @@ pub(crate) fn keep_buffers() {
     {
         set(libc::M_MMAP_THRESHOLD, 12 << 20);
         set(libc::M_TRIM_THRESHOLD, 24 << 20);
+        // A thread's heap otherwise grows by a system call for nearly every new buffer.
+        set(libc::M_TOP_PAD, 4 << 20);
     }
 }
 

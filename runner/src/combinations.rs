@@ -52,8 +52,16 @@ impl Combinations {
 
     /// Takes each column as one digit of a number.
     fn as_digits(columns: &[Column<'_>], records: usize) -> Self {
-        let (mut codes, mut range) = (vec![0_u16; records], 1);
-        for &(digits, base) in columns {
+        // The first two digits are joined as they are written, which spares two passes.
+        let (mut codes, mut range, rest) = match columns {
+            [(low, base), (high, high_base), rest @ ..] => {
+                let digits = low[..records].iter().zip(*high);
+                let codes = digits.map(|(low, high)| low + high * *base as u16);
+                (codes.collect(), base * high_base, rest)
+            }
+            _ => (vec![0_u16; records], 1, columns),
+        };
+        for &(digits, base) in rest {
             for (code, &digit) in codes.iter_mut().zip(digits) {
                 *code += digit * range as u16;
             }

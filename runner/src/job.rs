@@ -81,18 +81,19 @@ impl<'a> Job<'a> {
     pub fn judge(
         &self,
         frame: &mut Frame<'_>,
-        mut marks: Vec<u16>,
+        marks: Vec<u16>,
         grouping: &Grouping,
         visit: &mut dyn FnMut(&Outcomes<'_>, &Groups, Limit) -> Result<(), Stop>,
     ) -> Result<(), Error> {
-        let groups = grouping.apply(frame, marks.clone())?;
         let records = count(&marks);
+        let groups = grouping.apply(frame, marks)?;
         let limit = Limit::for_records(records);
         let outcomes = self.outcomes(frame, &groups, limit);
         match outcomes.and_then(|outcomes| visit(&outcomes, &groups, limit)) {
             Ok(()) => Ok(()),
             Err(Stop::Failed(error)) => Err(error),
             Err(Stop::TooLarge) => {
+                let mut marks = groups.marks.to_vec();
                 drop(groups);
                 let (mut later, mut seen) = (marks.clone(), 0);
                 for (earlier, later) in marks.iter_mut().zip(&mut later) {

@@ -4,8 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use tempfile::NamedTempFile;
+
+/// Bytes are put on disk in the background this many at a time, so that few are left to wait for.
+const SYNC_BYTES: usize = 4 << 20;
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -63,6 +67,9 @@ pub struct Output {
     temporary: NamedTempFile,
     path: PathBuf,
     replace: Replace,
+    /// The bytes that were written since the last sync began, and that sync.
+    unsynced: usize,
+    sync: Option<JoinHandle<io::Result<()>>>,
     _listed: Listed,
 }
 
@@ -85,6 +92,8 @@ impl Output {
             temporary,
             path: path.to_owned(),
             replace,
+            unsynced: 0,
+            sync: None,
         })
     }
 
@@ -107,8 +116,10 @@ impl Output {
     }
 
     /// Puts the bytes on disk and gives the file its name.
-    pub fn commit(self) -> Result<(), OutputError> {
+    pub fn commit(mut self) -> Result<(), OutputError> {
+        let synced = self.finish_sync();
         let failed = |error| OutputError::Io(self.path.clone(), error);
+        synced.map_err(failed)?;
         Self::check(&self.path, self.replace)?;
         let file = self.temporary.as_file();
         if let Ok(replaced) = fs::metadata(&self.path) {
@@ -122,11 +133,26 @@ impl Output {
         };
         named.map(drop).map_err(|refused| failed(refused.error))
     }
+
+    /// The system reports a failed write to only one sync, so none may go unchecked.
+    fn finish_sync(&mut self) -> io::Result<()> {
+        let joined = self.sync.take().map(JoinHandle::join);
+        joined.map_or(Ok(()), |it| it.expect("a sync does not panic"))
+    }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.temporary.as_file_mut().write(bytes)
+        if self.unsynced >= SYNC_BYTES && self.sync.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.finish_sync()?;
+            let file = self.temporary.as_file().try_clone()?;
+            // Without a thread, `commit` does it all.
+            self.sync = thread::Builder::new().spawn(move || file.sync_data()).ok();
+            self.unsynced = 0;
+        }
+        let written = self.temporary.as_file_mut().write(bytes)?;
+        self.unsynced += written;
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {

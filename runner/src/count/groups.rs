@@ -1,5 +1,7 @@
 //! The `--by` groups that each record of a block is in.
 
+use std::rc::Rc;
+
 use foldhash::HashSet;
 use headcount_store::{Dictionary, Spool};
 
@@ -28,7 +30,7 @@ impl Grouping {
     /// The groups of the records that `marks` selects.
     pub fn apply(&self, frame: &mut Frame<'_>, marks: Vec<u16>) -> Result<Groups, Error> {
         let values = self.by.iter().map(|by| by.evaluate(frame));
-        let groups = Groups::new(marks, &values.collect::<Result<Vec<_>, _>>()?)?;
+        let groups = Groups::new(marks.into(), &values.collect::<Result<Vec<_>, _>>()?)?;
         Ok(match &self.shown {
             Some(shown) => groups.keep_only(shown),
             None => groups,
@@ -38,9 +40,9 @@ impl Grouping {
 
 pub(crate) struct Groups {
     /// For each record, 1 if it is selected and 0 if not.
-    pub marks: Vec<u16>,
+    pub marks: Rc<Vec<u16>>,
     /// For each record. Records with the same code are in the same groups.
-    pub codes: Vec<u16>,
+    pub codes: Rc<Vec<u16>>,
     /// By code: its groups, as numbers in `keys`. A record that is not selected is in none.
     pub lists: Lists,
     /// It begins with [`UNGROUPED`].
@@ -48,13 +50,13 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    fn new(marks: Vec<u16>, by: &[Evaluated]) -> Result<Self, Error> {
+    fn new(marks: Rc<Vec<u16>>, by: &[Evaluated]) -> Result<Self, Error> {
         let (mut lists, mut keys) = (Lists::default(), Dictionary::default());
         let ungrouped = keys.intern(UNGROUPED);
         if by.is_empty() {
             lists.push([]);
             lists.push([ungrouped]);
-            let codes = marks.clone();
+            let codes = Rc::clone(&marks);
             return Ok(Self {
                 marks,
                 codes,
@@ -81,7 +83,7 @@ impl Groups {
             }
             lists.end();
         }
-        let codes = combinations.codes;
+        let codes = combinations.codes.into();
         Ok(Self {
             marks,
             codes,
@@ -108,7 +110,7 @@ impl Groups {
         let new_codes = Vec::from_iter((0..self.lists.len()).map(new_code));
         Self {
             marks: self.marks,
-            codes: gather(&new_codes, &self.codes),
+            codes: gather(&new_codes, &self.codes).into(),
             lists,
             keys,
         }
@@ -117,7 +119,7 @@ impl Groups {
     /// The responses of each group that has any.
     pub fn totals(&self, spool: &Spool) -> Result<Sums, Error> {
         let mut responses = vec![0; self.keys.len()];
-        for &code in &self.codes {
+        for &code in self.codes.iter() {
             for &group in self.lists.get(code.into()) {
                 responses[group as usize] += 1;
             }

@@ -118,7 +118,7 @@ impl Judge<'_> {
         only: Option<&Only<'_>>,
         frame: &mut Frame<'_>,
     ) -> Result<Option<Vec<u16>>, Error> {
-        let mut wanted = self.groups.marks.clone();
+        let mut wanted = self.groups.marks.to_vec();
         match only {
             None => {}
             Some(Only::With(name)) if !frame.has(name) => return Ok(None),
@@ -177,7 +177,11 @@ impl Judge<'_> {
         frame: &mut Frame<'_>,
     ) -> Result<(), Stop> {
         let (values, name) = (frame.values_at(column)?, frame.name(column));
-        let slot = Slot::new(name, Some(values), fields.type_of(name));
+        let structured = fields.type_of(name);
+        let slot = match self.slots.iter().find(|it| it.is(name, structured)) {
+            Some(known) => known.share(),
+            None => Slot::new(name, Some(values), structured),
+        };
         if let Some(count_name) = count_name {
             let mut verdict = Verdict::default();
             count_name(name, &mut self.tally);

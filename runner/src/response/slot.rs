@@ -49,8 +49,13 @@ impl Slot {
         }
     }
 
+    /// Whether this is the field with this name, read as this type.
+    pub fn is(&self, name: &[u8], structured: Option<StructuredType>) -> bool {
+        self.name == name && self.structured == structured
+    }
+
     /// The same field for another part of the analysis.
-    pub(super) fn share(&self) -> Self {
+    pub fn share(&self) -> Self {
         Self {
             name: self.name.clone(),
             values: self.values.clone(),

@@ -64,7 +64,7 @@ impl View {
                 classes.push(None);
                 continue;
             }
-            let is_same = |it: &Slot| it.name == bytes && it.structured == fields.type_of(bytes);
+            let is_same = |it: &Slot| it.is(bytes, fields.type_of(bytes));
             let at = known.iter().position(is_same).unwrap_or(known.len());
             if at == known.len() {
                 known.push(slot(bytes, Some(frame.values(name)?)));

@@ -16,7 +16,7 @@ impl<'a> Origin<'a> {
     pub fn of(url: &'a [u8]) -> Option<Self> {
         let begins = |prefix: &[u8]| {
             url.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+                .is_some_and(|start| start == prefix || start.eq_ignore_ascii_case(prefix))
         };
         let (secure, scheme_length, default_port) = if begins(b"https://") {
             (true, 8, 443)
@@ -27,10 +27,16 @@ impl<'a> Origin<'a> {
         };
         let (scheme, rest) = url.split_at(scheme_length);
         let end = memchr::memchr3(b'/', b'?', b'#', rest).unwrap_or(rest.len());
-        let start = memchr::memrchr(b'@', &rest[..end]).map_or(0, |at| at + 1);
+        // Nearly every authority is only a host, and one search shows that.
+        let is_host = memchr::memchr2(b'@', b':', &rest[..end]).is_none();
+        let start = match is_host {
+            true => 0,
+            false => memchr::memrchr(b'@', &rest[..end]).map_or(0, |at| at + 1),
+        };
         let authority = &rest[start..end];
         let host_length = match authority.first()? {
             b'[' => memchr::memchr(b']', authority)? + 1,
+            _ if is_host => authority.len(),
             _ => memchr::memchr(b':', authority).unwrap_or(authority.len()),
         };
         let (host, port) = authority.split_at(host_length);
@@ -80,11 +86,18 @@ impl<'a> Origin<'a> {
 
     /// Appends `scheme://host:port` in lower case.
     pub fn write(self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.scheme().as_bytes());
-        out.extend_from_slice(b"://");
+        match self.secure {
+            true => out.extend_from_slice(b"https://"),
+            false => out.extend_from_slice(b"http://"),
+        }
         out.extend(self.host.iter().map(u8::to_ascii_lowercase));
-        out.push(b':');
-        out.extend_from_slice(itoa::Buffer::new().format(self.port).as_bytes());
+        match self.port {
+            443 => out.extend_from_slice(b":443"),
+            port => {
+                out.push(b':');
+                out.extend_from_slice(itoa::Buffer::new().format(port).as_bytes());
+            }
+        }
     }
 }
 
