@@ -80,10 +80,16 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<(), Error> {
-        if self.records > 0 {
-            self.dispatch()?;
+    /// Starts to map the records that have not filled a group.
+    pub fn dispatch_rest(&mut self) -> Result<(), Error> {
+        match self.records {
+            0 => Ok(()),
+            _ => self.dispatch(),
         }
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.dispatch_rest()?;
         self.consume_until(0)
     }
 

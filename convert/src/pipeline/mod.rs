@@ -64,9 +64,11 @@ pub fn read<T: Send>(
             }
             read?;
         }
-        groups.finish()
-    })?;
-    collector.finish()
+        groups.dispatch_rest()?;
+        // The search for overlaps runs while the last group is mapped.
+        let summary = collector.finish();
+        groups.finish().and(summary)
+    })
 }
 
 /// A preview or a filtered export can be left out as a duplicate only if the input that holds all

@@ -4,11 +4,13 @@
 //! of a row's quotes, backslashes and separators, and working on those.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, dispatch, u8x64, u64x8};
 
 use super::syntax::{CUT_SHORT, Dialect, unescape};
 
 const LANE: usize = 64;
+/// The masks of this many lanes fill a vector.
+const GROUP: usize = 8;
 
 /// One row's cells. Its buffers are used again for the next row.
 pub(super) struct Cells<'a> {
@@ -17,9 +19,7 @@ pub(super) struct Cells<'a> {
     row: &'a [u8],
     /// Where each cell starts, and where one more would.
     starts: Vec<u32>,
-    /// These have a bit for each byte of the row.
-    backslashes: Vec<u64>,
-    separators: Vec<u64>,
+    masks: Vec<Masks>,
 }
 
 impl<'a> Cells<'a> {
@@ -29,8 +29,7 @@ impl<'a> Cells<'a> {
             level: Level::new(),
             row: &[],
             starts: vec![0],
-            backslashes: Vec::new(),
-            separators: Vec::new(),
+            masks: Vec::new(),
         }
     }
 
@@ -42,30 +41,23 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     fn split_with(&mut self, simd: impl Simd, row: &'a [u8]) -> Result<(), String> {
         self.row = row;
-        self.starts.clear();
-        self.starts.push(0);
-        self.backslashes.clear();
         let (lanes, rest) = row.as_chunks();
         // A separator after the last cell makes it like the others.
         let mut last = [0; LANE];
         last[..rest.len()].copy_from_slice(rest);
         last[rest.len()] = self.dialect.separator();
 
+        self.masks.clear();
+        self.masks.resize(lanes.len() / GROUP + 1, Masks::default());
         let mut scanner = Scanner::new(self.dialect);
-        let mut fault = usize::MAX;
-        self.separators.clear();
-        for (number, lane) in lanes.iter().chain([&last]).enumerate() {
-            let masks = scanner.scan(simd, lane);
-            self.backslashes.push(masks.backslashes);
-            if masks.faults != 0 {
-                fault = number * LANE + masks.faults.trailing_zeros() as usize;
-                self.separators
-                    .push(masks.separators & !masks.faults & (masks.faults - 1));
-                break;
-            }
-            self.separators.push(masks.separators);
+        for (number, lane) in lanes.iter().enumerate() {
+            scanner.scan(simd, lane, number, &mut self.masks);
         }
-        self.list_starts();
+        scanner.scan(simd, &last, lanes.len(), &mut self.masks);
+        if self.dialect == Dialect::Quoted {
+            apply_quotes(simd, &mut self.masks);
+        }
+        let fault = self.list_starts(lanes.len() + 1);
         if fault < row.len() {
             Err(self.fault("a value is neither in quotes nor \\N"))
         } else if self.starts[self.len()] as usize != row.len() + 1 {
@@ -75,15 +67,21 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Writes eight at a time and drops the excess, since a loop for each separator would end
-    /// where the processor cannot foresee.
+    /// Lists the cells that start before the first fault, and gives the place of that.
     #[inline(always)]
-    fn list_starts(&mut self) {
-        for (mut separators, offset) in self.separators.iter().copied().zip((1..).step_by(LANE)) {
+    fn list_starts(&mut self, lanes: usize) -> usize {
+        self.starts.clear();
+        self.starts.push(0);
+        for number in 0..lanes {
+            let (masks, at) = (&self.masks[number / GROUP], number % GROUP);
+            let faults = masks.faults[at];
+            let mut separators = masks.separators[at] & !faults & faults.wrapping_sub(1);
             let count = self.starts.len() + separators.count_ones() as usize;
+            // This writes eight at a time and drops the excess, since a loop for each separator
+            // would end where the processor cannot foresee.
             loop {
                 self.starts.extend([(); 8].map(|()| {
-                    let start = offset + separators.trailing_zeros();
+                    let start = (number * LANE + 1) as u32 + separators.trailing_zeros();
                     separators &= separators.wrapping_sub(1);
                     start
                 }));
@@ -92,7 +90,11 @@ impl<'a> Cells<'a> {
                 }
             }
             self.starts.truncate(count);
+            if faults != 0 {
+                return number * LANE + faults.trailing_zeros() as usize;
+            }
         }
+        usize::MAX
     }
 
     fn fault(&self, cause: &str) -> String {
@@ -126,8 +128,12 @@ impl<'a> Cells<'a> {
     fn has_backslash(&self, span: &std::ops::Range<usize>) -> bool {
         // Most cells are shorter than a lane, and where they cross into the next is unpredictable.
         let first = span.start / LANE;
-        let next = self.backslashes.get(first + 1).copied().unwrap_or(0);
-        let bits = u128::from(next) << LANE | u128::from(self.backslashes[first]);
+        let of = |lane: usize| {
+            self.masks
+                .get(lane / GROUP)
+                .map_or(0, |it| it.backslashes[lane % GROUP])
+        };
+        let bits = u128::from(of(first + 1)) << LANE | u128::from(of(first));
         let clear = ((bits >> (span.start % LANE)) as u64).trailing_zeros() as usize;
         clear < span.len()
             && (clear < LANE || memchr::memchr(b'\\', &self.row[span.clone()]).is_some())
@@ -142,60 +148,47 @@ impl<'a> Cells<'a> {
     }
 }
 
+/// For each lane of a group, a bit for each byte. An escaped byte is no backslash, quote or separator.
+#[derive(Clone, Copy, Default)]
 struct Masks {
-    backslashes: u64,
-    separators: u64,
+    backslashes: [u64; GROUP],
+    separators: [u64; GROUP],
+    /// Bit 0 is flipped if the lane begins inside quotes.
+    quotes: [u64; GROUP],
+    /// Each `N`.
+    letters: [u64; GROUP],
     /// Bytes that cannot be where they are.
-    faults: u64,
+    faults: [u64; GROUP],
 }
 
-/// What the last byte of one lane means for the first of the next, as bit 0.
+/// Makes the masks of a row's lanes, in order.
 struct Scanner {
-    dialect: Dialect,
+    separator: u8,
+    /// These are 1 if they hold for the first byte of the next lane.
     escaped: u64,
     in_quotes: u64,
-    starts_cell: u64,
-    in_null: u64,
-    ends_cell: u64,
 }
 
 impl Scanner {
     fn new(dialect: Dialect) -> Self {
         Self {
-            dialect,
+            separator: dialect.separator(),
             escaped: 0,
             in_quotes: 0,
-            starts_cell: 1,
-            in_null: 0,
-            ends_cell: 0,
         }
     }
 
     #[inline(always)]
-    fn scan(&mut self, simd: impl Simd, lane: &[u8; LANE]) -> Masks {
+    fn scan(&mut self, simd: impl Simd, lane: &[u8; LANE], number: usize, masks: &mut [Masks]) {
         let backslashes = positions(simd, lane, b'\\');
         let escaped = self.escaped_by(backslashes);
-        let mut separators = positions(simd, lane, self.dialect.separator()) & !escaped;
-        let mut faults = 0;
-        if self.dialect == Dialect::Quoted {
-            let quotes = positions(simd, lane, b'"') & !escaped;
-            // From an opening quote up to, but without, its closing one.
-            let inside = running_parity(quotes) ^ self.in_quotes.wrapping_neg();
-            self.in_quotes = inside >> 63;
-            separators &= !inside;
-            let nulls = backslashes & !inside & !escaped;
-            let letters = following(nulls, &mut self.in_null);
-            let starts = quotes & inside | nulls;
-            let ends = quotes & !inside | letters;
-            faults = letters & !positions(simd, lane, b'N')
-                | starts ^ following(separators, &mut self.starts_cell)
-                | separators ^ following(ends, &mut self.ends_cell);
-        }
-        Masks {
-            backslashes,
-            separators,
-            faults,
-        }
+        let quotes = (positions(simd, lane, b'"') & !escaped) ^ self.in_quotes;
+        self.in_quotes = u64::from(quotes.count_ones() % 2);
+        let (masks, at) = (&mut masks[number / GROUP], number % GROUP);
+        masks.backslashes[at] = backslashes & !escaped;
+        masks.separators[at] = positions(simd, lane, self.separator) & !escaped;
+        masks.quotes[at] = quotes;
+        masks.letters[at] = positions(simd, lane, b'N');
     }
 
     /// The bytes that follow a backslash which is not itself escaped.
@@ -208,7 +201,7 @@ impl Scanner {
             escaping &= !(first << 1);
             pairs &= !(first | first << 1);
         }
-        following(escaping, &mut self.escaped)
+        escaping << 1 | std::mem::replace(&mut self.escaped, escaping >> 63)
     }
 }
 
@@ -218,16 +211,34 @@ fn positions<S: Simd>(simd: S, lane: &[u8; LANE], byte: u8) -> u64 {
     found.to_bitmask()
 }
 
-/// The positions just after these, with `carry` coming from the last lane and going to the next.
-#[inline]
-fn following(mask: u64, carry: &mut u64) -> u64 {
-    mask << 1 | std::mem::replace(carry, mask >> 63)
+/// Drops the separators that are inside quotes, and finds the faults.
+#[inline(always)]
+fn apply_quotes<S: Simd>(simd: S, row: &mut [Masks]) {
+    let [mut last_inside, mut last_nulls, mut last_ends] = [u64x8::splat(simd, 0); _];
+    // The first cell starts as if it followed a separator.
+    let mut last_separators = u64x8::splat(simd, u64::MAX);
+    for masks in row {
+        // A byte is inside if an odd number of quotes lead up to it, so a closing quote is not.
+        let mut inside = u64x8::from_slice(simd, &masks.quotes);
+        for shift in [1, 2, 4, 8, 16, 32] {
+            inside ^= inside << shift;
+        }
+        let separators = u64x8::from_slice(simd, &masks.separators) & !inside;
+        let nulls = u64x8::from_slice(simd, &masks.backslashes) & !inside;
+        let was_inside = following(inside, &mut last_inside);
+        let letters = following(nulls, &mut last_nulls);
+        let starts = inside & !was_inside | nulls;
+        let ends = was_inside & !inside | letters;
+        let faults = letters & !u64x8::from_slice(simd, &masks.letters)
+            | starts ^ following(separators, &mut last_separators)
+            | separators ^ following(ends, &mut last_ends);
+        (masks.separators, masks.faults) = (separators.into(), faults.into());
+    }
 }
 
-/// Each bit says whether an odd number of the bits up to it are set.
-#[inline]
-fn running_parity(mask: u64) -> u64 {
-    [1, 2, 4, 8, 16, 32]
-        .iter()
-        .fold(mask, |parity, shift| parity ^ parity << shift)
+/// The positions just after these. `last` holds the group before, and is then set to this one.
+#[inline(always)]
+fn following<S: Simd>(group: u64x8<S>, last: &mut u64x8<S>) -> u64x8<S> {
+    let lanes_before = std::mem::replace(last, group).slide::<{ GROUP - 1 }>(group);
+    group << 1 | lanes_before >> 63
 }

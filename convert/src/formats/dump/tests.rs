@@ -180,7 +180,7 @@ proptest! {
 
     #[test]
     fn masks_agree_with_reading_each_byte(
-        values in prop::collection::vec(awkward_bytes(90), 3),
+        values in prop::collection::vec(awkward_bytes(400), 3),
         noise in awkward_bytes(3),
         at: prop::sample::Index,
     ) {
