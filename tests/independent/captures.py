@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 TOKEN = r"[-!#$%&'*+.^_`|~0-9A-Za-z]+"
 # A dump is read as Latin-1, so no cell has this character.
@@ -88,8 +88,9 @@ def read_har(path: Path) -> Iterator[Response]:
             entry.get("startedDateTime", ""),
         )
         if response.lines("location") and response.status in (301, 302, 303, 307, 308):
-            redirects.append(pairs)
-        if response.status == 200 and pairs in redirects:
+            target = urljoin(response.url, response.lines("location")[0])
+            redirects.append((entry.get("pageref"), target, pairs))
+        if response.status == 200 and (entry.get("pageref"), response.url, pairs) in redirects:
             continue
         is_http = re.match("(?i)https?://", response.url) and 100 <= response.status <= 999
         if not is_http or not pairs or response.lines("non-authoritative-reason"):

@@ -312,11 +312,13 @@ fn a_response_with_the_headers_of_its_redirect_is_skipped_and_still_gives_the_pa
     let outcome = read(har([
         on_page("1", "http://a.example/", 301, &moved),
         on_page("1", "http://b.example/", 200, &moved),
-        on_page("1", "http://cdn.b.example/", 200, &moved[1..]),
+        on_page("1", "http://cdn.b.example/", 200, &moved),
+        on_page("2", "http://b.example/", 200, &moved),
     ]));
     let expected = [
         "http://a.example/ false third",
         "http://cdn.b.example/ false first",
+        "http://b.example/ true first",
     ];
     assert_eq!(outcome.show(":url :main :party"), expected);
     assert_eq!(

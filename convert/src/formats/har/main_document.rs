@@ -88,6 +88,8 @@ pub(super) struct Search {
 }
 
 impl Search {
+    /// An entry `is_loaded` if a server answered it. It then has a `record`, unless the capture lost
+    /// its headers.
     pub fn add<V>(
         &mut self,
         entry: &Entry<'_, V>,
@@ -241,7 +243,7 @@ fn evidence<V>(entry: &Entry<'_, V>, request: &Request<'_>, is_first: bool) -> O
 }
 
 /// The URL that a browser asks for after a redirect.
-fn resolve(url: &[u8], location: &[u8]) -> UrlKey {
+pub(super) fn resolve(url: &[u8], location: &[u8]) -> UrlKey {
     let [url, text] = [url, location].map(String::from_utf8_lossy);
     let resolved = Url::parse(&url).and_then(|base| base.join(&text));
     resolved.map_or(UrlKey::of(location), |url| {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entry::{Delivery, Entry};
 use super::held::Held;
-use super::main_document::{MainDocument, Search, UrlKey};
+use super::main_document::{MainDocument, Search, UrlKey, resolve};
 use super::producer::Producer;
 use super::request::Request;
 use crate::Secrets;
@@ -70,8 +70,8 @@ pub(super) struct Pages<'a> {
     urls: HashMap<PageKey, UrlKey>,
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
-    /// A hash of the headers of each redirect.
-    redirects: HashSet<u64>,
+    /// For each redirect: the place of its page, its target, and a hash of its headers.
+    redirects: HashSet<(usize, UrlKey, u64)>,
     held: Held,
     /// For each held record, the place of its page and its [`exact_time`].
     held_places: Vec<(usize, Option<u64>)>,
@@ -107,7 +107,7 @@ impl<'a> Pages<'a> {
 
     pub fn add<V>(&mut self, entry: &Entry<'_, V>) -> Result<(), Stop> {
         let place = self.place_of(entry);
-        let has_copied_headers = self.has_copied_headers(entry);
+        let has_copied_headers = self.has_copied_headers(place, entry);
         let page = &mut self.pages[place];
         let page_and_url = xxh3_64_with_seed(entry.url(), place as u64);
         let delivery = match entry.delivery() {
@@ -170,10 +170,16 @@ impl<'a> Pages<'a> {
     }
 
     /// chrome-har can give the response after a redirect the redirect's headers in place of its own.
-    fn has_copied_headers<V>(&mut self, entry: &Entry<'_, V>) -> bool {
-        let hash = entry.hash_with_location();
-        self.redirects.extend(hash.filter(|_| entry.is_redirect()));
-        entry.status() == 200 && hash.is_some_and(|hash| self.redirects.contains(&hash))
+    fn has_copied_headers<V>(&mut self, place: usize, entry: &Entry<'_, V>) -> bool {
+        let Some(headers) = entry.hash_with_location() else {
+            return false;
+        };
+        let url = entry.url().trim_ascii();
+        if let Some(location) = entry.location() {
+            self.redirects
+                .insert((place, resolve(url, location), headers));
+        }
+        entry.status() == 200 && self.redirects.contains(&(place, UrlKey::of(url), headers))
     }
 
     fn place_of<V>(&mut self, entry: &Entry<'_, V>) -> usize {
