@@ -38,7 +38,7 @@ impl Report {
 
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.report.notes.clone()
+        report::notes(&self.report)
     }
 
     /// Responses, origins and pages.

@@ -138,3 +138,10 @@ def test_a_dataset_pickles_with_its_options():
     report = again.count("etag")
     assert report.totals.responses == 7
     assert "first 7 records" in report.notes[0]
+
+
+def test_the_notes_name_a_file_that_was_skipped(tmp_path):
+    shutil.copy(SAMPLE, tmp_path)
+    (tmp_path / "README.txt").write_text("This folder holds a crawl.\n")
+    notes = headcount.open(tmp_path).count("etag").notes
+    assert any("not a capture" in note and "README.txt" in note for note in notes)

@@ -53,4 +53,4 @@ pub use model::{
 pub use number::{counted, grouped};
 pub use outline::bin_shown_as;
 pub use style::Style;
-pub use wording::{FILTERED_OUT, skipped_sentence};
+pub use wording::{FILTERED_OUT, notes, skipped_sentence};

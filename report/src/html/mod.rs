@@ -38,15 +38,16 @@ pub(crate) fn render(report: &Report, style: Style, out: &mut Out) -> io::Result
     let summaries = Vec::from_iter(summaries.filter(|_| topics > 1 || report.trend.is_empty()));
     // Notes follow the summary or, if there are several, the tables, so that a phone's first screen
     // has figures.
-    let notes_come_first = summaries.is_empty() && wording::notes(report).len() < 2;
+    let note_count = wording::notes(report).len() as u64;
+    let notes_come_first = summaries.is_empty() && note_count < 2;
     let body = html! {
         header {
             h1 { (title) }
             (overview(report))
             @if notes_come_first {
                 (notes(report))
-            } @else if !report.notes.is_empty() {
-                p.note { a href="#notes" { "Read " (counted(report.notes.len() as u64, "note")) " on these figures" } }
+            } @else if note_count > 0 {
+                p.note { a href="#notes" { "Read " (counted(note_count, "note")) " on these figures" } }
             }
         }
         (toolbar(report, &measures, has_contents))

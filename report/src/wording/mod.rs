@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub(crate) use self::populations::*;
 pub(crate) use self::provenance::*;
-pub use self::provenance::{FILTERED_OUT, skipped_sentence};
+pub use self::provenance::{FILTERED_OUT, notes, skipped_sentence};
 pub(crate) use self::tables::*;
 pub(crate) use self::values::*;
 use crate::escape::prose;

@@ -47,39 +47,27 @@ pub(crate) struct Source<'a> {
 
 /// Oldest first.
 pub(crate) fn sources(report: &Report) -> Vec<Source<'_>> {
-    let earlier = report.earlier.iter();
-    let sides = earlier.map(|side| {
-        (
-            &side.inputs,
-            &side.skipped,
-            &side.skipped_files,
-            side.totals,
-        )
+    let name = |at: usize| match (report.trend.get(at), at) {
+        (Some(name), _) => name.as_str(),
+        (None, _) if report.earlier.is_empty() => "",
+        (None, 0) => "Before",
+        (None, _) => "After",
+    };
+    let earlier = report.earlier.iter().enumerate().map(|(at, side)| Source {
+        name: name(at),
+        inputs: &side.inputs,
+        skipped: &side.skipped,
+        skipped_files: side.skipped_files.as_deref(),
+        totals: side.totals,
     });
-    let sides = sides.chain([(
-        &report.inputs,
-        &report.skipped,
-        &report.skipped_files,
-        report.totals,
-    )]);
-    let sources = sides
-        .enumerate()
-        .map(|(at, (inputs, skipped, files, totals))| {
-            let name = match (report.trend.get(at), at) {
-                (Some(name), _) => name,
-                (None, _) if report.earlier.is_empty() => "",
-                (None, 0) => "Before",
-                (None, _) => "After",
-            };
-            Source {
-                name,
-                inputs,
-                skipped,
-                skipped_files: files.as_deref(),
-                totals,
-            }
-        });
-    sources.collect()
+    let latest = Source {
+        name: name(report.earlier.len()),
+        inputs: &report.inputs,
+        skipped: &report.skipped,
+        skipped_files: report.skipped_files.as_deref(),
+        totals: report.totals,
+    };
+    earlier.chain([latest]).collect()
 }
 
 /// The name of a side in a heading. Empty outside a comparison.
@@ -170,7 +158,7 @@ pub(crate) fn skipped(report: &Report) -> impl Iterator<Item = String> {
 }
 
 /// The report's notes and then what was skipped. They may still hold control characters.
-pub(crate) fn notes(report: &Report) -> Vec<String> {
+pub fn notes(report: &Report) -> Vec<String> {
     report
         .notes
         .iter()
