@@ -1,6 +1,7 @@
 //! The entries that a run is to fetch: checked, sampled, and without those that are done.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
@@ -34,37 +35,45 @@ pub(super) struct Intake {
 pub(super) fn check(
     mut list: List,
     config: &Config,
-    counters: &Counters,
+    mut skipped: Arc<Mutex<Skipped>>,
 ) -> Result<(List, usize), Error> {
-    let (name, mut skipped) = (&list.name, counters.skipped.clone());
-    let mut count = 0;
-    match (list.source, config.sample) {
-        (stream @ Source::Stream { .. }, _) => {
-            list.source = stream;
-            return Ok((list, count));
-        }
-        (Source::File(mut file), None) => {
-            let failed = Error::io("read", name);
-            let start = file.stream_position().map_err(&failed)?;
+    let count = match (&mut list.source, config.sample) {
+        (Source::Stream { .. }, _) => return Ok((list, 0)),
+        (Source::File(file), None) => {
             // The file is read again for the run, and its skipped lines are counted then.
             skipped = Arc::default();
-            let copy = Source::File(file.try_clone().map_err(&failed)?);
-            let mut guard = CredentialGuard::new(config);
-            for entry in entries(name, copy, skipped.clone())? {
-                count += guard.check(entry).map(|_| 1)?;
-            }
-            file.seek(SeekFrom::Start(start)).map_err(&failed)?;
-            list.source = Source::File(file);
+            check_file(&list.name, file, config, skipped.clone())?
         }
-        (source, _) => {
-            let chosen = choose(entries(name, source, skipped.clone())?, config)?;
-            (count, list.source) = (chosen.len(), Source::Urls(chosen));
+        _ => {
+            let chosen = choose(entries(&list.name, list.source, skipped.clone())?, config)?;
+            let count = chosen.len();
+            list.source = Source::Urls(chosen);
+            count
         }
-    }
+    };
     match count == 0 && config.existing != Existing::Resume {
-        true => Err(no_url(name, &lock(&skipped))),
+        true => Err(no_url(&list.name, &lock(&skipped))),
         false => Ok((list, count)),
     }
+}
+
+/// Counts the URLs of a file, and leaves it at the position that it had.
+fn check_file(
+    name: &str,
+    file: &mut File,
+    config: &Config,
+    skipped: Arc<Mutex<Skipped>>,
+) -> Result<usize, Error> {
+    let failed = Error::io("read", name);
+    let start = file.stream_position().map_err(&failed)?;
+    let copy = Source::File(file.try_clone().map_err(&failed)?);
+    let (mut guard, mut count) = (CredentialGuard::new(config), 0);
+    for entry in entries(name, copy, skipped)? {
+        guard.check(entry)?;
+        count += 1;
+    }
+    file.seek(SeekFrom::Start(start)).map_err(&failed)?;
+    Ok(count)
 }
 
 fn entries(name: &str, source: Source, skipped: Arc<Mutex<Skipped>>) -> Result<Entries, Error> {

@@ -52,8 +52,8 @@ pub async fn run(config: Config, list: List, control: &Control) -> Result<Summar
     let (name, config) = (list.name.clone(), Arc::new(config));
     let counters = Arc::new(Counters::new(control.clone()));
     let checking = blocking({
-        let (config, counters) = (config.clone(), counters.clone());
-        move || intake::check(list, &config, &counters)
+        let (config, skipped) = (config.clone(), counters.skipped.clone());
+        move || intake::check(list, &config, skipped)
     });
     let Some((list, checked)) = control.unless_stopped(checking).await.transpose()? else {
         return Ok(Summary::default());
