@@ -26,7 +26,7 @@ mod error;
 mod file;
 pub mod gzip;
 mod head;
-
+mod huge_pages;
 mod memo;
 mod metadata;
 mod output;
@@ -48,6 +48,7 @@ pub use file::{
     Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer, digest,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
+pub use huge_pages::prefer_huge_pages;
 pub use memo::Memo;
 pub use metadata::{
     FileList, Fingerprint, Fingerprinter, Metadata, OPENING_RECORDS, Overlap, Sample, Sampler,

@@ -67,8 +67,9 @@ pub struct Output {
     temporary: NamedTempFile,
     path: PathBuf,
     replace: Replace,
-    /// The bytes that were written since the last sync began, and that sync.
+    /// The number of bytes written since the last sync began.
     unsynced: usize,
+    /// The thread that is putting earlier bytes on disk.
     sync: Option<JoinHandle<io::Result<()>>>,
     _listed: Listed,
 }
@@ -145,9 +146,10 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.unsynced >= SYNC_BYTES && self.sync.as_ref().is_none_or(JoinHandle::is_finished) {
             self.finish_sync()?;
-            let file = self.temporary.as_file().try_clone()?;
-            // Without a thread, `commit` does it all.
-            self.sync = thread::Builder::new().spawn(move || file.sync_data()).ok();
+            // Without a spare descriptor or thread, `commit` does it all.
+            let file = self.temporary.as_file().try_clone();
+            let spawn = |file: File| thread::Builder::new().spawn(move || file.sync_data());
+            self.sync = file.and_then(spawn).ok();
             self.unsynced = 0;
         }
         let written = self.temporary.as_file_mut().write(bytes)?;
@@ -167,5 +169,24 @@ struct Listed(PathBuf);
 impl Drop for Listed {
     fn drop(&mut self) {
         unfinished().retain(|path| *path != self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_synced_on_the_way_arrives_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        let bytes = Vec::from_iter((0..3 * SYNC_BYTES).map(|at| (at % 251) as u8));
+        let mut output = Output::create(&path, Replace::Nothing).unwrap();
+        for part in bytes.chunks(1 << 20) {
+            output.write_all(part).unwrap();
+        }
+        assert!(output.sync.is_some() && !path.exists());
+        output.commit().unwrap();
+        assert!(fs::read(&path).unwrap() == bytes);
     }
 }

@@ -79,24 +79,11 @@ impl State {
             self.budget = self.budget.checked_sub(size)?;
             self.next_arena = ARENA_BYTES.end.min(8 * self.next_arena);
             self.arena = BytesMut::with_capacity(size);
-            #[cfg(target_os = "linux")]
-            use_huge_pages(self.arena.spare_capacity_mut());
+            // Faulting in small pages takes up to a tenth of a short scan.
+            crate::prefer_huge_pages(self.arena.spare_capacity_mut());
         }
         let rest = self.arena.split_off(length);
         Some(std::mem::replace(&mut self.arena, rest))
-    }
-}
-
-/// Faulting in small pages takes up to a tenth of a short scan.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn use_huge_pages(memory: &mut [std::mem::MaybeUninit<u8>]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = memory.as_ptr().align_offset(HUGE_PAGE);
-    if let Some(pages) = memory.get_mut(start..).filter(|it| it.len() >= HUGE_PAGE) {
-        let length = pages.len() - pages.len() % HUGE_PAGE;
-        // SAFETY: the range is ours, and this advice changes none of its bytes.
-        unsafe { libc::madvise(pages.as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -39,21 +39,8 @@ impl Arena {
         let mut rest = lock(&self.0);
         if rest.len() < size {
             *rest = BytesMut::zeroed(size.max(CHUNK_BYTES));
-            prefer_huge_pages(&mut rest);
+            headcount_store::prefer_huge_pages(&mut rest);
         }
         rest.split_to(size)
     }
 }
-
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn prefer_huge_pages(chunk: &mut [u8]) {
-    // This is a multiple of every page size.
-    let start = chunk.as_ptr().align_offset(64 << 10);
-    let pages = &mut chunk[start..];
-    // SAFETY: the range is memory of ours, and this advice changes none of its contents.
-    unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &mut [u8]) {}
