@@ -103,8 +103,8 @@ impl<'a> Json<'a> {
     }
 }
 
-/// Where the name or value ends that some valid JSON goes on with. Parsing it again would take
-/// several times as long.
+/// The length of the first name or value in `text`, which is already known to be valid JSON. Parsing
+/// it again would take several times as long.
 fn valid_length(text: &[u8]) -> usize {
     let (mut at, mut depth) = (0, 0_usize);
     while let Some(byte) = text.get(at) {

@@ -7,6 +7,7 @@ use crate::{Dictionary, Line, Record, varint};
 /// Cells wait until a column has this many, so that its dictionary takes them together while it
 /// is in the cache. Most names are too rare to get that far, and cost little memory.
 const CELLS_AT_A_TIME: usize = 256;
+/// No column grows by more than this factor after its first cells.
 const MAX_GROWTH: usize = MAX_BLOCK_RECORDS / CELLS_AT_A_TIME;
 
 /// One field of some records.

@@ -21,7 +21,7 @@ const SMALL_BLOCK: usize = 8 << 20;
 /// Every scan reads the directory and the codes of origins and pages, and most filter by status.
 /// These are not compressed if they would add less than one part in this many to the block.
 const UNCOMPRESSED_SHARE: usize = 8;
-/// A large block keeps a header's digests if its values are this many times as long on average.
+/// A large block keeps a header's digests if its average value is as long as this many digests.
 const WORTH_DIGESTS: usize = 20;
 
 /// Records ready for a [`Writer`](crate::Writer). Blocks stand alone, so any thread can make them.

@@ -14,6 +14,7 @@ pub struct Origin<'a> {
 impl<'a> Origin<'a> {
     /// The origin of a URL, or of an origin's own text.
     pub fn of(url: &'a [u8]) -> Option<Self> {
+        // Nearly every scheme is in lower case, and the exact comparison is much faster.
         let begins = |prefix: &[u8]| {
             url.get(..prefix.len())
                 .is_some_and(|start| start == prefix || start.eq_ignore_ascii_case(prefix))
@@ -91,6 +92,7 @@ impl<'a> Origin<'a> {
             false => out.extend_from_slice(b"http://"),
         }
         out.extend(self.host.iter().map(u8::to_ascii_lowercase));
+        // Nearly every port is 443, which need not be formatted.
         match self.port {
             443 => out.extend_from_slice(b":443"),
             port => {
