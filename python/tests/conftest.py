@@ -1,5 +1,6 @@
 import http.server
 import os
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -8,6 +9,9 @@ from pathlib import Path
 import headcount
 import pytest
 from helpers import SAMPLE, response
+
+# A shell starts a background job with Ctrl-C ignored, and Python would leave it so.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
