@@ -119,19 +119,21 @@ class Bench:
         print(f"\nThe file is {self.file.stat().st_size / old_file.stat().st_size:.2f}× 0.1.0's.")
 
     def serial(self) -> None:
-        """Time in which a core is idle is an upper bound for the work outside parallel sections."""
-        cores = len(os.sched_getaffinity(0))
-        print("| Job | Serial share |\n|---|--:|")
+        """The share of CPU time outside parallel sections, and the share for which a core idles."""
+        probe, source = self.folder / "serial.so", Path(__file__).with_name("serial.c")
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", probe], check=True)
+        print("| Job | Serial | With start-up | Idle |\n|---|--:|--:|--:|")
         for line in [*(it[0] for it in QUESTIONS), *(f"report {name}" for name in REPORTS)]:
             command: Command = [self.headcount, *shlex.split(line), self.file]
             harness.run(command)
-            shares = []
-            for _ in range(self.runs):
-                started, before = time.perf_counter(), cpu_seconds()
-                subprocess.run(command, capture_output=True, check=True)
-                wall, cpu = time.perf_counter() - started, cpu_seconds() - before
-                shares.append((cores * wall - cpu) / (cores - 1) / cpu)
-            print(f"| `{line}` | {statistics.median(shares):.1%} |", flush=True)
+            runs = [serial_shares(command, probe) for _ in range(self.runs)]
+            shares = " | ".join(f"{statistics.median(it):.1%}" for it in zip(*runs, strict=True))
+            print(f"| `{line}` | {shares} |", flush=True)
+        # A conversion is one pipeline, whose threads have no sections.
+        *_, idle = serial_shares(
+            [self.headcount, "convert", "--force", self.crawl, self.file], probe
+        )
+        print(f"| `convert` | | | {idle:.1%} |")
 
     def release(self) -> Path:
         """The binary named by $HEADCOUNT_0_1_0, or else a build of that release."""
@@ -143,6 +145,16 @@ class Bench:
         subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
         subprocess.run(["cargo", "build", "--release", "-qp", "headcount"], cwd=source, check=True)
         return source / "target/release/headcount"
+
+
+def serial_shares(command: Command, probe: Path) -> tuple[float, float, float]:
+    cores, environment = len(os.sched_getaffinity(0)), {**os.environ, "LD_PRELOAD": str(probe)}
+    started, before = time.perf_counter(), cpu_seconds()
+    done = subprocess.run(command, capture_output=True, check=True, env=environment)
+    wall, cpu = time.perf_counter() - started, cpu_seconds() - before
+    start_up, serial, whole = map(float, done.stderr.splitlines()[-1].split())
+    idle = (cores * wall - cpu) / (cores - 1) / cpu
+    return serial / (whole - start_up), (start_up + serial) / whole, idle
 
 
 def cpu_seconds() -> float:
