@@ -7,7 +7,7 @@ use parquet::errors::Result;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::cells::{Cells, Item};
-use super::limits::{MAX_DICTIONARY, ROWS, check_run, refuse};
+use super::limits::{MAX_DICTIONARY, ROWS, check_run, ends_early, refuse};
 use super::page::DataPage;
 use super::values::Values;
 use crate::formats::json::MAX_HEADERS;
@@ -106,8 +106,13 @@ impl Decoder {
         }
         let (bytes, count) = (page.buffer().clone(), page.num_values());
         // Each entry takes four bytes or more.
-        if count as usize > (bytes.len() / 4).min(MAX_DICTIONARY) {
-            return refuse("a dictionary has too many entries");
+        if count as usize > bytes.len() / 4 {
+            return Err(ends_early());
+        }
+        if count as usize > MAX_DICTIONARY {
+            return refuse(format!(
+                "a dictionary passes the limit of {MAX_DICTIONARY} entries"
+            ));
         }
         let entries = &mut self.dictionary;
         Values::new(&self.column, Encoding::PLAIN, bytes, count).read(count as usize, entries)?;

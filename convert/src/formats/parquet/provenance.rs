@@ -193,3 +193,40 @@ impl Provenance {
         metadata
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use headcount_store::Fingerprinter;
+
+    use super::*;
+
+    #[test]
+    fn very_many_sources_keep_their_names_and_lose_their_hashes() {
+        for (sources, hashes) in [(MOST_WITH_HASHES, 1), (MOST_WITH_HASHES + 1, 0)] {
+            let source = Source {
+                name: "a.har".into(),
+                records: 1,
+                fingerprints: vec![Fingerprinter::default().finish(true)],
+                ..Source::default()
+            };
+            let metadata = Metadata {
+                sources: vec![source; sources],
+                sample: Sample {
+                    lowest: vec![1],
+                    edges: vec![2],
+                },
+                ..Metadata::default()
+            };
+            let json = Provenance::of(metadata).into_json();
+            let back: Provenance = serde_json::from_str(&json).unwrap();
+            let back = back.into_metadata(sources as i64, |_| true);
+            assert_eq!(back.sources.len(), sources);
+            let last = &back.sources[sources - 1];
+            assert_eq!((&*last.name, last.fingerprints.len()), ("a.har", hashes));
+            assert_eq!(
+                (back.sample.lowest, back.sample.edges.len()),
+                (vec![1], hashes)
+            );
+        }
+    }
+}
