@@ -95,10 +95,13 @@ class Bench:
         for line, job, _ in QUESTIONS:
             pairs = []
             for options, condition in FILTERS:
-                ours = measure([self.headcount, *shlex.split(line), self.file, *options], self.runs)
-                peers = (self.peer(engine, job, condition) for engine in self.engines)
-                timings = [harness.run(peer, times_itself=True) for peer in peers]
-                pairs.append((ours, min(timings, key=lambda timing: timing.seconds)))
+                command: Command = [self.headcount, *shlex.split(line), self.file, *options]
+                peers = [self.peer(engine, job, condition) for engine in self.engines]
+                faster = min(peers, key=lambda peer: harness.run(peer, times_itself=True).seconds)
+                [ours], theirs = measure_in_turn(
+                    [command], faster, self.runs, peer_times_itself=True
+                )
+                pairs.append((ours, theirs))
             print_worst(line, pairs)
 
     def reports(self) -> None:
