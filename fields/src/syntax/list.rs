@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use headcount_store::{is_same, is_token};
 
+use super::text::length_before;
 use super::{digits, every, lower};
 use crate::{Faults, Finding, Parts};
 
@@ -20,8 +21,7 @@ impl<'a> Member<'a> {
     #[inline]
     pub fn new(text: &'a [u8]) -> Self {
         let text = text.trim_ascii();
-        let equals = text.iter().position(|&byte| byte == b'=');
-        let equals = equals.unwrap_or(text.len());
+        let equals = length_before(text, [b'=']);
         Self { text, equals }
     }
 
@@ -208,9 +208,13 @@ impl<'a> Iterator for Members<'a> {
     fn next(&mut self) -> Option<Member<'a>> {
         let text = self.rest?;
         let mut at = 0;
-        while let Some(&byte) = text.get(at).filter(|&&byte| byte != self.separator) {
+        loop {
+            at += length_before(&text[at..], [self.separator, b'"']);
+            if text.get(at).is_none_or(|&byte| byte == self.separator) {
+                break;
+            }
             // A stray quote, unclosed or inside a word, must not hide the members after it.
-            let opens = byte == b'"' && self.quotes_close && !is_token(&text[at.max(1) - 1..at]);
+            let opens = self.quotes_close && !is_token(&text[at.max(1) - 1..at]);
             let quoted = opens.then(|| quoted_length(&text[at..]));
             self.quotes_close &= quoted != Some(None);
             at += quoted.flatten().unwrap_or(1);

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 /// The text in lower case, which is a copy only if it has capitals.
 #[inline]
 pub fn lower(text: &[u8]) -> Cow<'_, [u8]> {
-    match text.iter().any(u8::is_ascii_uppercase) {
-        true => text.to_ascii_lowercase().into(),
-        false => text.into(),
+    match every(text, |byte| !byte.is_ascii_uppercase()) {
+        true => text.into(),
+        false => text.to_ascii_lowercase().into(),
     }
 }
 
@@ -47,11 +47,32 @@ pub fn every(text: &[u8], passes: impl Fn(u8) -> bool) -> bool {
     }
 }
 
+/// The length of the text before the first of these bytes, or of all of it. Most texts are too short
+/// for a call of `memchr` to pay, so this tests eight bytes at a time as one number.
+#[inline]
+pub(super) fn length_before<const N: usize>(text: &[u8], ends: [u8; N]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let mut at = 0;
+    while let Some(&word) = text[at..].first_chunk() {
+        // Subtracting sets the high bit of the first byte that is zero, and of none before it.
+        let zeros = |word: u64| word.wrapping_sub(ONES) & !word & ONES << 7;
+        let equal = ends.map(|end| zeros(u64::from_le_bytes(word) ^ (ONES * u64::from(end))));
+        if let found @ 1.. = equal.into_iter().fold(0, |all, it| all | it) {
+            return at + found.trailing_zeros() as usize / 8;
+        }
+        at += word.len();
+    }
+    at + text[at..]
+        .iter()
+        .take_while(|byte| !ends.contains(byte))
+        .count()
+}
+
 /// What comes before and after the first `separator`.
 #[inline]
 pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
-    let at = text.iter().position(|&byte| byte == separator)?;
-    Some((&text[..at], &text[at + 1..]))
+    let at = length_before(text, [separator]);
+    Some((&text[..at], text.get(at + 1..)?))
 }
 
 /// The pieces between separators. This is quicker than [`slice::split`] unless they are very short.
@@ -60,7 +81,7 @@ pub fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> + Clone 
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;
-        let end = memchr::memchr(separator, text).unwrap_or(text.len());
+        let end = length_before(text, [separator]);
         rest = text.get(end + 1..);
         Some(&text[..end])
     })
@@ -80,4 +101,23 @@ pub fn after_prefix<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
 pub fn look_up<T: Copy>(text: &[u8], table: &[(&str, T)]) -> Option<T> {
     let is_text = |entry: &&(&str, T)| text.eq_ignore_ascii_case(entry.0.as_bytes());
     table.iter().find(is_text).map(|entry| entry.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        /// Neighbours of the wanted bytes, and bytes with the high bit, could pass for them in a word.
+        #[test]
+        fn the_first_of_some_bytes_is_found_anywhere(
+            text in prop::collection::vec(prop::sample::select(&b",\"-+#!\0\x01\xac\xffaaaa"[..]), 0..40),
+        ) {
+            let expected = text.iter().position(|byte| b",\"".contains(byte));
+            assert_eq!(length_before(&text, *b",\""), expected.unwrap_or(text.len()));
+        }
+    }
 }
