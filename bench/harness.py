@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -73,6 +74,14 @@ def run(command: Command, *, times_itself: bool = False) -> Timing:
     )
 
 
+def run_twice(command: Command) -> Timing:
+    """GNU time adds a few milliseconds, so the time is that of a second run without it."""
+    peak_mb = run(command).peak_mb
+    started = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return Timing(time.perf_counter() - started, peak_mb)
+
+
 def measure(command: Command, runs: int, *, times_itself: bool = False) -> Timing:
     """The median time and the highest peak memory of several runs."""
     return summary([run(command, times_itself=times_itself) for _ in range(runs)])
@@ -82,7 +91,8 @@ def measure_in_turn(
     ours: Sequence[Command], peer: Command, runs: int, *, peer_times_itself: bool = False
 ) -> tuple[list[Timing], Timing]:
     """Like `measure`, but the commands take turns, so that a machine's slow spell hits them all."""
-    rounds = [[*map(run, ours), run(peer, times_itself=peer_times_itself)] for _ in range(runs)]
+    run_peer = partial(run, times_itself=True) if peer_times_itself else run_twice
+    rounds = [[*map(run_twice, ours), run_peer(peer)] for _ in range(runs)]
     *timings, peers = map(summary, zip(*rounds, strict=True))
     return timings, peers
 
@@ -95,8 +105,8 @@ def print_heading(peer: str) -> None:
     print(f"| Job | headcount | Peak | {peer} | Peak | Ratio |\n|---|--:|--:|--:|--:|--:|")
 
 
-def print_row(job: str, ours: Timing, peer: Timing, *, digits: int = 1) -> None:
+def print_row(job: str, ours: Timing, peer: Timing) -> None:
     """A Markdown row. The ratio is how many times faster headcount is."""
     cells = [f"{t.seconds:.3f} s | {t.peak_mb:,.0f} MB" for t in (ours, peer)]
     ratio = peer.seconds / ours.seconds
-    print(f"| {job} | {cells[0]} | {cells[1]} | {ratio:.{digits}f}× |", flush=True)
+    print(f"| {job} | {cells[0]} | {cells[1]} | {ratio:.2f}× |", flush=True)

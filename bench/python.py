@@ -62,11 +62,11 @@ class Bench:
             command: Command = [self.headcount, *shlex.split(line), self.file]
             if output(ours) != output(command):
                 sys.exit(f"Python and the command differ on `{line}`.")
-            print_row(f"`{line}`", *self.in_turn(ours, command), digits=2)
+            print_row(f"`{line}`", *self.in_turn(ours, command))
         words: Command = ["top", "server", self.file]
         wheels = Path(sys.executable).with_name("headcount")
         timings = self.in_turn([wheels, *words], [self.headcount, *words])
-        print_row("`top server` by the wheel's command, with start-up", *timings, digits=2)
+        print_row("`top server` by the wheel's command, with start-up", *timings)
 
     def analysis(self) -> None:
         """The target beside ClickHouse is 0.5."""
@@ -76,7 +76,7 @@ class Bench:
         [timing] = self.in_turn(ours)
         if self.clickhouse:
             peer = harness.run([*CLICKHOUSE, "cache-control", self.clickhouse], times_itself=True)
-            print_row("`Immutable`, beside ClickHouse's `cache-control`", timing, peer, digits=2)
+            print_row("`Immutable`, beside ClickHouse's `cache-control`", timing, peer)
         print_row("`Immutable`, beside a loop", timing, harness.run(loop, times_itself=True))
         # The loop only splits at commas, so it also counts the values that do not parse.
         counted, looped = (int(output(each).split()[-1]) for each in (ours, loop))
@@ -94,7 +94,7 @@ class Bench:
                 sys.exit(f"The two have different numbers of values for {expressions}.")
             timing, *timings = self.in_turn(ours, *peers)
             faster = min(timings, key=lambda each: each.seconds)
-            print_row(f"`select` of {', '.join(expressions)}", timing, faster, digits=2)
+            print_row(f"`select` of {', '.join(expressions)}", timing, faster)
 
 
 def output(command: Command) -> str:
