@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 TOKEN = r"[-!#$%&'*+.^_`|~0-9A-Za-z]+"
 # A dump is read as Latin-1, so no cell has this character.
@@ -73,9 +73,13 @@ def read_dump(path: Path) -> Iterator[Response]:
             row = []
 
 
+def place_of(entry: dict[str, Any], url: str) -> tuple[str | None, str]:
+    return entry.get("pageref"), urldefrag(url).url.removesuffix("/")
+
+
 def read_har(path: Path) -> Iterator[Response]:
     """The responses that a server sent, by the rules in docs/inputs.md."""
-    seen, redirects = set(), []
+    seen, led_to = set(), {}
     for entry in json.loads(gzip.decompress(path.read_bytes()))["log"]["entries"]:
         request, answer = entry["request"], entry.get("response") or {}
         pairs = [(line["name"], str(line["value"])) for line in answer.get("headers") or []]
@@ -87,10 +91,11 @@ def read_har(path: Path) -> Iterator[Response]:
             header_lines(pairs),
             entry.get("startedDateTime", ""),
         )
+        earlier = led_to.get(place_of(entry, response.url), [])
         if response.lines("location") and response.status in (301, 302, 303, 307, 308):
             target = urljoin(response.url, response.lines("location")[0])
-            redirects.append((entry.get("pageref"), target, pairs))
-        if response.status == 200 and (entry.get("pageref"), response.url, pairs) in redirects:
+            led_to[place_of(entry, target)] = [*earlier, pairs]
+        if response.status == 200 and pairs in earlier:
             continue
         is_http = re.match("(?i)https?://", response.url) and 100 <= response.status <= 999
         if not is_http or not pairs or response.lines("non-authoritative-reason"):

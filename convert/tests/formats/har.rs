@@ -328,6 +328,23 @@ fn a_response_with_the_headers_of_its_redirect_is_skipped_and_still_gives_the_pa
 }
 
 #[test]
+fn headers_that_were_copied_past_a_redirect_of_the_browser_are_skipped_too() {
+    let moved = [HTML[0], ("Location", "http://b.example")];
+    let upgraded = [
+        ("Location", "https://b.example/"),
+        ("Non-Authoritative-Reason", "HSTS"),
+    ];
+    let outcome = read(har([
+        on_page("1", "http://a.example/", 301, &moved),
+        on_page("1", "http://b.example/", 307, &upgraded),
+        on_page("1", "https://b.example/", 200, &moved),
+        on_page("1", "http://a.example/", 200, &moved),
+    ]));
+    let expected = ["http://a.example/ 301", "http://a.example/ 200"];
+    assert_eq!(outcome.show(":url :status"), expected);
+}
+
+#[test]
 fn more_can_wait_for_a_main_document_than_is_held_in_memory() {
     let filler = "x".repeat(100_000);
     let early = (0..100).map(|number| {

@@ -70,7 +70,9 @@ pub(super) struct Pages<'a> {
     urls: HashMap<PageKey, UrlKey>,
     /// A hash of the page and the URL of each record.
     recorded: HashSet<u64>,
-    /// For each redirect: the place of its page, its target, and a hash of its headers.
+    /// By the place of a page and the target of a redirect: the URL at which that chain began.
+    chains: HashMap<(usize, UrlKey), UrlKey>,
+    /// For each redirect: the place of its page, the start of its chain, and a hash of its headers.
     redirects: HashSet<(usize, UrlKey, u64)>,
     held: Held,
     /// For each held record, the place of its page and its [`exact_time`].
@@ -93,6 +95,7 @@ impl<'a> Pages<'a> {
             changed: HashSet::default(),
             urls: HashMap::default(),
             recorded: HashSet::default(),
+            chains: HashMap::default(),
             redirects: HashSet::default(),
             records: 0,
             held_places: Vec::new(),
@@ -175,11 +178,14 @@ impl<'a> Pages<'a> {
             return false;
         };
         let url = entry.url().trim_ascii();
+        let earlier = self.chains.get(&(place, UrlKey::of(url))).copied();
         if let Some(location) = entry.location() {
-            self.redirects
-                .insert((place, resolve(url, location), headers));
+            let start = earlier.unwrap_or(UrlKey::of(url));
+            self.chains.insert((place, resolve(url, location)), start);
+            self.redirects.insert((place, start, headers));
         }
-        entry.status() == 200 && self.redirects.contains(&(place, UrlKey::of(url), headers))
+        let was_sent_earlier = |start| self.redirects.contains(&(place, start, headers));
+        entry.status() == 200 && earlier.is_some_and(was_sent_earlier)
     }
 
     fn place_of<V>(&mut self, entry: &Entry<'_, V>) -> usize {
