@@ -54,7 +54,7 @@ pub(super) fn length_before<const N: usize>(text: &[u8], ends: [u8; N]) -> usize
     const ONES: u64 = u64::MAX / 255;
     let mut at = 0;
     while let Some(&word) = text[at..].first_chunk() {
-        // Subtracting sets the high bit of the first byte that is zero, and of none before it.
+        // The lowest bit that this leaves set is the high bit of the first zero byte.
         let zeros = |word: u64| word.wrapping_sub(ONES) & !word & ONES << 7;
         let equal = ends.map(|end| zeros(u64::from_le_bytes(word) ^ (ONES * u64::from(end))));
         if let found @ 1.. = equal.into_iter().fold(0, |all, it| all | it) {
@@ -75,7 +75,7 @@ pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
     Some((&text[..at], text.get(at + 1..)?))
 }
 
-/// The pieces between separators. This is quicker than [`slice::split`] unless they are very short.
+/// The pieces between separators, which are sought eight bytes at a time.
 #[inline]
 pub fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> + Clone {
     let mut rest = Some(text);

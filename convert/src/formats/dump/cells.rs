@@ -58,7 +58,7 @@ impl<'a> Cells<'a> {
             apply_quotes(simd, &mut self.masks);
         }
         let fault = self.list_starts(lanes.len() + 1);
-        if fault < row.len() {
+        if fault.is_some_and(|at| at < row.len()) {
             Err(self.fault("a value is neither in quotes nor \\N"))
         } else if self.starts[self.len()] as usize != row.len() + 1 {
             Err(self.fault(CUT_SHORT))
@@ -67,9 +67,9 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Lists the cells that start before the first fault, and gives the place of that.
+    /// Lists the cells that start before the first fault, and gives that fault's offset.
     #[inline(always)]
-    fn list_starts(&mut self, lanes: usize) -> usize {
+    fn list_starts(&mut self, lanes: usize) -> Option<usize> {
         self.starts.clear();
         self.starts.push(0);
         for number in 0..lanes {
@@ -91,10 +91,10 @@ impl<'a> Cells<'a> {
             }
             self.starts.truncate(count);
             if faults != 0 {
-                return number * LANE + faults.trailing_zeros() as usize;
+                return Some(number * LANE + faults.trailing_zeros() as usize);
             }
         }
-        usize::MAX
+        None
     }
 
     fn fault(&self, cause: &str) -> String {
@@ -153,7 +153,7 @@ impl<'a> Cells<'a> {
 struct Masks {
     backslashes: [u64; GROUP],
     separators: [u64; GROUP],
-    /// Bit 0 is flipped if the lane begins inside quotes.
+    /// Bit 0 is flipped if the lane begins inside quotes, so that each lane can be read alone.
     quotes: [u64; GROUP],
     /// Each `N`.
     letters: [u64; GROUP],
@@ -218,7 +218,7 @@ fn apply_quotes<S: Simd>(simd: S, row: &mut [Masks]) {
     // The first cell starts as if it followed a separator.
     let mut last_separators = u64x8::splat(simd, u64::MAX);
     for masks in row {
-        // A byte is inside if an odd number of quotes lead up to it, so a closing quote is not.
+        // A byte is inside if the quotes up to and including it are odd in number.
         let mut inside = u64x8::from_slice(simd, &masks.quotes);
         for shift in [1, 2, 4, 8, 16, 32] {
             inside ^= inside << shift;
@@ -226,10 +226,10 @@ fn apply_quotes<S: Simd>(simd: S, row: &mut [Masks]) {
         let separators = u64x8::from_slice(simd, &masks.separators) & !inside;
         let nulls = u64x8::from_slice(simd, &masks.backslashes) & !inside;
         let was_inside = following(inside, &mut last_inside);
-        let letters = following(nulls, &mut last_nulls);
+        let after_nulls = following(nulls, &mut last_nulls);
         let starts = inside & !was_inside | nulls;
-        let ends = was_inside & !inside | letters;
-        let faults = letters & !u64x8::from_slice(simd, &masks.letters)
+        let ends = was_inside & !inside | after_nulls;
+        let faults = after_nulls & !u64x8::from_slice(simd, &masks.letters)
             | starts ^ following(separators, &mut last_separators)
             | separators ^ following(ends, &mut last_ends);
         (masks.separators, masks.faults) = (separators.into(), faults.into());

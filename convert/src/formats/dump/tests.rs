@@ -137,6 +137,33 @@ fn quoted_cells(mut row: &[u8]) -> Option<Vec<&[u8]>> {
     }
 }
 
+#[test]
+fn cells_and_faults_are_found_across_the_edge_of_a_group_of_lanes() {
+    let endings = [
+        r#"","b""#,
+        r#"",\N,"""#,
+        r#"\"\\""#,
+        r#"",x"#,
+        r#"",\x"#,
+        r#""x"#,
+        r#"","#,
+        "",
+    ];
+    for (padding, ending) in (500..520).flat_map(|padding| endings.map(|it| (padding, it))) {
+        let text = format!("\"{}{ending}", ",".repeat(padding));
+        let mut cells = Cells::new(Dialect::Quoted);
+        let split = cells.split(text.as_bytes());
+        let found = Vec::from_iter((0..cells.len()).map(|at| cells.raw(at)));
+        match quoted_cells(text.as_bytes()) {
+            Some(expected) => assert_eq!((split, found), (Ok(()), expected)),
+            None => {
+                let column = format!("(column {},", usize::from(ending.contains(',')));
+                assert!(split.unwrap_err().contains(&column), "{padding} {ending}");
+            }
+        }
+    }
+}
+
 fn awkward_bytes(most: usize) -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(
         prop::sample::select(&b"\\\\\"\n\r\t\0,N0 =a\xe9"[..]),
@@ -180,7 +207,7 @@ proptest! {
 
     #[test]
     fn masks_agree_with_reading_each_byte(
-        values in prop::collection::vec(awkward_bytes(400), 3),
+        values in prop::collection::vec(awkward_bytes(90), 3),
         noise in awkward_bytes(3),
         at: prop::sample::Index,
     ) {
