@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,36 +49,33 @@ def parse_with_parts(
     return args, [by_name[name] for name in args.parts or by_name]
 
 
+def finish(command: Command) -> tuple[float, str]:
+    """Runs a command with its output discarded, and gives its seconds and its standard error."""
+    started = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    seconds = time.perf_counter() - started
+    found_faults = done.returncode == FOUND_FAULTS and "check" in command
+    if done.returncode != 0 and not found_faults:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return seconds, done.stderr
+
+
 def run(command: Command, *, times_itself: bool = False) -> Timing:
-    """One run, with its output discarded. Peak memory comes from GNU time.
+    """One run. Peak memory comes from GNU time.
 
     A command that `times_itself` prints its seconds as the last line of standard error, which
     leaves an interpreter's start-up out.
     """
     with tempfile.NamedTemporaryFile("r") as usage:
-        started = time.perf_counter()
-        done = subprocess.run(
-            ["time", "-f", "%M", "-o", usage.name, *command],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        seconds = time.perf_counter() - started
-        found_faults = done.returncode == FOUND_FAULTS and "check" in command
-        if done.returncode != 0 and not found_faults:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        seconds, said = finish(["time", "-f", "%M", "-o", usage.name, *command])
         peak_kib = int(usage.read().split()[-1])
-    return Timing(
-        float(done.stderr.split()[-1]) if times_itself else seconds, peak_kib * 1024 / 1e6
-    )
+    return Timing(float(said.split()[-1]) if times_itself else seconds, peak_kib * 1024 / 1e6)
 
 
-def run_twice(command: Command) -> Timing:
-    """GNU time adds a few milliseconds, so the time is that of a second run without it."""
-    peak_mb = run(command).peak_mb
-    started = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-    return Timing(time.perf_counter() - started, peak_mb)
+def run_exactly(command: Command, *, times_itself: bool = False) -> Timing:
+    """Like `run`. GNU time adds a few milliseconds, so a second run without it gives the time."""
+    first = run(command, times_itself=times_itself)
+    return first if times_itself else Timing(finish(command)[0], first.peak_mb)
 
 
 def measure(command: Command, runs: int, *, times_itself: bool = False) -> Timing:
@@ -91,8 +87,10 @@ def measure_in_turn(
     ours: Sequence[Command], peer: Command, runs: int, *, peer_times_itself: bool = False
 ) -> tuple[list[Timing], Timing]:
     """Like `measure`, but the commands take turns, so that a machine's slow spell hits them all."""
-    run_peer = partial(run, times_itself=True) if peer_times_itself else run_twice
-    rounds = [[*map(run_twice, ours), run_peer(peer)] for _ in range(runs)]
+    rounds = [
+        [*map(run_exactly, ours), run_exactly(peer, times_itself=peer_times_itself)]
+        for _ in range(runs)
+    ]
     *timings, peers = map(summary, zip(*rounds, strict=True))
     return timings, peers
 

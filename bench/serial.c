@@ -21,14 +21,13 @@ static double seconds(clockid_t clock) {
     return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-static void end_serial_stretch(void) {
-    double stretch = seconds(CLOCK_THREAD_CPUTIME_ID) - section_end;
-    *(section_end == 0 ? &start_up : &serial) += stretch;
+static double since_last_section(void) {
+    return seconds(CLOCK_THREAD_CPUTIME_ID) - section_end;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
     if (gettid() == getpid() && workers++ == 0) {
-        end_serial_stretch();
+        *(section_end == 0 ? &start_up : &serial) += since_last_section();
     }
     __typeof__(pthread_create) *create = dlsym(RTLD_NEXT, "pthread_create");
     return create(thread, attributes, run, argument);
@@ -44,6 +43,6 @@ int pthread_join(pthread_t thread, void **result) {
 }
 
 __attribute__((destructor)) static void report(void) {
-    end_serial_stretch();
+    serial += since_last_section();
     fprintf(stderr, "%f %f %f\n", start_up, serial, seconds(CLOCK_PROCESS_CPUTIME_ID));
 }
