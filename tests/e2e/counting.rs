@@ -79,11 +79,15 @@ fn long_values_are_counted_alike_with_and_without_stored_digests() {
     let has_digests = |number| file.block(number).unwrap().find(b":digests link").is_some();
     assert_eq!([0, 1].map(has_digests), [true, false]);
 
-    let report = report(&folder, &["top", "link", "long.gz", "--limit", "3"]);
-    let table = table(&report, "link");
     let keys = [format!("{long}, b"), "c, d".into(), format!("{long}40-18")];
-    assert_eq!(keys.map(|key| counts(row(table, &key))[0]), [2424, 808, 1]);
-    assert_eq!(table["keys"], 810);
+    let args = ["top", "link", "long.gz", "--limit=3", "--format=json"];
+    for setting in SETTINGS {
+        let report = serde_json::from_str(&folder.ok(&[&args, setting].concat())).unwrap();
+        let table = table(&report, "link");
+        let found = keys.each_ref().map(|key| counts(row(table, key))[0]);
+        assert_eq!(found, [2424, 808, 1]);
+        assert_eq!(table["keys"], 810);
+    }
     assert_eq!(folder.records(&["cat", "long.gz"]).len(), 4040);
 }
 
