@@ -88,7 +88,7 @@ fn long_values_are_counted_alike_with_and_without_stored_digests() {
         assert_eq!(found, [2424, 808, 1]);
         assert_eq!(table["keys"], 810);
     }
-    assert_eq!(folder.records(&["cat", "long.gz"]).len(), 4040);
+    assert_eq!(folder.records(&["long.gz"]).len(), 4040);
 }
 
 #[test]
