@@ -12,16 +12,14 @@ pub(crate) fn keep_buffers() {
     }
 }
 
-/// Has threads share one arena for each core. Call it before the work starts.
+/// Has all threads share two arenas. Call it before the work starts.
 ///
 /// It suits a conversion, which passes large buffers from thread to thread. With an arena each, every
-/// thread keeps the most that it ever needed, which adds a fifth to the peak. A scan makes many
+/// thread keeps the most that it ever needed, which doubles the peak on eight cores. A scan makes many
 /// small allocations, and its threads would wait for each other.
 pub fn share_arenas() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Ok(cores) = std::thread::available_parallelism() {
-        set(libc::M_ARENA_MAX, cores.get() as i32);
-    }
+    set(libc::M_ARENA_MAX, 2);
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

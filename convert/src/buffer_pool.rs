@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-/// Half of the batches of one block of a header file. What lies here is of no use to its encoder.
+/// What lies here is of no use to any other part of the program.
 const MAX_POOLED_BYTES: usize = 16 << 20;
 
 #[derive(Default)]

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use headcount_store::{Batch, EncodedBlock, Metadata, Record, Source, Values, Writer};
+use headcount_store::{Batch, BlockEncoder, Metadata, Record, Source, Values, Writer};
 
-use crate::pipeline::{Group, read};
+use crate::pipeline::{Feed, Group, read_fed};
 use crate::{Error, Inputs, Options, Summary};
 
 /// Chooses among the records of some batches. An error stops the writing.
@@ -111,14 +111,20 @@ pub fn convert_chosen(
     choose: Choose<'_>,
 ) -> Result<Summary, Error> {
     let (mut writer, mut kept) = (Writer::new(out).map_err(Error::Output)?, 0);
-    let encode = |batches: &[Batch]| {
-        let mut batch = Batch::default();
-        for record in choose(batches)?.records(batches) {
-            batch.resume(record).finish().map_err(io::Error::other)?;
+    let encode = |feed: &mut Feed<'_>| {
+        let (mut encoder, mut kept) = (BlockEncoder::new(&|_| true), 0);
+        let mut batch = [Batch::default()];
+        while let Some(batches) = feed.next() {
+            batch[0].clear();
+            for record in choose(batches)?.records(batches) {
+                batch[0].resume(record).finish().map_err(io::Error::other)?;
+                kept += 1;
+            }
+            encoder.add(&batch);
         }
-        io::Result::Ok((batch.len() as u64, EncodedBlock::new(&[batch])))
+        io::Result::Ok((kept, encoder.finish()))
     };
-    let mut summary = read(inputs, options, Group::Block, encode, |encoded| {
+    let mut summary = read_fed(inputs, options, Group::Block, encode, |encoded| {
         let (records, block) = encoded?;
         kept += records;
         writer.append(&block)

@@ -29,7 +29,9 @@ mod summary;
 
 use std::io::Write;
 
-use headcount_store::{EncodedBlock, Writer};
+use headcount_store::{BlockEncoder, Writer};
+
+use crate::pipeline::{Feed, read_fed};
 
 pub use chosen::{Choose, Chosen, Column, ColumnValues, convert_chosen};
 pub use error::Error;
@@ -50,13 +52,15 @@ pub fn convert<W: Write>(
     keep: &(dyn Fn(&[u8]) -> bool + Sync),
 ) -> Result<(W, Summary), Error> {
     let mut writer = Writer::new(out).map_err(Error::Output)?;
-    let summary = read(
-        inputs,
-        options,
-        Group::Block,
-        |batches| EncodedBlock::with_fields(batches, keep),
-        |block| writer.append(&block),
-    )?;
+    let encode = |feed: &mut Feed<'_>| {
+        let mut encoder = BlockEncoder::new(keep);
+        while let Some(batches) = feed.next() {
+            encoder.add(batches);
+        }
+        encoder.finish()
+    };
+    let append = |block| writer.append(&block);
+    let summary = read_fed(inputs, options, Group::Block, encode, append)?;
     let out = writer.finish(summary.metadata.clone());
     Ok((out.map_err(Error::Output)?, summary))
 }

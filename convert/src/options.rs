@@ -82,11 +82,13 @@ impl Resources {
 
     /// A pool of [`workers`](Self::workers) threads.
     pub fn pool(self, each: usize) -> Result<rayon::ThreadPool, Error> {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.workers(each));
-        builder
-            .build()
-            .map_err(|error| Error::Threads(error.to_string()))
+        thread_pool(self.workers(each))
     }
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::Threads(error.to_string()))
 }
 
 /// What the system can give without swapping, within the limit of the container if there is one.

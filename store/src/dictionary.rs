@@ -1,19 +1,55 @@
 use std::hash::{BuildHasher, Hasher};
+use std::num::NonZeroU32;
+use std::sync::LazyLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 const FITS_IN_CACHE: usize = 512;
 const STAGE: usize = 64;
+/// For so few values, setting up the stages takes longer than they save.
+const FEW: usize = 4;
+
+/// All dictionaries hash alike, so that a value's hash can be worked out before its dictionary exists.
+static STATE: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+/// What a [`Dictionary`] finds a value by. It holds only within one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ValueHash(NonZeroU32);
+
+impl ValueHash {
+    /// The one hash that does not fit is worked out again wherever it is needed.
+    pub(crate) fn new(value: &[u8]) -> Option<Self> {
+        NonZeroU32::new(hash_with(&STATE, value)).map(Self)
+    }
+}
+
+#[inline(always)]
+fn hash_with(state: &RandomState, value: &[u8]) -> u32 {
+    let mut hasher = state.build_hasher();
+    hasher.write(value);
+    hasher.finish() as u32
+}
 
 /// Distinct byte strings, numbered from 0 in the order in which they were first seen.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Dictionary {
     bytes: Vec<u8>,
     ends: Vec<usize>,
     /// Each entry's hash and number. Keeping the hash makes growth cheap.
     index: HashTable<(u32, u32)>,
     state: RandomState,
+}
+
+impl Default for Dictionary {
+    fn default() -> Self {
+        Self {
+            bytes: Vec::new(),
+            ends: Vec::new(),
+            index: HashTable::new(),
+            state: STATE.clone(),
+        }
+    }
 }
 
 impl Dictionary {
@@ -75,36 +111,48 @@ impl Dictionary {
         self.insert(hash, second)
     }
 
-    /// Interns each value in turn, and gives its number to `found`.
+    /// Interns the value of each item in turn, and appends its number to `found`. `value` gives
+    /// that, with its hash if it is known already. There must be at most 65,536 distinct values.
     ///
     /// A value is often the one before again, and then needs no look-up. In a large dictionary a
     /// look-up waits for memory three times. Making each step for many values together lets those
     /// waits overlap.
     #[inline]
-    pub fn intern_all(&mut self, values: &[&[u8]], mut found: impl FnMut(u32)) {
-        if let [only] = values {
-            return found(self.intern(only));
+    pub(crate) fn intern_all<'a, T: Copy>(
+        &mut self,
+        items: &[T],
+        value: impl Fn(T) -> (&'a [u8], Option<ValueHash>),
+        found: &mut Vec<u16>,
+    ) {
+        let hash = |this: &Self, (value, known): (&[u8], Option<ValueHash>)| {
+            known.map_or_else(|| this.hash(value), |known| known.0.get())
+        };
+        if items.len() <= FEW {
+            for value in items.iter().map(|&item| value(item)) {
+                found.push(self.intern_hashed(hash(self, value), value.0) as u16);
+            }
+            return;
         }
-        for values in values.chunks(STAGE) {
+        for items in items.chunks(STAGE) {
             // The values that differ from the one before, and which of those each value is.
-            let (mut changes, mut places, mut last) = ([values[0]; STAGE], [0; STAGE], 0);
-            for (pair, place) in values.windows(2).zip(&mut places[1..]) {
-                last += usize::from(!is_same(pair[0], pair[1]));
-                (changes[last], *place) = (pair[1], last as u8);
+            let mut before = value(items[0]);
+            let (mut changes, mut places, mut last) = ([before; STAGE], [0; STAGE], 0);
+            for (&item, place) in items[1..].iter().zip(&mut places[1..]) {
+                let next = value(item);
+                last += usize::from(!is_same(before.0, next.0));
+                (changes[last], *place, before) = (next, last as u8, next);
             }
             let (changes, mut hashes, mut ids) = (&changes[..=last], [0; STAGE], [0; STAGE]);
-            for (hash, value) in hashes.iter_mut().zip(changes) {
-                *hash = self.hash(value);
+            for (slot, &change) in hashes.iter_mut().zip(changes) {
+                *slot = hash(self, change);
             }
             if self.len() >= FITS_IN_CACHE {
                 self.prefetch(&hashes[..changes.len()]);
             }
-            for ((id, &hash), value) in ids.iter_mut().zip(&hashes).zip(changes) {
-                *id = self.intern_hashed(hash, value);
+            for ((id, &hash), (value, _)) in ids.iter_mut().zip(&hashes).zip(changes) {
+                *id = self.intern_hashed(hash, value) as u16;
             }
-            for &place in &places[..values.len()] {
-                found(ids[usize::from(place)]);
-            }
+            found.extend(places[..items.len()].iter().map(|&it| ids[usize::from(it)]));
         }
     }
 
@@ -172,9 +220,7 @@ impl Dictionary {
 
     #[inline(always)]
     fn hash(&self, value: &[u8]) -> u32 {
-        let mut hasher = self.state.build_hasher();
-        hasher.write(value);
-        hasher.finish() as u32
+        hash_with(&self.state, value)
     }
 
     /// The number of a value that was [interned](Self::intern_hashed) with this hash.

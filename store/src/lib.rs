@@ -40,12 +40,12 @@ pub mod varint;
 
 pub use caveat::Caveat;
 pub use coverage::Coverage;
-pub use dictionary::{Dictionary, is_same};
+pub use dictionary::{Dictionary, ValueHash, is_same};
 pub use error::{Damage, Error};
 pub use file::{
-    Block, Cell, Codes, EncodedBlock, Entity, EntityCodes, EntityColumn, FORMAT_VERSION,
-    HeaderFile, Irregular, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, NameCursor, NameTable,
-    Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer, digest,
+    Block, BlockEncoder, Cell, Codes, EncodedBlock, Entity, EntityCodes, EntityColumn,
+    FORMAT_VERSION, HeaderFile, Irregular, MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, NameCursor,
+    NameTable, Numbered, Numbering, Runs, SCHEME, Shapes, Values, Writer, digest,
 };
 pub use head::{FieldLine, StatusLine, field_lines, head_length, status_code, trim_blanks};
 pub use huge_pages::prefer_huge_pages;

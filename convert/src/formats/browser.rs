@@ -1,7 +1,8 @@
 //! A response as a browser reports it, which includes things that no server sent.
 
 use headcount_store::{
-    Batch, CommonName, CookieEvidence, RecordBuilder, mime_essence, normal_version, skipped,
+    Batch, CommonName, CookieEvidence, RecordBuilder, ValueHash, mime_essence, normal_version,
+    skipped,
 };
 
 use super::scalar::integer;
@@ -15,6 +16,8 @@ pub(super) struct Header<'a> {
     pub value: &'a [u8],
     /// What [`CommonName::of`] gives for the name, if the reader has looked it up.
     pub common: Option<CommonName>,
+    /// What [`ValueHash::of`] gives for the value, if the reader has worked it out.
+    pub hash: Option<ValueHash>,
 }
 
 impl<'a> Header<'a> {
@@ -24,6 +27,7 @@ impl<'a> Header<'a> {
             name,
             value,
             common: None,
+            hash: None,
         }
     }
 }
@@ -105,12 +109,12 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
         let is_http_1 = version.starts_with(b"http/1.");
         for header in self.headers.clone() {
             let Header { name, value, .. } = header;
-            if let Some(common) = header.common {
-                record.common_header(common, value, false);
-                continue;
-            }
             match has_artefacts.then(|| Artefact::of(header)).flatten() {
-                None => record.header(name, value),
+                None => match (header.common, header.hash) {
+                    (common, Some(hash)) => record.hashed_header(name, common, value, hash),
+                    (Some(common), None) => record.common_header(common, value, false),
+                    (None, None) => record.header(name, value),
+                },
                 Some(Artefact::Status | Artefact::SpdyVersion) if is_http_1 => {
                     record.header(name, value);
                 }

@@ -37,6 +37,15 @@ impl<'a> Scalar<'a> {
         }
     }
 
+    pub fn into_owned(self) -> Scalar<'static> {
+        match self {
+            Self::Null => Scalar::Null,
+            Self::Boolean(value) => Scalar::Boolean(value),
+            Self::Integer(value) => Scalar::Integer(value),
+            Self::Text(text) => Scalar::Text(text.into_owned().into()),
+        }
+    }
+
     pub fn integer(&self) -> Option<i64> {
         match self {
             Self::Integer(value) => Some(*value),

@@ -129,7 +129,7 @@ impl Sink for ChannelSink {
     }
 
     fn workers(&self) -> usize {
-        self.shared.pool.current_num_threads()
+        self.shared.workers()
     }
 
     fn captured(&mut self, captured: Captured) -> Result<(), Stop> {
@@ -164,11 +164,10 @@ impl Sink for ChannelSink {
             let _ = result.send(parsed);
         };
         // With no core to spare, the part is best parsed here, where it is in the cache.
-        let pool = &self.shared.pool;
         let mapping = self.shared.mapping.load(Ordering::Relaxed);
-        let spare_cores = pool.current_num_threads().saturating_sub(1 + mapping);
+        let spare_cores = self.workers().saturating_sub(1 + mapping);
         if self.shared.jobs.fetch_add(1, Ordering::Relaxed) < JOBS_PER_WORKER * spare_cores {
-            pool.spawn_fifo(job);
+            self.shared.pool.spawn_fifo(job);
         } else {
             job();
         }

@@ -1,11 +1,12 @@
 //! Reads inputs on all cores, and hands on their records in input order.
 //!
 //! Reader threads take one input each. They unzip it, and either parse it or give chunks of it to
-//! the worker pool. The calling thread takes the results in order, gathers them into groups, and
-//! has the pool map each group. Nothing depends on timing, so the output is always the same.
+//! the worker pool. The calling thread takes the results in order, cuts them into groups, and
+//! feeds each group to a thread that maps it. Nothing depends on timing, so the output is always the same.
 
 mod channel_sink;
 mod collector;
+mod feed;
 mod groups;
 mod input_reader;
 mod read_ahead;
@@ -21,9 +22,11 @@ use self::collector::Collector;
 use self::groups::{BLOCK_BYTES, Groups};
 use self::readers::Readers;
 use crate::formats::stored_metadata;
+use crate::options::thread_pool;
 use crate::summary::Summary;
 use crate::{Error, Input, Inputs, Options};
 
+pub(crate) use self::feed::Feed;
 pub use self::groups::Group;
 
 /// A group that is being mapped, its result, and its share of the read-ahead.
@@ -37,6 +40,17 @@ pub fn read<T: Send>(
     options: &Options,
     group: Group,
     map: impl Fn(&[Batch]) -> T + Sync,
+    consume: impl FnMut(T) -> io::Result<()>,
+) -> Result<Summary, Error> {
+    read_fed(inputs, options, group, |feed| map(feed.all()), consume)
+}
+
+/// Like [`read`], for a map that can begin before its group is whole.
+pub(crate) fn read_fed<T: Send>(
+    inputs: &Inputs,
+    options: &Options,
+    group: Group,
+    map: impl Fn(&mut Feed<'_>) -> T + Sync,
     mut consume: impl FnMut(T) -> io::Result<()>,
 ) -> Result<Summary, Error> {
     options
@@ -47,11 +61,12 @@ pub fn read<T: Send>(
         options,
         options.resources.pool(MEMORY_PER_WORKER)?,
     )?;
-    let map = readers.instrument(map);
+    let shared = readers.shared();
+    // A mapper waits for its feed, so it must not be one of the workers that parse.
+    let mappers = thread_pool(group.mappers(shared.workers()))?;
     let mut collector = Collector::new(inputs, options);
-    readers.pool().in_place_scope(|scope| {
-        let workers = readers.pool().current_num_threads();
-        let mut groups = Groups::new(group, workers, scope, &map, &mut consume);
+    mappers.in_place_scope(|scope| {
+        let mut groups = Groups::new(group, shared, scope, &map, &mut consume);
         for _ in &inputs.files {
             if !collector.wants_more() {
                 break;
@@ -64,7 +79,7 @@ pub fn read<T: Send>(
             }
             read?;
         }
-        groups.dispatch_rest()?;
+        groups.close()?;
         // The search for overlaps runs while the last group is mapped.
         let summary = collector.finish();
         groups.finish().and(summary)

@@ -6,12 +6,17 @@ use crate::error::Stop;
 
 /// The current input may queue only enough to keep the workers busy.
 const CURRENT_BYTES_PER_WORKER: usize = 8 << 20;
+/// What later inputs may queue for each worker but the first.
+const LATER_BYTES_PER_WORKER: usize = 16 << 20;
+/// Neither queue passes this, so that memory stays low on many cores.
+const MAX_BYTES: usize = 32 << 20;
 
 pub(super) struct ReadAhead {
     state: Mutex<State>,
     changed: Condvar,
     workers: usize,
-    max_bytes: usize,
+    current_bytes: usize,
+    later_bytes: usize,
 }
 
 #[derive(Default)]
@@ -31,12 +36,13 @@ struct Waiting {
 }
 
 impl ReadAhead {
-    pub fn new(workers: usize, max_bytes: usize) -> Self {
+    pub fn new(workers: usize) -> Self {
         Self {
             state: Mutex::default(),
             changed: Condvar::new(),
             workers,
-            max_bytes,
+            current_bytes: MAX_BYTES.min(workers * CURRENT_BYTES_PER_WORKER),
+            later_bytes: MAX_BYTES.min((workers - 1) * LATER_BYTES_PER_WORKER),
         }
     }
 
@@ -44,10 +50,8 @@ impl ReadAhead {
     pub fn add(&self, input: usize, bytes: usize) -> Result<(), Stop> {
         let is_full = |state: &mut State| match state.waiting.front() {
             _ if state.closed || input < state.current => false,
-            _ if input > state.current => state.total_bytes + bytes > self.max_bytes,
-            Some(own) => {
-                own.parts >= self.workers && own.bytes >= self.workers * CURRENT_BYTES_PER_WORKER
-            }
+            _ if input > state.current => state.total_bytes + bytes > self.later_bytes,
+            Some(own) => own.parts >= self.workers && own.bytes >= self.current_bytes,
             None => false,
         };
         let waited = self.changed.wait_while(self.lock(), is_full);

@@ -1,15 +1,13 @@
 //! The threads that open and read inputs, and the queue of what they found.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{thread, vec};
 
-use headcount_store::Batch;
 use rayon::ThreadPool;
 
 use super::channel_sink::{BYTES_PER_FILE, ChannelSink, Message};
-use super::groups::BLOCK_BYTES;
 use super::input_reader::read_input;
 use super::read_ahead::ReadAhead;
 use super::shared::Shared;
@@ -34,7 +32,7 @@ impl Readers {
         let shared = Arc::new(Shared {
             options: options.clone(),
             pool: Arc::new(pool),
-            read_ahead: ReadAhead::new(workers, (workers - 1) * BLOCK_BYTES / 2),
+            read_ahead: ReadAhead::new(workers),
             jobs: AtomicUsize::new(0),
             mapping: AtomicUsize::new(0),
             chunk_pool: Arc::default(),
@@ -56,30 +54,8 @@ impl Readers {
         Ok(readers)
     }
 
-    pub fn pool(&self) -> &ThreadPool {
-        &self.shared.pool
-    }
-
-    /// Wraps `map`, to count the workers that it occupies and to return its batches to the pool.
-    pub fn instrument<T>(
-        &self,
-        map: impl Fn(&[Batch]) -> T + Sync,
-    ) -> impl Fn(Vec<Batch>) -> T + Sync {
-        let Shared {
-            mapping,
-            batch_pool,
-            ..
-        } = &*self.shared;
-        move |batches| {
-            mapping.fetch_add(1, Ordering::Relaxed);
-            let mapped = map(&batches);
-            mapping.fetch_sub(1, Ordering::Relaxed);
-            for batch in batches {
-                let bytes = batch.capacity();
-                batch_pool.give(batch, bytes);
-            }
-            mapped
-        }
+    pub fn shared(&self) -> &Shared {
+        &self.shared
     }
 
     /// The messages of the next input.

@@ -16,8 +16,15 @@ pub(super) struct Shared {
     pub read_ahead: ReadAhead,
     /// The number of parts that wait for a worker or are being parsed.
     pub jobs: AtomicUsize,
-    /// The number of groups that workers are mapping.
+    /// The number of groups that are being mapped.
     pub mapping: AtomicUsize,
     pub chunk_pool: Arc<BufferPool<Vec<u8>>>,
     pub batch_pool: BufferPool<Batch>,
+}
+
+impl Shared {
+    /// The number of threads that may be busy at once.
+    pub fn workers(&self) -> usize {
+        self.pool.current_num_threads()
+    }
 }

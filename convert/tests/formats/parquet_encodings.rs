@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use headcount_convert::Options;
+use headcount_convert::{Inputs, Options, convert};
 use parquet::basic::Encoding;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
 use parquet::file::properties::{WriterProperties, WriterVersion};
@@ -12,9 +12,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use proptest::{collection, option, sample};
 
-use crate::support::{read, read_with};
+use crate::support::{folder, read, read_with};
 
-const SCHEMA: &str = "message m { required binary url; optional int64 rank; \
+const SCHEMA: &str = "message m { required binary url; optional int64 rank; optional binary summary; \
     optional group response_headers (LIST) { repeated group list { \
     optional binary name; optional binary value; } } }";
 const NAMES: [&str; 4] = ["Server", "etag", "X-Rare", "x-other"];
@@ -80,6 +80,19 @@ fn url(row: usize) -> String {
     format!("http://a.example/{row}")
 }
 
+/// What the summary of a row with this rank says.
+fn status(rank: i64) -> i64 {
+    200 + rank % 50
+}
+
+fn converted(table: Vec<u8>) -> Vec<u8> {
+    let folder = folder(&[table]);
+    let inputs = Inputs::list([folder.path().join("0000")]).unwrap();
+    convert(&inputs, &Options::default(), Vec::new(), &|_| true)
+        .unwrap()
+        .0
+}
+
 fn table(rows: &[Row], layout: WriterProperties) -> Vec<u8> {
     let schema = Arc::new(parse_message_type(SCHEMA).unwrap());
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, layout.into()).unwrap();
@@ -90,6 +103,11 @@ fn table(rows: &[Row], layout: WriterProperties) -> Vec<u8> {
         .iter()
         .map(|&(rank, _)| (0, rank.is_some().into(), rank));
     write_column::<Int64Type>(&mut group, ranks);
+    let summary = |rank| format!(r#"{{"status":{}}}"#, status(rank)).as_str().into();
+    let summaries = rows
+        .iter()
+        .map(|&(rank, _)| (0, rank.is_some().into(), rank.map(summary)));
+    write_column::<ByteArrayType>(&mut group, summaries);
     for is_name in [true, false] {
         let mut items = Vec::new();
         for (_, headers) in rows {
@@ -152,15 +170,29 @@ proptest! {
             let lines = Vec::from_iter(headers.iter().flatten().filter_map(|(name, value)| {
                 Some(format!("{}: {}", (*name)?.to_lowercase(), value.as_deref().unwrap_or("")))
             }));
-            let rank = rank.map_or("-".into(), |rank| rank.to_string());
+            let rank = rank.map_or("- -".into(), |rank| format!("{rank} {}", status(rank)));
             if !lines.is_empty() {
                 expected.push((format!("{} {rank}", url(row)), lines));
             }
         }
         for (number, layout) in layouts().enumerate() {
             let responses = read(table(&rows, layout)).responses.into_iter();
-            let found = Vec::from_iter(responses.map(|it| (it.show(":url :rank"), it.lines)));
+            let found = Vec::from_iter(responses.map(|it| (it.show(":url :rank :status"), it.lines)));
             prop_assert!(found == expected, "layout {}", number);
         }
+    }
+
+    /// A dictionary's entries are checked and hashed on a path of their own.
+    #[test]
+    fn every_layout_gives_the_same_header_file(mut rows in rows()) {
+        let names = ["Set-Cookie", "X-Token", ":status", "a=b", "Location", "X-Rare", "status"];
+        let values = ["a=b; Path=/", " 1", "1\n2", "/?access_token=secret", "eyJa.eyJb.c", "1", ""];
+        let mut pairs = names.into_iter().flat_map(|name| values.map(|it| (name, it))).cycle();
+        for headers in rows.iter_mut().flat_map(|row| &mut row.1) {
+            headers.extend(pairs.next().map(|(name, value)| (Some(name), Some(value.into()))));
+        }
+        let mut files = layouts().map(|layout| converted(table(&rows, layout)));
+        let plain = files.next().unwrap();
+        prop_assert!(files.all(|file| file == plain));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::assemble::{Column, TOO_LARGE, assemble};
 use super::directory::{Directory, MemberEnd};
-use super::encode::encode_all;
+use super::encode::BlockEncoder;
 use super::layout::{MAX_PAYLOAD, SCHEME};
 use super::members::{Members, payload};
 use super::{Codes, Entity, EntityColumn, Shapes, Values, digest};
@@ -44,7 +44,10 @@ impl Block {
     /// Blocks in memory that hold the records of the batches, in order, with the fields whose names
     /// `keep` accepts. The limits are those of [`EncodedBlock::new`](crate::EncodedBlock::new).
     pub fn of_batches(batches: &[Batch], keep: &dyn Fn(&[u8]) -> bool) -> Vec<Self> {
-        let blocks = encode_all(batches, keep, Some(Level::Stored)).into_iter();
+        let mut encoder = BlockEncoder::new(keep);
+        encoder.level = Some(Level::Stored);
+        encoder.add(batches);
+        let blocks = encoder.finish().0.into_iter();
         let read = blocks.map(|block| Self::read(&Members(block.bytes.into()), 0));
         Vec::from_iter(read.map(|block| block.expect("it was encoded just now")))
     }

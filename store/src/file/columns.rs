@@ -2,13 +2,16 @@
 
 use super::{Cell, MAX_BLOCK_RECORDS};
 use crate::record::NAMED;
-use crate::{Dictionary, Line, Record, varint};
+use crate::{Batch, Dictionary, Line, Record, ValueHash, varint};
 
-/// Cells wait until a column has this many, so that its dictionary takes them together while it
-/// is in the cache. Most names are too rare to get that far, and cost little memory.
-const CELLS_AT_A_TIME: usize = 256;
-/// No column grows by more than this factor after its first cells.
-const MAX_GROWTH: usize = MAX_BLOCK_RECORDS / CELLS_AT_A_TIME;
+/// Lines wait for this many records, so that each dictionary takes its own together while it is in
+/// the cache.
+const RECORDS_AT_A_TIME: usize = 512;
+/// A block is cut short at this many distinct names, each of which takes memory of its own.
+const MAX_NAMES: usize = 1 << 15;
+/// A block that has come to this many bytes is likely to grow to about [`GROWTH`] times as many.
+const SIZEABLE: usize = 4 << 20;
+const GROWTH: usize = 8;
 
 /// One field of some records.
 #[derive(Debug, Default)]
@@ -21,90 +24,51 @@ pub(super) struct Column {
     pub ids: Vec<u16>,
 }
 
-#[derive(Default)]
-struct OpenColumn<'a> {
-    name: u32,
-    records: Vec<u16>,
-    /// The last of `records`, which is quicker to reach here.
-    last_record: Option<u16>,
-    /// The lines that wait, in order.
-    lines: Vec<&'a [u8]>,
-    /// Those of `lines` that are cut short or are not their record's first, which few are.
-    unusual: Vec<Unusual>,
-    done: Option<Box<Column>>,
-}
-
-struct Unusual {
-    line: usize,
-    is_first: bool,
+/// A line or a fact that waits to be looked up.
+#[derive(Clone, Copy)]
+struct Waiting {
+    /// Where its value lies in the batch.
+    start: u32,
+    length: u32,
+    hash: Option<ValueHash>,
+    record: u16,
     truncated: bool,
 }
 
-impl<'a> OpenColumn<'a> {
-    /// The block will be about `growth` times as large as it is now.
-    #[inline]
-    fn add(&mut self, record: u16, line: Line<'a>, growth: impl FnOnce() -> usize) {
-        let is_first = self.last_record.replace(record) != Some(record);
-        if is_first {
-            if self.lines.len() >= CELLS_AT_A_TIME {
-                let is_start = self.done.is_none();
-                let values = &mut self.flush().values;
-                // Values that are nearly all different stay so, and growing would copy them often.
-                if is_start && 8 * values.len() > 7 * CELLS_AT_A_TIME {
-                    values.reserve_times(growth());
-                }
-            }
-            self.records.push(record);
-        }
-        if !is_first || line.truncated {
-            self.unusual.push(Unusual {
-                line: self.lines.len(),
-                is_first,
-                truncated: line.truncated,
-            });
-        }
-        self.lines.push(line.value);
-    }
-
-    fn flush(&mut self) -> &mut Column {
-        let done = &mut **self.done.get_or_insert_default();
-        let Column { values, ids, .. } = done;
-        let (mut next, mut cell) = (0, Vec::new());
-        let is_same_cell = |a: &Unusual, b: &Unusual| b.line == a.line + 1 && !b.is_first;
-        for unusual in self.unusual.chunk_by(is_same_cell) {
-            let first_line = unusual[0].line - usize::from(!unusual[0].is_first);
-            values.intern_all(&self.lines[next..first_line], |id| ids.push(id as u16));
+impl Column {
+    /// Adds the lines of some whole records. `cell` is only room to work in.
+    fn add(&mut self, mut lines: &[Waiting], batch: &[u8], cell: &mut Vec<u8>) {
+        let value = |line: Waiting| &batch[line.start as usize..][..line.length as usize];
+        while let Some(last) = lines.last() {
+            // Most lines are whole, and alone in their record, and so are stored as they are.
+            let is_unusual =
+                |pair: &[Waiting]| pair[0].truncated | (pair[0].record == pair[1].record);
+            let count = lines.windows(2).position(is_unusual);
+            let (usual, rest) =
+                lines.split_at(count.unwrap_or(lines.len() - usize::from(last.truncated)));
+            self.records.extend(usual.iter().map(|line| line.record));
+            self.values
+                .intern_all(usual, |line| (value(line), line.hash), &mut self.ids);
+            let Some(own) = rest.chunk_by(|a, b| a.record == b.record).next() else {
+                break;
+            };
             cell.clear();
-            if !unusual[0].is_first {
-                cell.extend_from_slice(self.lines[first_line]);
-            }
-            for one in unusual {
+            for (number, &line) in own.iter().enumerate() {
                 let line = Line {
                     name: b"",
-                    value: self.lines[one.line],
-                    truncated: one.truncated,
+                    value: value(line),
+                    truncated: line.truncated,
                 };
-                Cell::push(&mut cell, line, one.is_first);
-                next = one.line + 1;
+                Cell::push(cell, line, number == 0);
             }
-            ids.push(values.intern(&cell) as u16);
-        }
-        values.intern_all(&self.lines[next..], |id| ids.push(id as u16));
-        self.lines.clear();
-        self.unusual.clear();
-        done
-    }
-
-    fn finish(mut self) -> Column {
-        self.flush();
-        Column {
-            records: self.records,
-            ..*self.done.unwrap_or_default()
+            self.records.push(own[0].record);
+            self.ids.push(self.values.intern(cell) as u16);
+            lines = &rest[own.len()..];
         }
     }
 }
 
-/// The columns of a block that is being filled.
+/// The columns of a block that is being filled. They keep nothing of a batch that they have taken.
 pub(super) struct Columns<'a> {
     keep: &'a dyn Fn(&[u8]) -> bool,
     names: Dictionary,
@@ -112,28 +76,36 @@ pub(super) struct Columns<'a> {
     column_of_name: Vec<Option<u32>>,
     /// The same by the tag of a numbered name, once it is seen.
     column_of_tag: [Option<Option<u32>>; NAMED as usize],
-    columns: Vec<OpenColumn<'a>>,
+    /// Each column, after the number of its name.
+    columns: Vec<(u32, Column)>,
+    /// By column: the lines that wait, in order.
+    waiting: Vec<Vec<Waiting>>,
+    /// The columns that have some.
+    due: Vec<u32>,
     shapes: Column,
-    shape: Vec<u8>,
+    /// The shapes that wait, end to end.
+    shape_bytes: Vec<u8>,
+    /// Where each of them starts and ends.
+    shape_places: Vec<(usize, usize)>,
     /// What the records took in their batches.
     pub bytes: usize,
-    expected_bytes: usize,
 }
 
 impl<'a> Columns<'a> {
-    /// Only fields whose names `keep` accepts get a column. The records will take about
-    /// `expected_bytes` in their batches.
-    pub fn new(keep: &'a dyn Fn(&[u8]) -> bool, expected_bytes: usize) -> Self {
+    /// Only fields whose names `keep` accepts get a column.
+    pub fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
         Self {
             keep,
             names: Dictionary::default(),
             column_of_name: Vec::new(),
             column_of_tag: [None; _],
             columns: Vec::new(),
+            waiting: Vec::new(),
+            due: Vec::new(),
             shapes: Column::default(),
-            shape: Vec::new(),
+            shape_bytes: Vec::new(),
+            shape_places: Vec::new(),
             bytes: 0,
-            expected_bytes,
         }
     }
 
@@ -141,26 +113,81 @@ impl<'a> Columns<'a> {
         self.shapes.records.len()
     }
 
-    /// The number of distinct names so far.
-    pub fn names(&self) -> usize {
-        self.names.len()
+    /// Whether the block has so many names that it takes no more records.
+    pub fn is_full(&self) -> bool {
+        self.names.len() >= MAX_NAMES
     }
 
-    pub fn push(&mut self, record: Record<'a>) {
-        let number = self.records() as u16;
-        self.bytes += record.size();
-        self.shape.clear();
-        for (tag, line) in record.entries() {
-            let known = self.column_of_tag.get(tag).copied().flatten();
-            if let Some(column) = known.unwrap_or_else(|| self.column(tag, line.name)) {
-                varint::write(&mut self.shape, column.into());
-                let growth = || (self.expected_bytes / self.bytes).min(MAX_GROWTH);
-                self.columns[column as usize].add(number, line, growth);
+    /// Takes some of the batch's records from `first` on, and says how many.
+    pub fn take(&mut self, batch: &Batch, first: usize) -> usize {
+        let (records, bytes) = (self.records(), self.bytes);
+        let (run, mut hashes) = batch.run(first..batch.len().min(first + RECORDS_AT_A_TIME));
+        for record in run {
+            self.push(record, batch.as_bytes(), &mut hashes);
+            if self.is_full() {
+                break;
             }
         }
-        let shape = self.shapes.values.intern(&self.shape);
-        self.shapes.ids.push(shape as u16);
+        self.flush(batch.as_bytes());
+        if bytes < SIZEABLE && self.bytes >= SIZEABLE {
+            self.make_room();
+        }
+        self.records() - records
+    }
+
+    #[inline]
+    fn push(&mut self, record: Record<'_>, batch: &[u8], hashes: &mut &[(usize, ValueHash)]) {
+        let number = self.records() as u16;
+        self.bytes += record.size();
+        let shape_start = self.shape_bytes.len();
+        for (tag, line) in record.entries() {
+            let start = line.value.as_ptr().addr() - batch.as_ptr().addr();
+            let hash = hashes.first().filter(|it| it.0 == start).map(|it| it.1);
+            *hashes = &hashes[usize::from(hash.is_some())..];
+            let known = self.column_of_tag.get(tag).copied().flatten();
+            if let Some(column) = known.unwrap_or_else(|| self.column(tag, line.name)) {
+                varint::write(&mut self.shape_bytes, column.into());
+                let lines = &mut self.waiting[column as usize];
+                if lines.is_empty() {
+                    self.due.push(column);
+                }
+                lines.push(Waiting {
+                    start: start as u32,
+                    length: line.value.len() as u32,
+                    hash,
+                    record: number,
+                    truncated: line.truncated,
+                });
+            }
+        }
+        self.shape_places
+            .push((shape_start, self.shape_bytes.len()));
         self.shapes.records.push(number);
+    }
+
+    /// Looks up all that waits.
+    fn flush(&mut self, batch: &[u8]) {
+        let Column { values, ids, .. } = &mut self.shapes;
+        let shape = |(start, end)| (&self.shape_bytes[start..end], None);
+        values.intern_all(&self.shape_places, shape, ids);
+        self.shape_bytes.clear();
+        self.shape_places.clear();
+        let mut cell = Vec::new();
+        for number in self.due.drain(..).map(|it| it as usize) {
+            let (lines, (_, column)) = (&mut self.waiting[number], &mut self.columns[number]);
+            column.add(lines, batch, &mut cell);
+            lines.clear();
+        }
+    }
+
+    /// Values that are nearly all different stay so, and growing would copy them often.
+    fn make_room(&mut self) {
+        let times = GROWTH.min(MAX_BLOCK_RECORDS / self.records());
+        for (_, Column { values, ids, .. }) in &mut self.columns {
+            if ids.len() >= RECORDS_AT_A_TIME && 4 * values.len() > 3 * ids.len() {
+                values.reserve_times(times);
+            }
+        }
     }
 
     #[inline(never)]
@@ -168,10 +195,8 @@ impl<'a> Columns<'a> {
         let name = self.names.intern(text);
         if name as usize == self.column_of_name.len() {
             self.column_of_name.push((self.keep)(text).then(|| {
-                self.columns.push(OpenColumn {
-                    name,
-                    ..OpenColumn::default()
-                });
+                self.columns.push((name, Column::default()));
+                self.waiting.push(Vec::new());
                 self.columns.len() as u32 - 1
             }));
         }
@@ -185,7 +210,7 @@ impl<'a> Columns<'a> {
     /// Each column with its name, in the order in which shapes number them; and the shapes.
     pub fn finish(&mut self) -> (impl Iterator<Item = (&[u8], Column)>, Column) {
         let columns = self.columns.drain(..);
-        let named = columns.map(|open| (self.names.get(open.name), open.finish()));
+        let named = columns.map(|(name, column)| (self.names.get(name), column));
         (named, std::mem::take(&mut self.shapes))
     }
 }

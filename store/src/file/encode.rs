@@ -10,8 +10,6 @@ use super::{MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, Values, codes, values};
 use crate::gzip::member::{self, Level};
 use crate::{Batch, Entity, Fact, Origin};
 
-/// A block is cut short at this many distinct names, each of which takes memory of its own.
-const MAX_NAMES: usize = 1 << 15;
 /// Columns smaller than this share members, so that thousands of rare names stay cheap.
 const SMALL_COLUMN: usize = 2 << 10;
 const SHARED_MEMBER: usize = 32 << 10;
@@ -43,38 +41,65 @@ impl EncodedBlock {
     ///
     /// If together they pass [`MAX_BLOCK_RECORDS`] or [`MAX_BLOCK_BYTES`].
     pub fn new(batches: &[Batch]) -> Self {
-        Self::with_fields(batches, &|_| true)
-    }
-
-    /// Like [`new`](Self::new), with only the fields whose names `keep` accepts.
-    pub fn with_fields(batches: &[Batch], keep: &dyn Fn(&[u8]) -> bool) -> Self {
-        Self(encode_all(batches, keep, None))
+        let mut encoder = BlockEncoder::new(&|_| true);
+        encoder.add(batches);
+        encoder.finish()
     }
 }
 
-/// Without a `level`, each block gets the one that suits its size.
-pub(super) fn encode_all(
-    batches: &[Batch],
-    keep: &dyn Fn(&[u8]) -> bool,
-    level: Option<Level>,
-) -> Vec<Encoded> {
-    let records: usize = batches.iter().map(Batch::len).sum();
-    let bytes: usize = batches.iter().map(|batch| batch.as_bytes().len()).sum();
-    assert!(records <= MAX_BLOCK_RECORDS && bytes <= MAX_BLOCK_BYTES);
-    let mut records = batches.iter().flat_map(Batch::iter_prefetched).peekable();
-    let mut blocks = Vec::new();
-    while records.peek().is_some() {
-        let mut columns = Columns::new(keep, bytes);
-        while let Some(record) = records.next_if(|_| columns.names() < MAX_NAMES) {
-            columns.push(record);
+/// Makes an [`EncodedBlock`] of batches that need not all be in memory at once.
+pub struct BlockEncoder<'a> {
+    keep: &'a dyn Fn(&[u8]) -> bool,
+    /// Without one, each block gets the level that suits its size.
+    pub(super) level: Option<Level>,
+    columns: Columns<'a>,
+    /// Records with very many names make several blocks.
+    done: Vec<Encoded>,
+}
+
+impl<'a> BlockEncoder<'a> {
+    /// It keeps only the fields whose names `keep` accepts.
+    pub fn new(keep: &'a dyn Fn(&[u8]) -> bool) -> Self {
+        Self {
+            keep,
+            level: None,
+            columns: Columns::new(keep),
+            done: Vec::new(),
         }
+    }
+
+    /// Takes more records. The limits on all of them are those of [`EncodedBlock::new`].
+    pub fn add(&mut self, batches: &[Batch]) {
+        for batch in batches {
+            assert!(self.columns.records() + batch.len() <= MAX_BLOCK_RECORDS);
+            assert!(self.columns.bytes + batch.as_bytes().len() <= MAX_BLOCK_BYTES);
+            let mut taken = 0;
+            while taken < batch.len() {
+                taken += self.columns.take(batch, taken);
+                if self.columns.is_full() {
+                    self.end_block();
+                }
+            }
+        }
+    }
+
+    /// Compresses the records.
+    pub fn finish(mut self) -> EncodedBlock {
+        if self.columns.records() > 0 {
+            self.end_block();
+        }
+        EncodedBlock(self.done)
+    }
+
+    fn end_block(&mut self) {
+        let columns = std::mem::replace(&mut self.columns, Columns::new(self.keep));
         let by_size = match columns.bytes < SMALL_BLOCK {
             true => Level::Small,
             false => Level::Fast,
         };
-        blocks.push(encode(columns, level.unwrap_or(by_size)));
+        self.done
+            .push(encode(columns, self.level.unwrap_or(by_size)));
     }
-    blocks
 }
 
 fn encode(mut columns: Columns<'_>, level: Level) -> Encoded {

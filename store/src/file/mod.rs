@@ -26,7 +26,7 @@ mod writer;
 pub use block::Block;
 pub use cell::Cell;
 pub use codes::{Codes, Runs};
-pub use encode::EncodedBlock;
+pub use encode::{BlockEncoder, EncodedBlock};
 pub use entity_column::{EntityCodes, EntityColumn};
 pub use ids::{Entity, NameCursor, NameTable, Numbered, Numbering};
 pub use layout::{MAGIC, MAX_BLOCK_BYTES, MAX_BLOCK_RECORDS, SCHEME};

@@ -164,15 +164,11 @@ pub fn find_duplicates(inputs: &[&Metadata]) -> Vec<Verdict> {
             .map(|source| set.add(input, source));
         verdicts[input] = own.reduce(Verdict::and).unwrap_or(Verdict::New);
     }
-    // One input overlaps no other, and sorting its sample would only delay a short question.
-    if inputs.len() == 1 {
-        return verdicts;
-    }
     let mut sampler = Sampler::default();
     for input in (0..inputs.len()).filter(|&input| verdicts[input] == Verdict::New) {
         sampler.add_sample(input, &inputs[input].sample);
     }
-    if let Err([earlier, later]) = sampler.finish(0) {
+    if let Some([earlier, later]) = sampler.overlap() {
         verdicts[later] = Verdict::Overlaps(earlier);
     }
     verdicts

@@ -159,17 +159,22 @@ impl Sampler {
         let wanted = usize::try_from(records / RECORDS_PER_STORED_HASH).unwrap_or(usize::MAX);
         let lowest = self.lowest.chunk_by(|a, b| a.0 == b.0).map(|it| it[0].0);
         let lowest = Vec::from_iter(lowest.take(wanted.clamp(FEWEST_STORED, MOST_STORED)));
-
-        // This sort is quick for a sorted list with a few more at its end.
-        self.lowest.extend(self.edges);
-        self.lowest.sort();
-        self.lowest.dedup();
-        if let Some([one, other]) = find_overlap(&self.lowest, self.ceiling.is_none()) {
-            return Err([one.min(other), one.max(other)]);
-        }
         let mut sample = Sample::default();
         sample.append(Sample { lowest, edges });
-        Ok(sample)
+        self.overlap().map_or(Ok(sample), Err)
+    }
+
+    /// The numbers of two inputs that overlap, in ascending order, if any do.
+    pub(super) fn overlap(mut self) -> Option<[usize; 2]> {
+        self.lowest.extend(self.edges);
+        // One input overlaps no other, and sorting would only delay a short question.
+        let &(_, first) = self.lowest.first()?;
+        self.lowest.iter().find(|it| it.1 != first)?;
+        // This sort is quick for sorted lists that follow each other.
+        self.lowest.sort();
+        self.lowest.dedup();
+        let [one, other] = find_overlap(&self.lowest, self.ceiling.is_none())?;
+        Some([one.min(other), one.max(other)])
     }
 
     fn start_input(&mut self, input: usize) {

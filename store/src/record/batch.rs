@@ -1,7 +1,9 @@
+use std::ops::Range;
+
 use super::Fact;
 use super::exchange::Exchange;
 use super::names::{FIRST_COMMON, NUMBERED};
-use crate::Caveat;
+use crate::{Caveat, ValueHash};
 
 /// An entry is a tag, the value's length in 23 bits, a bit for a value that the source cut short,
 /// and the value. The tag is the number of a name in [`NUMBERED`], or else this, and then the name's
@@ -35,6 +37,8 @@ pub struct Batch {
     exact_times: Vec<Option<u64>>,
     /// For each record, after [`hash_exchanges`](Self::hash_exchanges).
     exchanges: Vec<Exchange>,
+    /// The hashes that the source gave for some values, after the place of each value in `bytes`.
+    pub(super) hashes: Vec<(usize, ValueHash)>,
     pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
 }
@@ -50,6 +54,9 @@ impl Batch {
 
     /// Like [`new`](Self::new), with the memory of a batch that is done with.
     pub fn reusing(mut spent: Self, keep_secrets: bool) -> Self {
+        // Another core has read this memory last. One quick pass takes it over, where the
+        // records would wait for each cache line in turn.
+        spent.bytes.fill(0);
         spent.clear();
         Self {
             keep_secrets,
@@ -151,17 +158,25 @@ impl Batch {
         (0..self.len()).map(|index| Record(&self.bytes[self.offset(index)..self.ends[index]]))
     }
 
-    /// Like [`iter`](Self::iter), for a batch that has left the processor's cache. Each entry says
-    /// where the next is, so reading them would wait for one cache line at a time.
-    pub(crate) fn iter_prefetched(&self) -> impl Iterator<Item = Record<'_>> {
-        const RECORDS_AT_A_TIME: usize = 32;
-        self.iter().enumerate().map(|(index, record)| {
-            if index % RECORDS_AT_A_TIME == 0 {
-                let end = self.offset(self.len().min(index + RECORDS_AT_A_TIME));
-                crate::prefetch(&self.bytes[self.offset(index)..end]);
+    /// Some of the records, and the [`hashes`](Self::hashes) from their start on.
+    ///
+    /// They are brought into the cache first. Each entry says where the next is, so reading them
+    /// would wait for one cache line at a time.
+    pub(crate) fn run(
+        &self,
+        records: Range<usize>,
+    ) -> (impl Iterator<Item = Record<'_>>, &[(usize, ValueHash)]) {
+        const AT_A_TIME: usize = 32;
+        let (start, Range { start: first, end }) = (self.offset(records.start), records.clone());
+        let hashes = &self.hashes[self.hashes.partition_point(|&(at, _)| at < start)..];
+        let records = records.map(move |index| {
+            let start = self.offset(index);
+            if (index - first) % AT_A_TIME == 0 {
+                crate::prefetch(&self.bytes[start..self.offset(end.min(index + AT_A_TIME))]);
             }
-            record
-        })
+            Record(&self.bytes[start..self.ends[index]])
+        });
+        (records, hashes)
     }
 
     /// Keeps the first `records` records, and returns all that follows them.
@@ -173,6 +188,7 @@ impl Batch {
             caveats: split_marks(&mut self.caveats, records),
             exact_times: (self.exact_times).split_off(records.min(self.exact_times.len())),
             exchanges: (self.exchanges).split_off(records.min(self.exchanges.len())),
+            hashes: split_marks(&mut self.hashes, offset),
             cookies: self.cookies,
             bytes: self.bytes.split_off(offset),
             ends: self.ends.drain(records..).map(|end| end - offset).collect(),
@@ -188,6 +204,7 @@ impl Batch {
         self.caveats.clear();
         self.exact_times.clear();
         self.exchanges.clear();
+        self.hashes.clear();
         self.cookies = CookieEvidence::None;
     }
 
@@ -204,10 +221,10 @@ impl Batch {
     }
 }
 
-/// Takes the marks that follow the first `records` records, and numbers them from there.
-fn split_marks<T>(marks: &mut Vec<(usize, T)>, records: usize) -> Vec<(usize, T)> {
-    let later = marks.drain(marks.partition_point(|&(at, _)| at < records)..);
-    later.map(|(at, mark)| (at - records, mark)).collect()
+/// Takes the marks from the place `first` on, and numbers them from there.
+fn split_marks<T>(marks: &mut Vec<(usize, T)>, first: usize) -> Vec<(usize, T)> {
+    let later = marks.drain(marks.partition_point(|&(at, _)| at < first)..);
+    later.map(|(at, mark)| (at - first, mark)).collect()
 }
 
 /// A name may be held as its number or as its text, so the bytes alone do not tell.

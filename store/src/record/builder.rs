@@ -2,7 +2,7 @@ use super::batch::{ENTRY_HEAD, NAMED, TRUNCATED};
 use super::names::FIRST_COMMON;
 use super::{Batch, CommonName, Fact, Line, Origin, Record, cookie, credentials, embedded};
 use super::{kind_of_mime, mime_essence, normal_version};
-use crate::{CookieEvidence, DUMP_HEADERS, skipped, trim_blanks};
+use crate::{CookieEvidence, DUMP_HEADERS, ValueHash, skipped, trim_blanks};
 
 /// The most that one record may take: its names and values, and up to 8 bytes for each.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
@@ -71,6 +71,18 @@ impl Batch {
             copy.finish().expect("redaction adds no bytes");
         }
         redacted
+    }
+}
+
+impl ValueHash {
+    /// The hash of a header's value, if it is stored just as it is, unless its name says that it is
+    /// a secret. A source that has a dictionary of values can so check and hash each only once.
+    pub fn of(value: &[u8]) -> Option<Self> {
+        let is_plain = !value.is_empty()
+            && !has_line_break(value)
+            && trim_blanks(value).len() == value.len()
+            && !may_hold_secret(value);
+        is_plain.then(|| Self::new(value)).flatten()
     }
 }
 
@@ -189,6 +201,27 @@ impl<'a> RecordBuilder<'a> {
         self.numbered_header(name.0, value, truncated);
     }
 
+    /// Like [`header`](Self::header), and faster. `hash` must be what [`ValueHash::of`] gives for
+    /// the value. `common` spares a look-up if the name is known to be common.
+    #[inline(always)]
+    pub fn hashed_header(
+        &mut self,
+        name: &[u8],
+        common: Option<CommonName>,
+        value: &[u8],
+        hash: ValueHash,
+    ) {
+        let common = common.or_else(|| CommonName::of(name));
+        let (tag, name) = common.map_or((NAMED, name), |common| (common.0, b""));
+        if !name.starts_with(b":")
+            && self.write_line(tag, name, value, false)
+            && !(tag == NAMED && self.redact_last(name, value.len()))
+        {
+            let start = self.batch.bytes.len() - value.len();
+            self.batch.hashes.push((start, hash));
+        }
+    }
+
     /// Like [`line`](Self::line), for the column of a dump with this index in [`DUMP_HEADERS`].
     #[inline]
     pub fn dump_header(&mut self, index: usize, value: &[u8], truncated: bool) {
@@ -242,24 +275,33 @@ impl<'a> RecordBuilder<'a> {
     #[inline(always)]
     fn single_line(&mut self, tag: u8, line: Line<'_>) {
         let (name, value) = (line.name, trim_blanks(line.value));
+        if self.write_line(tag, name, value, line.truncated)
+            && (tag == NAMED || may_hold_secret(value))
+        {
+            self.redact_last(name, value.len());
+        }
+    }
+
+    /// Says whether there was room for the line.
+    #[inline(always)]
+    fn write_line(&mut self, tag: u8, name: &[u8], value: &[u8], truncated: bool) -> bool {
         if !self.has_room(name.len() + value.len()) {
-            return;
+            return false;
         }
         let bytes = &mut self.batch.bytes;
-        bytes.extend_from_slice(&entry_head(tag, value.len(), line.truncated));
+        bytes.extend_from_slice(&entry_head(tag, value.len(), truncated));
         if tag == NAMED {
             bytes.extend_from_slice(&(name.len() as u32).to_le_bytes());
             bytes.extend(name.iter().map(u8::to_ascii_lowercase));
         }
         bytes.extend_from_slice(value);
-        if tag == NAMED || credentials::is_web_token(value) || embedded::may_be_in(value) {
-            self.redact_last(name, value.len());
-        }
+        true
     }
 
-    /// Redacts the line that was just added, whose name is empty if it is numbered.
+    /// Redacts the line that was just added, whose name is empty if it is numbered. Says whether
+    /// that may have changed it.
     #[inline(never)]
-    fn redact_last(&mut self, given_name: &[u8], value_length: usize) {
+    fn redact_last(&mut self, given_name: &[u8], value_length: usize) -> bool {
         let has_equals = given_name.iter().fold(false, |has, &it| has | (it == b'='));
         let start = self.batch.bytes.len() - value_length - given_name.len();
         let (name, value) = self.batch.bytes[start..].split_at_mut(given_name.len());
@@ -267,7 +309,7 @@ impl<'a> RecordBuilder<'a> {
             self.batch.cookies = CookieEvidence::Shown;
         }
         if self.batch.keep_secrets {
-            return;
+            return false;
         }
         let trimmed_name = name.trim_ascii_end();
         if cookie::sets_cookie(trimmed_name) {
@@ -275,13 +317,16 @@ impl<'a> RecordBuilder<'a> {
         } else if credentials::is_credential(trimmed_name, value) && !has_equals {
             credentials::redact(trimmed_name, value);
         } else {
-            if embedded::may_be_in(value) {
+            let may_be_embedded = embedded::may_be_in(value);
+            if may_be_embedded {
                 embedded::redact(value);
             }
             if has_equals {
                 cookie::redact_if_split_cookie(name, value);
             }
+            return may_be_embedded || has_equals;
         }
+        true
     }
 
     #[inline]
@@ -305,7 +350,14 @@ impl<'a> RecordBuilder<'a> {
 impl Drop for RecordBuilder<'_> {
     fn drop(&mut self) {
         self.batch.bytes.truncate(self.start);
+        while self.batch.hashes.pop_if(|it| it.0 >= self.start).is_some() {}
     }
+}
+
+/// Whether a value needs a closer look under any name.
+#[inline(always)]
+fn may_hold_secret(value: &[u8]) -> bool {
+    credentials::is_web_token(value) || embedded::may_be_in(value)
 }
 
 #[inline]

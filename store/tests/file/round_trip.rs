@@ -1,6 +1,6 @@
 use std::io::Read;
 
-use headcount_store::{Batch, Fact, Line, MAGIC, MAX_BLOCK_RECORDS, MAX_RECORD_BYTES};
+use headcount_store::{Batch, Fact, Line, MAGIC, MAX_BLOCK_RECORDS, MAX_RECORD_BYTES, ValueHash};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -42,6 +42,27 @@ proptest! {
     fn any_records_survive(batches in vec(batch(), 0..3)) {
         prop_assert_eq!(read(&write(&batches)).unwrap(), batches);
     }
+}
+
+#[test]
+fn given_hashes_change_nothing_when_records_are_dropped_or_split_off() {
+    let [plain, hashed] = [false, true].map(|gives_hashes| {
+        let (mut batch, mut random) = (Batch::default(), fastrand::Rng::with_seed(1));
+        for _ in 0..3000 {
+            let mut record = batch.start(b"http://a.example/", None).unwrap();
+            let value = [random.u8(b'a'..=b'z')];
+            match ValueHash::of(&value).filter(|_| random.bool() & gives_hashes) {
+                Some(hash) => record.hashed_header(b"age", None, &value, hash),
+                None => record.header(b"age", &value),
+            }
+            if random.bool() {
+                record.finish().unwrap();
+            }
+        }
+        let rest = batch.split_off(700);
+        write(&[batch, rest])
+    });
+    assert!(plain == hashed);
 }
 
 #[test]

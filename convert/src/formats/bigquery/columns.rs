@@ -16,7 +16,7 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
     let headers = table
         .select_headers(HEADERS)
         .ok_or_else(|| missing(HEADERS))?;
-    let [status, date, client, page, rank, main, kind, summary] = [
+    let [status, date, client, page, rank, main, kind] = [
         "status",
         "date",
         "client",
@@ -24,9 +24,9 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
         "rank",
         "is_main_document",
         "type",
-        "summary",
     ]
     .map(|name| table.select(&[name]));
+    let summary = table.select_parsed("summary");
     // Tools that convert JSON Lines to Parquet make a structure of it.
     let members = Summary::MEMBERS.map(|member| table.select(&["summary", member]));
     sink.captured(Captured::AtLeast(coverage(
@@ -36,15 +36,23 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
     let mut reader = RowReader::default();
     table.read(sink, move |cells, parsed| {
         let text = |column: Column| cells.get(column).into_text();
-        let summary = text(summary);
-        let summary = match &*summary {
-            b"" => Summary::from_members(members.map(|member| cells.get(member))),
-            text => Summary::parse(text)?,
+        let parse = |text: &[u8]| Summary::parse(text).map(Summary::into_owned);
+        let (own_text, own);
+        let summary = match cells.parsed(summary, parse) {
+            Some(known) => known.as_ref()?,
+            None => {
+                own_text = text(summary);
+                own = match &*own_text {
+                    b"" => Summary::from_members(members.map(|member| cells.get(member))),
+                    text => Summary::parse(text)?,
+                };
+                &own
+            }
         };
         let row = Row {
             url: &text(url),
             headers: cells.headers(headers),
-            summary: &summary,
+            summary,
             status: &cells.get(status),
             date: &text(date),
             client: &text(client),

@@ -69,6 +69,30 @@ impl<'a> Summary<'a> {
         }
     }
 
+    pub fn into_owned(self) -> Summary<'static> {
+        let Self {
+            status,
+            method,
+            version,
+            size,
+            size_or_zero,
+            cdn,
+            mime,
+            started,
+        } = self;
+        let members = [
+            status,
+            method,
+            version,
+            size,
+            size_or_zero,
+            cdn,
+            mime,
+            started,
+        ];
+        Summary::from_members(members.map(Scalar::into_owned))
+    }
+
     pub fn parse(text: &'a [u8]) -> Result<Self, String> {
         if text.is_empty() {
             return Ok(Self::default());

@@ -1,14 +1,18 @@
 //! One column of some rows, whose texts stay in the pages that they came in.
 
-use bytes::Bytes;
-use headcount_store::CommonName;
+use std::sync::Arc;
 
+use bytes::Bytes;
+use headcount_store::{CommonName, ValueHash};
+
+use super::dictionary::Dictionary;
 use crate::formats::scalar::Scalar;
 
 #[derive(Default)]
 pub(super) struct Cells {
     /// What the texts point into. The first is the dictionary's page.
     pub buffers: Vec<Bytes>,
+    pub dictionary: Arc<Dictionary>,
     /// A row has one item, unless it is a list.
     pub items: Vec<Item>,
     /// Where each list begins among the items, and where the last ends.
@@ -24,8 +28,18 @@ pub(super) enum Item {
         buffer: u32,
         start: u32,
         length: u32,
-        /// It is looked up only for the entries of a dictionary.
-        common: Option<CommonName>,
+    },
+    /// The others are entries of the dictionary, with what is known of them.
+    Name(CommonName),
+    Hashed {
+        start: u32,
+        length: u32,
+        hash: ValueHash,
+    },
+    Parsed {
+        start: u32,
+        length: u32,
+        number: u32,
     },
 }
 
@@ -36,15 +50,6 @@ impl Item {
             buffer: buffer as u32,
             start: start as u32,
             length: length as u32,
-            common: None,
-        }
-    }
-
-    #[inline]
-    pub fn common_name(self) -> Option<CommonName> {
-        match self {
-            Self::Text { common, .. } => common,
-            _ => None,
         }
     }
 }
@@ -53,11 +58,9 @@ impl Cells {
     /// About what the cells take once they are in records.
     pub fn size(&self) -> usize {
         let size = |item: &Item| match item {
-            Item::Text {
-                length,
-                common: None,
-                ..
-            } => 4 + *length as usize,
+            Item::Text { length, .. }
+            | Item::Hashed { length, .. }
+            | Item::Parsed { length, .. } => 4 + *length as usize,
             _ => 2,
         };
         self.items.iter().map(size).sum()
@@ -71,15 +74,19 @@ impl Cells {
 
     #[inline(always)]
     pub fn bytes(&self, item: Item) -> Option<&[u8]> {
-        match item {
+        let (buffer, start, length) = match item {
             Item::Text {
                 buffer,
                 start,
                 length,
-                ..
-            } => Some(&self.buffers[buffer as usize][start as usize..][..length as usize]),
-            _ => None,
-        }
+            } => (buffer, start, length),
+            Item::Hashed { start, length, .. } | Item::Parsed { start, length, .. } => {
+                (0, start, length)
+            }
+            Item::Name(name) => return Some(name.text()),
+            Item::Null | Item::Boolean(_) | Item::Integer(_) => return None,
+        };
+        Some(&self.buffers[buffer as usize][start as usize..][..length as usize])
     }
 
     #[inline(always)]

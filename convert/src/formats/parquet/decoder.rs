@@ -1,15 +1,15 @@
 //! Decodes one column of a row group, some rows at a time.
 
-use headcount_store::CommonName;
-use parquet::basic::Encoding;
+use std::sync::Arc;
+
 use parquet::column::page::Page;
 use parquet::errors::Result;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::cells::{Cells, Item};
-use super::limits::{MAX_DICTIONARY, ROWS, check_run, ends_early, refuse};
+use super::dictionary::{Dictionary, Role};
+use super::limits::{ROWS, check_run, refuse};
 use super::page::DataPage;
-use super::values::Values;
 use crate::formats::json::MAX_HEADERS;
 
 /// How many items of a list are decoded at a time.
@@ -18,8 +18,8 @@ const STEP: usize = 2048;
 pub(super) struct Decoder {
     column: ColumnDescPtr,
     pages: Box<dyn Iterator<Item = Result<Page>> + Send>,
-    /// It has one buffer, or none if the column has no dictionary.
-    dictionary: Cells,
+    role: Role,
+    dictionary: Option<Arc<Dictionary>>,
     page: DataPage,
     /// The repetition levels of the page's next items, which were read to find where a row ends.
     repetitions: Vec<u32>,
@@ -32,12 +32,14 @@ pub(super) struct Decoder {
 impl Decoder {
     pub fn new(
         column: ColumnDescPtr,
+        role: Role,
         pages: impl Iterator<Item = Result<Page>> + Send + 'static,
     ) -> Self {
         Self {
             column,
             pages: Box::new(pages),
-            dictionary: Cells::default(),
+            role,
+            dictionary: None,
             page: DataPage::default(),
             repetitions: Vec::new(),
             definitions: Vec::new(),
@@ -52,6 +54,7 @@ impl Decoder {
         let mut cells = Cells {
             buffers: vec![Default::default()],
             items: Vec::with_capacity(self.last_items + self.last_items / 4),
+            dictionary: self.dictionary.clone().unwrap_or_default(),
             lists: Vec::new(),
         };
         let (mut page_bytes, mut text_bytes) = (0, 0);
@@ -62,7 +65,12 @@ impl Decoder {
                     break;
                 };
                 page_bytes += page.buffer().len();
-                self.start_page(page)?;
+                if page.is_dictionary_page() && self.dictionary.is_none() {
+                    cells.dictionary = Dictionary::read(&page, &self.column, self.role)?;
+                    self.dictionary = Some(Arc::clone(&cells.dictionary));
+                } else {
+                    self.page = DataPage::new(&page, &self.column)?;
+                }
             } else {
                 let count = match is_list {
                     true => self.find_lists(rows, &mut cells)?,
@@ -95,34 +103,8 @@ impl Decoder {
         }
         self.last_items = cells.items.len();
         cells.lists.push(cells.items.len() as u32);
-        cells.buffers[0] = self.dictionary.buffers.first().cloned().unwrap_or_default();
+        cells.buffers[0] = cells.dictionary.page.clone();
         Ok(cells)
-    }
-
-    fn start_page(&mut self, page: Page) -> Result<()> {
-        if !page.is_dictionary_page() || !self.dictionary.buffers.is_empty() {
-            self.page = DataPage::new(&page, &self.column)?;
-            return Ok(());
-        }
-        let (bytes, count) = (page.buffer().clone(), page.num_values());
-        // Each entry takes four bytes or more.
-        if count as usize > bytes.len() / 4 {
-            return Err(ends_early());
-        }
-        if count as usize > MAX_DICTIONARY {
-            return refuse(format!(
-                "a dictionary passes the limit of {MAX_DICTIONARY} entries"
-            ));
-        }
-        let entries = &mut self.dictionary;
-        Values::new(&self.column, Encoding::PLAIN, bytes, count).read(count as usize, entries)?;
-        for at in 0..entries.items.len() {
-            let name = entries.bytes(entries.items[at]).and_then(CommonName::of);
-            if let Item::Text { common, .. } = &mut entries.items[at] {
-                *common = name;
-            }
-        }
-        Ok(())
     }
 
     /// Notes where lists begin among the page's next items, and says how many of those items belong
@@ -158,7 +140,7 @@ impl Decoder {
         let mut values = self.definitions.iter().map(is_defined).sum::<u32>() as usize;
         match &mut self.page.values {
             Some(page) => page.read(values, cells)?,
-            None => self.look_up(values, &mut cells.items)?,
+            None => self.look_up(values, cells)?,
         }
         // The values move apart to make room for the nulls, from the last one back.
         cells.items.resize(first + count, Item::Null);
@@ -174,10 +156,10 @@ impl Decoder {
     }
 
     /// Appends the dictionary's entries for the page's next `count` indices.
-    fn look_up(&mut self, count: usize, items: &mut Vec<Item>) -> Result<()> {
+    fn look_up(&mut self, count: usize, cells: &mut Cells) -> Result<()> {
         self.indices.resize(count, 0);
         self.page.indices.read(&mut self.indices)?;
-        let entries = &self.dictionary.items[..];
+        let (entries, items) = (&cells.dictionary.entries[..], &mut cells.items);
         let end = entries.len() as u32;
         if self
             .indices

@@ -2,12 +2,14 @@
 
 mod cells;
 mod decoder;
+mod dictionary;
 pub(super) mod exported;
 mod limits;
 mod page;
 mod panics;
 mod prefetch;
 pub(crate) mod provenance;
+mod row;
 mod runs;
 pub(crate) mod schema;
 mod snappy;
@@ -21,7 +23,8 @@ use std::path::Path;
 use headcount_store::Metadata;
 use parquet::errors::ParquetError;
 
-pub(super) use self::table::{Column, Table};
+pub(super) use self::row::Column;
+pub(super) use self::table::Table;
 use crate::Options;
 use crate::error::Stop;
 

@@ -1,27 +1,25 @@
 //! Reads chosen columns row by row. The others, however large, are never touched.
 
 use std::fs::File;
-use std::iter::Zip;
-use std::slice::Iter;
 use std::sync::{Arc, mpsc};
 
-use headcount_store::{CommonName, Progress};
+use headcount_store::Progress;
 use parquet::basic::{Compression, Type};
 use parquet::errors::{ParquetError, Result as ParquetResult};
-use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::Length;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use super::cells::{Cells, Item};
+use super::cells::Cells;
 use super::decoder::Decoder;
+use super::dictionary::Role;
 use super::limits::{self, PageSource, ROWS};
 use super::panics::caught;
 use super::prefetch::prefetch;
+use super::row::{Column, HeaderColumns, Row};
 use super::snappy::{self, PageBuffers};
 use crate::error::Stop;
-use crate::formats::browser::Header;
-use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Parsed, Sink};
 
 /// A dictionary can repeat a long value, so rows that would pass this become records one by one.
@@ -37,23 +35,9 @@ pub(in crate::formats) struct Table {
     file: Arc<PageSource>,
     footer: ParquetMetaData,
     progress: Arc<dyn Progress>,
-    /// The file's number for each chosen column, and the buffers for its pages.
-    selected: Vec<(usize, PageBuffers)>,
+    /// The file's number for each chosen column, its role, and the buffers for its pages.
+    selected: Vec<(usize, Role, PageBuffers)>,
 }
-
-/// A chosen column. One that the file lacks is all null.
-#[derive(Clone, Copy)]
-pub(in crate::formats) struct Column(Option<usize>);
-
-impl Column {
-    pub fn present(self) -> Option<Self> {
-        self.0.map(|_| self)
-    }
-}
-
-/// A chosen list of names and values.
-#[derive(Clone, Copy)]
-pub(in crate::formats) struct HeaderColumns([usize; 2]);
 
 impl Table {
     pub fn open(file: File, progress: Arc<dyn Progress>) -> Result<Self, Stop> {
@@ -88,18 +72,29 @@ impl Table {
 
     /// Chooses a column of single values.
     pub fn select(&mut self, path: &[&str]) -> Column {
-        self.choose(|column| column.max_rep_level() == 0 && column.path().parts() == path)
+        self.choose(Role::Other, |column| is_single_at(column, path))
+    }
+
+    /// Chooses a column of single values, for [`Row::parsed`].
+    pub fn select_parsed(&mut self, name: &str) -> Column {
+        self.choose(Role::Parsed, |column| is_single_at(column, &[name]))
     }
 
     /// Chooses a list of single values.
     pub fn select_list(&mut self, name: &str) -> Column {
-        self.choose(|column| column.max_rep_level() == 1 && is_within(column, name))
+        self.choose(Role::Other, |column| {
+            column.max_rep_level() == 1 && is_within(column, name)
+        })
     }
 
     /// Writers differ in what they call the levels between a list and its members.
     pub fn select_headers(&mut self, name: &str) -> Option<HeaderColumns> {
-        let [names, values] = [["name", "key"], ["value"; 2]].map(|members| {
-            self.choose(|column| {
+        let members = [
+            (Role::HeaderNames, ["name", "key"]),
+            (Role::HeaderValues, ["value"; 2]),
+        ];
+        let [names, values] = members.map(|(role, members)| {
+            self.choose(role, |column| {
                 (column.max_rep_level(), column.physical_type()) == (1, Type::BYTE_ARRAY)
                     && is_within(column, name)
                     && members.contains(&column.name())
@@ -115,6 +110,9 @@ impl Table {
         add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static,
     ) -> Result<(), Stop> {
         let groups = self.footer.row_groups();
+        // A file whose turn has not come waits here until there is room for a group's pages.
+        let pages = groups.first().map_or(0, |group| self.selected_bytes(group));
+        sink.spawn(pages, Box::new(|_| ()))?;
         for group in groups {
             let mut left = u64::try_from(group.num_rows()).unwrap_or(u64::MAX);
             match self.read_group(group, &mut left, sink, &add) {
@@ -132,6 +130,17 @@ impl Table {
                 "the Parquet footer gives two numbers of rows".into(),
             )),
         }
+    }
+
+    /// What the group's chosen columns take once they are decompressed, if the footer is right.
+    fn selected_bytes(&self, group: &RowGroupMetaData) -> usize {
+        let chunks = self
+            .selected
+            .iter()
+            .filter_map(|it| group.columns().get(it.0));
+        let size =
+            |chunk: &ColumnChunkMetaData| chunk.uncompressed_size().clamp(0, LARGE_GROUP_BYTES);
+        chunks.map(size).sum::<i64>() as usize
     }
 
     fn read_group(
@@ -179,7 +188,7 @@ impl Table {
 
     fn open_group(&self, group: &RowGroupMetaData, workers: usize) -> ParquetResult<Vec<Decoder>> {
         let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
-        let open = |(number, buffers): &(usize, PageBuffers)| {
+        let open = |(number, role, buffers): &(usize, Role, PageBuffers)| {
             let mut chunk = group.column(*number).clone();
             let buffers = (chunk.compression() == Compression::SNAPPY).then(|| Arc::clone(buffers));
             if buffers.is_some() {
@@ -195,8 +204,8 @@ impl Table {
             });
             let column = chunk.column_descr_ptr();
             match workers >= PREFETCH_WORKERS && chunk.uncompressed_size() >= PREFETCH_BYTES {
-                true => Ok(Decoder::new(column, prefetch(pages)?)),
-                false => Ok(Decoder::new(column, pages)),
+                true => Ok(Decoder::new(column, *role, prefetch(pages)?)),
+                false => Ok(Decoder::new(column, *role, pages)),
             }
         };
         self.selected.iter().map(open).collect()
@@ -206,82 +215,18 @@ impl Table {
         self.footer.file_metadata().schema_descr().columns()
     }
 
-    fn choose(&mut self, is_wanted: impl Fn(&ColumnDescriptor) -> bool) -> Column {
+    fn choose(&mut self, role: Role, is_wanted: impl Fn(&ColumnDescriptor) -> bool) -> Column {
         let number = self.columns().iter().position(|column| is_wanted(column));
         self.selected
-            .extend(number.map(|number| (number, PageBuffers::default())));
+            .extend(number.map(|number| (number, role, PageBuffers::default())));
         Column(number.map(|_| self.selected.len() - 1))
     }
 }
 
+fn is_single_at(column: &ColumnDescriptor, path: &[&str]) -> bool {
+    column.max_rep_level() == 0 && column.path().parts() == path
+}
+
 fn is_within(column: &ColumnDescriptor, name: &str) -> bool {
     column.path().parts().first().is_some_and(|top| top == name)
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::formats) struct Row<'a> {
-    columns: &'a [Cells],
-    row: usize,
-}
-
-impl<'a> Row<'a> {
-    #[inline(always)]
-    pub fn get(self, column: Column) -> Scalar<'a> {
-        match column.0.map(|column| &self.columns[column]) {
-            Some(cells) => cells.get(cells.items[self.row]),
-            None => Scalar::Null,
-        }
-    }
-
-    /// The items of a list that are not null.
-    pub fn list(self, column: Column) -> impl Iterator<Item = Scalar<'a>> {
-        let cells = column
-            .0
-            .into_iter()
-            .map(move |column| &self.columns[column]);
-        let items =
-            cells.flat_map(move |cells| cells.list(self.row).iter().map(|&item| cells.get(item)));
-        items.filter(|item| !item.is_null())
-    }
-
-    #[inline]
-    pub fn headers(self, columns: HeaderColumns) -> Headers<'a> {
-        let [names, values] = columns.0.map(|column| &self.columns[column]);
-        Headers {
-            names,
-            values,
-            items: names.list(self.row).iter().zip(values.list(self.row)),
-        }
-    }
-}
-
-/// The headers of a row whose names are not null.
-#[derive(Clone)]
-pub(in crate::formats) struct Headers<'a> {
-    names: &'a Cells,
-    values: &'a Cells,
-    items: Zip<Iter<'a, Item>, Iter<'a, Item>>,
-}
-
-impl<'a> Iterator for Headers<'a> {
-    type Item = Header<'a>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Header<'a>> {
-        loop {
-            let (&name, &value) = self.items.next()?;
-            // Finding a common name's text takes no check, so it is free where it is not used.
-            let common = name.common_name();
-            if let Some(text) = common
-                .map(CommonName::text)
-                .or_else(|| self.names.bytes(name))
-            {
-                return Some(Header {
-                    name: text,
-                    value: self.values.bytes(value).unwrap_or_default(),
-                    common,
-                });
-            }
-        }
-    }
 }
