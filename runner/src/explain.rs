@@ -205,13 +205,15 @@ impl Analyse for Evidence<'_, '_> {
         let names = self.fields.iter().map(|(name, _)| name);
         // To pick out cookies, the analysis may read any of its fields.
         let is_cookies = |name: &String| Form::of(name.as_bytes()) == Form::Cookies;
-        let fields = match names.clone().any(is_cookies) {
+        let mut fields = match names.clone().any(is_cookies) {
             true => Fields {
                 every: None,
                 ..self.row.job.fields.clone()
             },
             false => Fields::default(),
         };
+        // Only the row's own table says which of those the source must have captured.
+        fields.named.iter_mut().for_each(|it| it.optional = true);
         fields.and([":origin"]).and(names)
     }
 

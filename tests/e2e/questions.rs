@@ -139,6 +139,29 @@ fn a_finding_is_shown_only_for_a_row_that_exists() {
 }
 
 #[test]
+fn every_table_of_a_source_without_pages_can_be_explained() {
+    let folder = Folder::new();
+    folder.write(
+        "curl.txt",
+        "HTTP/1.1 200 OK\r\nSet-Cookie: a=b; SameSite=None\r\nCache-Control: maxage=1\r\n\r\n",
+    );
+    let (all, mut explained) = (folder.report(&["report", "all", "curl.txt"]), 0);
+    for table in items(&all["tables"]) {
+        let Some(row) = items(&table["rows"])
+            .iter()
+            .find(|row| row["responses"] == 1)
+        else {
+            continue;
+        };
+        let [id, key] = [&table["id"], &row["key"]].map(|it| it.as_str().unwrap());
+        let report = folder.report(&["explain", "all", id, key, "curl.txt"]);
+        assert_eq!(report["totals"]["responses"], 1, "{id} {key}");
+        explained += 1;
+    }
+    assert!(explained > 10, "{explained}");
+}
+
+#[test]
 fn members_can_be_explained_and_compared() {
     let folder = folder_with(&["Public, max-age=1", "max-age=2", "public"]);
     let explained = folder.report(&[
