@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 # The exit status of `check`, when it has done its work and found something.
 FOUND_FAULTS = 3
+# Beside this, what GNU time adds is too little to be worth a second run.
+LONG_SECONDS = 3
 Command = Sequence[str | Path]
 Part = TypeVar("Part", bound=Callable[..., object])
 
@@ -72,26 +74,34 @@ def run(command: Command, *, times_itself: bool = False) -> Timing:
     return Timing(float(said.split()[-1]) if times_itself else seconds, peak_kib * 1024 / 1e6)
 
 
-def run_exactly(command: Command, *, times_itself: bool = False) -> Timing:
+def run_exactly(command: Command) -> Timing:
     """Like `run`. GNU time adds a few milliseconds, so a second run without it gives the time."""
-    first = run(command, times_itself=times_itself)
-    return first if times_itself else Timing(finish(command)[0], first.peak_mb)
+    first = run(command)
+    return first if first.seconds > LONG_SECONDS else Timing(finish(command)[0], first.peak_mb)
+
+
+def in_turn(
+    commands: Sequence[Command], runs: int, times_itself: Callable[[Command], bool]
+) -> list[Timing]:
+    """Each command's median time and highest peak memory.
+
+    The commands take turns, so that a machine's slow spell hits them all.
+    """
+    rounds = [
+        [run(it, times_itself=True) if times_itself(it) else run_exactly(it) for it in commands]
+        for _ in range(runs)
+    ]
+    return list(map(summary, zip(*rounds, strict=True)))
 
 
 def measure(command: Command, runs: int, *, times_itself: bool = False) -> Timing:
-    """The median time and the highest peak memory of several runs."""
-    return summary([run(command, times_itself=times_itself) for _ in range(runs)])
+    return in_turn([command], runs, lambda _: times_itself)[0]
 
 
 def measure_in_turn(
     ours: Sequence[Command], peer: Command, runs: int, *, peer_times_itself: bool = False
 ) -> tuple[list[Timing], Timing]:
-    """Like `measure`, but the commands take turns, so that a machine's slow spell hits them all."""
-    rounds = [
-        [*map(run_exactly, ours), run_exactly(peer, times_itself=peer_times_itself)]
-        for _ in range(runs)
-    ]
-    *timings, peers = map(summary, zip(*rounds, strict=True))
+    *timings, peers = in_turn([*ours, peer], runs, lambda it: peer_times_itself and it is peer)
     return timings, peers
 
 

@@ -48,11 +48,7 @@ class Bench:
 
     def in_turn(self, *commands: Command) -> list[Timing]:
         """Python's jobs run in a new interpreter each time, and leave out its start-up."""
-        rounds = [
-            [harness.run_exactly(each, times_itself=each[0] == sys.executable) for each in commands]
-            for _ in range(self.runs)
-        ]
-        return list(map(harness.summary, zip(*rounds, strict=True)))
+        return harness.in_turn(commands, self.runs, lambda each: each[0] == sys.executable)
 
     def questions(self) -> None:
         """The target is 0.91, at which Python costs 10% more."""

@@ -59,10 +59,11 @@ def prepared(case: Case, responses: int, export: Path) -> Path:
 def compare(case: Case, title: str, path: Path, headcount: Path, runs: int) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         output = Path(scratch) / ("ours.parquet" if case.command == "export" else "ours.gz")
-        ours = harness.measure([headcount, case.command, "--force", path, output], runs)
+        ours: harness.Command = [headcount, case.command, "--force", path, output]
         script = Path(__file__).with_name("reader_peers.py")
-        command: harness.Command = [sys.executable, script, case.peer, path, f"{scratch}/peer"]
-        harness.print_row(title, ours, harness.measure(command, runs, times_itself=True))
+        peer: harness.Command = [sys.executable, script, case.peer, path, f"{scratch}/peer"]
+        [timing], theirs = harness.measure_in_turn([ours], peer, runs, peer_times_itself=True)
+        harness.print_row(title, timing, theirs)
 
 
 def main() -> None:

@@ -67,28 +67,28 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
         if field.is_truncated() {
             return;
         }
-        if !field.lines().all(any_field::bytes::is_ordinary) {
-            for fault in any_field::bytes::check(field.lines()) {
-                tally
-                    .count(ANY_FIELD, fault.finding.id)
-                    .sample(field.name());
-            }
-        }
-        if let Some(header) = header {
-            // A report-only header shares its twin's findings, but has a table of its own.
-            let retired = retired.map(|finding| Fault {
-                finding,
-                bytes: None,
-            });
-            for fault in header.check(field.lines()).into_iter().chain(retired) {
-                tally
+        // A report-only header shares its twin's findings, but has a table of its own.
+        let mut count = |fault: Fault, raiser: Option<&Header>| match raiser {
+            Some(header) => {
+                _ = tally
                     .count(header.name, fault.finding.id)
-                    .sample(example(field, &fault));
+                    .sample(example(field, &fault))
             }
-        } else if let Some(fault) = any_field::repeats::check(field.name(), field.lines()) {
-            tally
-                .count(ANY_FIELD, fault.finding.id)
-                .sample(field.name());
+            None => {
+                _ = tally
+                    .count(ANY_FIELD, fault.finding.id)
+                    .sample(field.name())
+            }
+        };
+        any_field::check_value(field.name(), header, field.lines(), &mut count);
+        if let Some(finding) = retired {
+            count(
+                Fault {
+                    finding,
+                    bytes: None,
+                },
+                header,
+            );
         }
     }
 }

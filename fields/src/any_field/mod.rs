@@ -51,14 +51,31 @@ impl<'a> Checker<'a> {
     /// Every fault of the field with these lines.
     pub fn check<'b>(&self, lines: impl Iterator<Item = &'b [u8]> + Clone) -> Vec<Fault> {
         let mut faults = self.of_name.clone();
-        if !lines.clone().all(bytes::is_ordinary) {
-            faults.extend(bytes::check(lines.clone()));
-        }
-        match self.header {
-            Some(header) => faults.extend(header.check(lines)),
-            None => faults.extend(repeats::check(self.name, lines)),
-        }
+        check_value(self.name, self.header, lines, |fault, _| faults.push(fault));
         faults
+    }
+}
+
+/// Gives `found` each fault that is not the name's, with the header if its own grammar raised it.
+/// `header` is what [`Header::named`] gives for `name`.
+#[inline]
+pub fn check_value<'a>(
+    name: &[u8],
+    header: Option<&'static Header>,
+    lines: impl Iterator<Item = &'a [u8]> + Clone,
+    mut found: impl FnMut(Fault, Option<&'static Header>),
+) {
+    if !lines.clone().all(bytes::is_ordinary) {
+        for fault in bytes::check(lines.clone()) {
+            found(fault, None);
+        }
+    }
+    if let Some(header) = header {
+        for fault in header.check(lines) {
+            found(fault, Some(header));
+        }
+    } else if let Some(fault) = repeats::check(name, lines) {
+        found(fault, None);
     }
 }
 

@@ -36,6 +36,7 @@ pub use structured_value::{
     bare, check_dictionary, check_items, dictionary_parts, is_strings, item_parts, parse_or_raise,
     structured_list_parts,
 };
+pub(crate) use text::length_before;
 pub use text::{
     after_prefix, digits, every, is_negative, is_one_of, look_up, lower, split, split_once,
 };

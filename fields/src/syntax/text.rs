@@ -50,7 +50,7 @@ pub fn every(text: &[u8], passes: impl Fn(u8) -> bool) -> bool {
 /// The length of the text before the first of these bytes, or of all of it. Most texts are too short
 /// for a call of `memchr` to pay, so this tests eight bytes at a time as one number.
 #[inline]
-pub(super) fn length_before<const N: usize>(text: &[u8], ends: [u8; N]) -> usize {
+pub(crate) fn length_before<const N: usize>(text: &[u8], ends: [u8; N]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let mut at = 0;
     while let Some(&word) = text[at..].first_chunk() {

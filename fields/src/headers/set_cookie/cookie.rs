@@ -2,8 +2,6 @@
 //!
 //! Of the value only the length is read, so a redacted line and a whole one are alike.
 
-use memchr::memchr;
-
 use super::date;
 use super::faults::*;
 use crate::prelude::*;
@@ -95,7 +93,7 @@ impl<'a> Cookie<'a> {
     /// Reads a line, and raises its mistakes and warnings. If it seems to be several cookies that
     /// were joined by commas, it raises only that, and gives `None`.
     pub fn parse(line: &'a [u8], faults: &mut Faults) -> Option<Self> {
-        let (pair, attributes) = line.split_at(memchr(b';', line).unwrap_or(line.len()));
+        let (pair, attributes) = line.split_at(length_before(line, [b';']));
         if let Some(next) = second_cookie(attributes) {
             faults.raise(COMMA_JOINED, next);
             return None;
