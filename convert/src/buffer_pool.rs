@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-/// What lies here is of no use to any other part of the program.
+/// Pooled buffers are idle memory, so only about this much is kept.
 const MAX_POOLED_BYTES: usize = 16 << 20;
 
 #[derive(Default)]

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use headcount_store::{Batch, BlockEncoder, Metadata, Record, Source, Values, Writer};
 
-use crate::pipeline::{Feed, Group, read_fed};
+use crate::pipeline::{Feed, Group, read_groups};
 use crate::{Error, Inputs, Options, Summary};
 
-/// Chooses among the records of some batches. An error stops the writing.
+/// Chooses among the records of some batches. An error stops the writing. It runs on several threads
+/// at once, and must not call `rayon` itself.
 pub type Choose<'a> = &'a (dyn Fn(&[Batch]) -> io::Result<Chosen> + Sync);
 
 /// The records of some batches that are to be written.
@@ -124,7 +125,7 @@ pub fn convert_chosen(
         }
         io::Result::Ok((kept, encoder.finish()))
     };
-    let mut summary = read_fed(inputs, options, Group::Block, encode, |encoded| {
+    let mut summary = read_groups(inputs, options, Group::Block, encode, |encoded| {
         let (records, block) = encoded?;
         kept += records;
         writer.append(&block)

@@ -31,7 +31,7 @@ use std::io::Write;
 
 use headcount_store::{BlockEncoder, Writer};
 
-use crate::pipeline::{Feed, read_fed};
+use crate::pipeline::{Feed, Group, read_groups};
 
 pub use chosen::{Choose, Chosen, Column, ColumnValues, convert_chosen};
 pub use error::Error;
@@ -41,7 +41,7 @@ pub use inputs::{Input, Inputs};
 pub use notes::{notes, skipped_files};
 pub use options::{CoverageCheck, Options, Resources, Secrets};
 pub use output::{OutputKind, check_output, create_output};
-pub use pipeline::{Group, read};
+pub use pipeline::read;
 pub use summary::{InputSummary, Summary};
 
 /// Writes the inputs to `out` as one header file, with the fields whose names `keep` accepts.
@@ -60,7 +60,7 @@ pub fn convert<W: Write>(
         encoder.finish()
     };
     let append = |block| writer.append(&block);
-    let summary = read_fed(inputs, options, Group::Block, encode, append)?;
+    let summary = read_groups(inputs, options, Group::Block, encode, append)?;
     let out = writer.finish(summary.metadata.clone());
     Ok((out.map_err(Error::Output)?, summary))
 }

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use headcount_convert::{Group, Inputs, Options};
+use headcount_convert::{Inputs, Options};
 use headcount_fields::syntax::split_once;
 use headcount_fields::{Fault, Header, any_field, rules};
 use headcount_runner::{Dataset, Query};
@@ -27,8 +27,7 @@ pub fn capture(bytes: &[u8]) {
             ..options()
         };
         let lines = |batches: &[Batch]| batches.iter().map(count_lines).sum::<usize>();
-        let summary =
-            headcount_convert::read(&inputs, &options, Group::Streamed, lines, |_| Ok(()));
+        let summary = headcount_convert::read(&inputs, &options, lines, |_| Ok(()));
         summary.ok().map(|summary| summary.records())
     };
     let (strict, salvaged) = (records(false), records(true));

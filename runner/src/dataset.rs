@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use headcount_convert::{self as convert, Group, Inputs, Options, Secrets, Summary};
+use headcount_convert::{self as convert, Inputs, Options, Secrets, Summary};
 use headcount_report::Report;
 use headcount_store::{FORMAT_VERSION, HeaderFile, Progress};
 
@@ -81,8 +81,7 @@ impl Dataset {
         match convert::plan_header_files(&self.inputs, &self.options)? {
             Some(summary) if !verify => Ok((summary, false)),
             _ => {
-                let summary =
-                    convert::read(&self.inputs, &self.options, Group::Streamed, |_| (), Ok);
+                let summary = convert::read(&self.inputs, &self.options, |_| (), Ok);
                 Ok((summary?, true))
             }
         }

@@ -13,10 +13,9 @@ use headcount_report::{Measure, Report, Row, Text};
 use headcount_store::digest::{digest, is_digest};
 
 use crate::count::ChosenRows;
-use crate::count::digest::Digests;
 use crate::data::{Frame, Storage};
 use crate::executor::Executor;
-use crate::expression::Expression;
+use crate::expression::{Digests, Expression};
 use crate::plan::{Plan, Scanned};
 use crate::question::Subject;
 use crate::rank::{self, Candidate, TieBreak, TopK};

@@ -4,12 +4,11 @@ use headcount_fields::findings;
 use headcount_report::Severity;
 
 use crate::combinations::Combinations;
-use crate::count::digest::Digests;
 use crate::count::groups::Groups;
 use crate::count::outcomes::Outcomes;
 use crate::data::{Frame, Projection};
 use crate::description::Section;
-use crate::expression::{Decimal, Evaluated, Expression, Numbers, Parsed, Pseudo};
+use crate::expression::{Decimal, Digests, Evaluated, Expression, Numbers, Parsed, Pseudo};
 use crate::stats::Stats;
 use crate::{Error, Table};
 

@@ -68,27 +68,18 @@ fn counter_of(name: &[u8]) -> impl Fn(Field<'_>, &mut Tally) + use<> {
             return;
         }
         // A report-only header shares its twin's findings, but has a table of its own.
-        let mut count = |fault: Fault, raiser: Option<&Header>| match raiser {
-            Some(header) => {
-                _ = tally
-                    .count(header.name, fault.finding.id)
-                    .sample(example(field, &fault))
-            }
-            None => {
-                _ = tally
-                    .count(ANY_FIELD, fault.finding.id)
-                    .sample(field.name())
+        let mut count = |fault: Fault, raiser: Option<&Header>| {
+            let id = fault.finding.id;
+            if let Some(header) = raiser {
+                tally.count(header.name, id).sample(example(field, &fault));
+            } else {
+                tally.count(ANY_FIELD, id).sample(field.name());
             }
         };
         any_field::check_value(field.name(), header, field.lines(), &mut count);
         if let Some(finding) = retired {
-            count(
-                Fault {
-                    finding,
-                    bytes: None,
-                },
-                header,
-            );
+            let bytes = None;
+            count(Fault { finding, bytes }, header);
         }
     }
 }

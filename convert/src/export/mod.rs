@@ -7,7 +7,6 @@ mod texts;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use headcount_store::Batch;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
@@ -19,7 +18,7 @@ use self::column::Encoded;
 use crate::chosen::skip_others;
 use crate::formats::parquet::provenance::{self, Provenance};
 use crate::formats::parquet::schema;
-use crate::pipeline::{Group, read};
+use crate::pipeline::{Feed, Group, read_groups};
 use crate::summary::Summary;
 use crate::{Choose, Column, Error, Inputs, Options};
 
@@ -38,7 +37,8 @@ pub fn export<W: Write + Send>(
     let columns = SchemaDescriptor::new(Arc::clone(&schema));
     let mut writer =
         SerializedFileWriter::new(out, schema, Arc::clone(&properties)).map_err(failed)?;
-    let encode = |batches: &[Batch]| {
+    let encode = |feed: &mut Feed<'_>| {
+        let batches = feed.all();
         let chosen = choose(batches)?;
         row_group::encode(
             chosen.records(batches),
@@ -49,7 +49,7 @@ pub fn export<W: Write + Send>(
         .map_err(io_error)
     };
     let mut rows = 0;
-    let mut summary = read(
+    let mut summary = read_groups(
         inputs,
         options,
         Group::HalfBlock,

@@ -30,6 +30,16 @@ impl<'a> Header<'a> {
             hash: None,
         }
     }
+
+    /// Adds the header to a record, in the quickest way that what is known of it allows.
+    #[inline(always)]
+    pub fn add_to(self, record: &mut RecordBuilder<'_>) {
+        match (self.common, self.hash) {
+            (common, Some(hash)) => record.hashed_header(self.name, common, self.value, hash),
+            (Some(common), None) => record.common_header(common, self.value, false),
+            (None, None) => record.header(self.name, self.value),
+        }
+    }
 }
 
 pub(super) struct Reported<'a, H> {
@@ -110,11 +120,7 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
         for header in self.headers.clone() {
             let Header { name, value, .. } = header;
             match has_artefacts.then(|| Artefact::of(header)).flatten() {
-                None => match (header.common, header.hash) {
-                    (common, Some(hash)) => record.hashed_header(name, common, value, hash),
-                    (Some(common), None) => record.common_header(common, value, false),
-                    (None, None) => record.header(name, value),
-                },
+                None => header.add_to(&mut record),
                 Some(Artefact::Status | Artefact::SpdyVersion) if is_http_1 => {
                     record.header(name, value);
                 }

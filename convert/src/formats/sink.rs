@@ -16,7 +16,7 @@ pub(crate) type Job = Box<dyn FnOnce(&mut Parsed) + Send>;
 pub(crate) trait Sink {
     fn options(&self) -> &Options;
 
-    /// The number of threads that parse and map.
+    /// The number of cores to keep busy.
     fn workers(&self) -> usize;
 
     /// Announces which fields the input captured.
@@ -30,6 +30,11 @@ pub(crate) trait Sink {
 
     /// Has `job` parse the next part, which holds about `bytes` of memory until it is consumed.
     fn spawn(&mut self, bytes: usize, job: Job) -> Result<(), Stop>;
+
+    /// Waits for this input's turn, or until `bytes` more may be held ahead of it.
+    fn wait_for_room(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.spawn(bytes, Box::new(|_| ()))
+    }
 
     /// The pool of buffers for unparsed bytes, which all inputs share.
     fn buffers(&self) -> Arc<BufferPool<Vec<u8>>>;
@@ -88,6 +93,11 @@ impl Parsed {
             observed: Coverage::default(),
             damage: None,
         }
+    }
+
+    /// Whether nothing was read into it.
+    pub fn is_empty(&self) -> bool {
+        self.batch.size() == 0 && self.rows == 0 && self.damage.is_none()
     }
 
     /// Reports the current row as damaged. That fails the run, unless it is salvaging.

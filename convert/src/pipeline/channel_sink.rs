@@ -100,7 +100,7 @@ impl ChannelSink {
     }
 
     fn flush(&mut self) -> Result<(), Stop> {
-        if self.own.batch.size() == 0 && self.own.rows == 0 && self.own.damage.is_none() {
+        if self.own.is_empty() {
             return Ok(());
         }
         let empty = self.new_part();
@@ -153,10 +153,11 @@ impl Sink for ChannelSink {
     fn spawn(&mut self, bytes: usize, parse: Job) -> Result<(), Stop> {
         self.flush()?;
         let (result, announcement) = self.next_part(bytes)?;
-        let (mut parsed, observing) = (self.new_part(), self.observing);
-        parsed.batch = Batch::reusing(self.shared.batch_pool.take(), self.keep_secrets);
+        let (mut parsed, observing, keep_secrets) =
+            (self.new_part(), self.observing, self.keep_secrets);
         let shared = Arc::clone(&self.shared);
         let job = move || {
+            parsed.batch = Batch::reusing(shared.batch_pool.take(), keep_secrets);
             parse(&mut parsed);
             parsed.batch.trim();
             complete(&mut parsed, observing);

@@ -236,6 +236,9 @@ impl<'a> Collector<'a> {
         state: &mut SourceState,
         push: Push<'_>,
     ) -> Result<(), Error> {
+        if parsed.is_empty() {
+            return Ok(());
+        }
         let is_damaged = parsed.damage.is_some();
         state.waiting.push(parsed);
         let records: usize = state.waiting.iter().map(|part| part.batch.len()).sum();

@@ -18,39 +18,41 @@ pub(super) struct Portion {
 pub(crate) struct Feed<'a> {
     shared: &'a Shared,
     portions: Receiver<Portion>,
-    /// Is told the size of each portion that arrives.
-    taken: Sender<usize>,
-    lent: Vec<Batch>,
+    /// Is told how many bytes of records are done with.
+    done: Sender<usize>,
+    lent: Portion,
 }
 
 impl<'a> Feed<'a> {
     pub(super) fn new(
         shared: &'a Shared,
         portions: Receiver<Portion>,
-        taken: Sender<usize>,
+        done: Sender<usize>,
     ) -> Self {
         shared.mapping.fetch_add(1, Ordering::Relaxed);
         Self {
             shared,
             portions,
-            taken,
-            lent: Vec::new(),
+            done,
+            lent: Portion::default(),
         }
     }
 
     /// The next records, if there are more. Those before go back to be filled again.
     pub fn next(&mut self) -> Option<&[Batch]> {
-        for batch in self.lent.drain(..) {
+        for batch in self.lent.batches.drain(..) {
             let bytes = batch.capacity();
             self.shared.batch_pool.give(batch, bytes);
         }
-        self.receive().then_some(&self.lent)
+        // A run that has failed no longer listens.
+        let _ = self.done.send(std::mem::take(&mut self.lent.bytes));
+        self.receive().then_some(&self.lent.batches)
     }
 
     /// All the group's records at once.
     pub fn all(&mut self) -> &[Batch] {
         while self.receive() {}
-        &self.lent
+        &self.lent.batches
     }
 
     fn receive(&mut self) -> bool {
@@ -60,9 +62,8 @@ impl<'a> Feed<'a> {
         let Ok(Portion { batches, bytes }) = portion else {
             return false;
         };
-        self.lent.extend(batches);
-        // A run that has failed no longer listens.
-        let _ = self.taken.send(bytes);
+        self.lent.batches.extend(batches);
+        self.lent.bytes += bytes;
         true
     }
 }

@@ -8,6 +8,7 @@ use headcount_store::{Batch, MAX_BLOCK_RECORDS};
 use rayon::Scope;
 
 use super::feed::{Feed, Portion};
+use super::read_ahead::ReadAhead;
 use super::shared::Shared;
 use crate::Error;
 
@@ -16,14 +17,15 @@ pub(super) const BLOCK_BYTES: usize = 32 << 20;
 const STREAMED_BYTES: usize = 1 << 20;
 /// A block's map gets its records in portions of this size, while they are still in the cache.
 const PORTION_BYTES: usize = 2 << 20;
-/// This many threads encode blocks as fast as one input can be read. More would only take memory.
-const MAX_ENCODERS: usize = 5;
+/// Encoding is under half of a conversion, so this many threads keep up with about ten cores. More
+/// would take the peak past 400 MB.
+const MAX_ENCODERS: usize = 4;
 /// What may wait for each of them.
-const BACKLOG_PER_ENCODER: usize = 6 << 20;
+const BACKLOG_PER_ENCODER: usize = 8 << 20;
 
 /// How many records are mapped at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
+pub(crate) enum Group {
     /// As many as make a block of a header file.
     Block,
     /// About half as many, for a map that needs much memory of its own.
@@ -38,6 +40,14 @@ impl Group {
         match self {
             Self::Block => workers.min(MAX_ENCODERS),
             Self::HalfBlock | Self::Streamed => workers,
+        }
+    }
+
+    /// A part of a header file is a whole block, so a conversion lets only one such part wait.
+    pub(super) fn read_ahead(self, workers: usize) -> ReadAhead {
+        match self {
+            Self::Block => ReadAhead::new(self.mappers(workers), 1),
+            Self::HalfBlock | Self::Streamed => ReadAhead::new(workers, workers),
         }
     }
 
@@ -58,14 +68,15 @@ pub(super) struct Groups<'a, 'scope, T> {
     consume: &'a mut dyn FnMut(T) -> io::Result<()>,
     /// The records that are not yet sent.
     portion: Portion,
-    /// The way to the map of the group that is being filled, once that has begun.
+    /// Sends portions to the open group's mapper. It is `None` before the first portion.
     open: Option<Sender<Portion>>,
     /// The size of that group so far.
     records: usize,
     bytes: usize,
-    /// The bytes that are sent and not yet taken, and the way in which maps say what they take.
+    /// The bytes that are sent and not yet done with.
     backlog: usize,
-    taken: (Sender<usize>, Receiver<usize>),
+    /// Mappers report here the bytes that they are done with.
+    done: (Sender<usize>, Receiver<usize>),
     results: VecDeque<Receiver<T>>,
 }
 
@@ -89,7 +100,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
             records: 0,
             bytes: 0,
             backlog: 0,
-            taken: mpsc::channel(),
+            done: mpsc::channel(),
             results: VecDeque::new(),
         }
     }
@@ -104,6 +115,7 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
             });
             // Only a block is cut inside a batch, since that takes a copy.
             let rest = last.map(|last| batch.split_off(last + 1));
+            batch.trim();
             self.portion.batches.push(batch);
             self.portion.bytes += self.bytes - before;
             let is_due = self.portion.bytes >= self.group.portion_bytes();
@@ -143,9 +155,9 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     fn send(&mut self) {
         let open = self.open.get_or_insert_with(|| {
             let ((open, portions), (sender, result)) = (mpsc::channel(), mpsc::sync_channel(1));
-            let (shared, map, taken) = (self.shared, self.map, self.taken.0.clone());
+            let (shared, map, done) = (self.shared, self.map, self.done.0.clone());
             self.scope.spawn(move |_| {
-                let mapped = map(&mut Feed::new(shared, portions, taken));
+                let mapped = map(&mut Feed::new(shared, portions, done));
                 drop(sender.send(mapped));
             });
             self.results.push_back(result);
@@ -159,10 +171,11 @@ impl<'a, 'scope, T: Send + 'scope> Groups<'a, 'scope, T> {
     /// While every mapper is busy or far behind, reading on would only take memory.
     fn wait_for_room(&mut self) -> Result<(), Error> {
         let mappers = self.group.mappers(self.shared.workers());
-        self.consume_until(mappers)?;
-        self.backlog -= self.taken.1.try_iter().sum::<usize>();
+        let is_between_blocks = self.group == Group::Block && self.open.is_none();
+        self.consume_until(mappers - usize::from(is_between_blocks))?;
+        self.backlog -= self.done.1.try_iter().sum::<usize>();
         while self.group == Group::Block && self.backlog > mappers * BACKLOG_PER_ENCODER {
-            self.backlog -= self.taken.1.recv().expect("a sender is kept");
+            self.backlog -= self.done.1.recv().expect("a sender is kept");
         }
         Ok(())
     }

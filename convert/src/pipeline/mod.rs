@@ -1,8 +1,8 @@
 //! Reads inputs on all cores, and hands on their records in input order.
 //!
 //! Reader threads take one input each. They unzip it, and either parse it or give chunks of it to
-//! the worker pool. The calling thread takes the results in order, cuts them into groups, and
-//! feeds each group to a thread that maps it. Nothing depends on timing, so the output is always the same.
+//! the worker pool. The calling thread takes the results in order, cuts them into groups, and feeds
+//! each group to a thread that maps it. Nothing depends on timing, so the output is always the same.
 
 mod channel_sink;
 mod collector;
@@ -27,26 +27,32 @@ use crate::summary::Summary;
 use crate::{Error, Input, Inputs, Options};
 
 pub(crate) use self::feed::Feed;
-pub use self::groups::Group;
+pub(crate) use self::groups::Group;
 
-/// A group that is being mapped, its result, and its share of the read-ahead.
+/// The most that a group takes while it is mapped, with its result and its share of the read-ahead.
 const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
 
-/// Reads the inputs. `map` gets groups of records on any thread, and `consume` gets its results on
+/// Reads the inputs. `map` gets about 1 MB of records at a time on any thread, and `consume` gets its results on
 /// the calling thread, in input order. Previews, filtered exports and the files of release 0.1.0
 /// come after the other inputs.
 pub fn read<T: Send>(
     inputs: &Inputs,
     options: &Options,
-    group: Group,
     map: impl Fn(&[Batch]) -> T + Sync,
     consume: impl FnMut(T) -> io::Result<()>,
 ) -> Result<Summary, Error> {
-    read_fed(inputs, options, group, |feed| map(feed.all()), consume)
+    read_groups(
+        inputs,
+        options,
+        Group::Streamed,
+        |feed| map(feed.all()),
+        consume,
+    )
 }
 
-/// Like [`read`], for a map that can begin before its group is whole.
-pub(crate) fn read_fed<T: Send>(
+/// Like [`read`], with groups of any size. The map of a block begins before the block is whole, and
+/// waits for the rest. It must not call `rayon`, which could give its thread a later block to wait for.
+pub(crate) fn read_groups<T: Send>(
     inputs: &Inputs,
     options: &Options,
     group: Group,
@@ -60,6 +66,7 @@ pub(crate) fn read_fed<T: Send>(
         whole_sources_first(inputs),
         options,
         options.resources.pool(MEMORY_PER_WORKER)?,
+        group,
     )?;
     let shared = readers.shared();
     // A mapper waits for its feed, so it must not be one of the workers that parse.

@@ -8,15 +8,12 @@ use crate::error::Stop;
 const CURRENT_BYTES_PER_WORKER: usize = 8 << 20;
 /// What later inputs may queue for each worker but the first.
 const LATER_BYTES_PER_WORKER: usize = 16 << 20;
-/// Neither queue passes this, so that memory stays low on many cores.
-const MAX_BYTES: usize = 32 << 20;
 
 pub(super) struct ReadAhead {
     state: Mutex<State>,
     changed: Condvar,
     workers: usize,
-    current_bytes: usize,
-    later_bytes: usize,
+    least_parts: usize,
 }
 
 #[derive(Default)]
@@ -36,13 +33,13 @@ struct Waiting {
 }
 
 impl ReadAhead {
-    pub fn new(workers: usize) -> Self {
+    /// It keeps this many workers supplied. The current input may queue `least_parts` of any size.
+    pub fn new(workers: usize, least_parts: usize) -> Self {
         Self {
             state: Mutex::default(),
             changed: Condvar::new(),
             workers,
-            current_bytes: MAX_BYTES.min(workers * CURRENT_BYTES_PER_WORKER),
-            later_bytes: MAX_BYTES.min((workers - 1) * LATER_BYTES_PER_WORKER),
+            least_parts,
         }
     }
 
@@ -50,8 +47,13 @@ impl ReadAhead {
     pub fn add(&self, input: usize, bytes: usize) -> Result<(), Stop> {
         let is_full = |state: &mut State| match state.waiting.front() {
             _ if state.closed || input < state.current => false,
-            _ if input > state.current => state.total_bytes + bytes > self.later_bytes,
-            Some(own) => own.parts >= self.workers && own.bytes >= self.current_bytes,
+            _ if input > state.current => {
+                state.total_bytes + bytes > (self.workers - 1) * LATER_BYTES_PER_WORKER
+            }
+            Some(own) => {
+                own.parts >= self.least_parts
+                    && own.bytes >= self.workers * CURRENT_BYTES_PER_WORKER
+            }
             None => false,
         };
         let waited = self.changed.wait_while(self.lock(), is_full);

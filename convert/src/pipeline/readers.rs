@@ -8,6 +8,7 @@ use std::{thread, vec};
 use rayon::ThreadPool;
 
 use super::channel_sink::{BYTES_PER_FILE, ChannelSink, Message};
+use super::groups::Group;
 use super::input_reader::read_input;
 use super::read_ahead::ReadAhead;
 use super::shared::Shared;
@@ -27,12 +28,17 @@ pub(super) struct Readers {
 }
 
 impl Readers {
-    pub fn start(inputs: Vec<Input>, options: &Options, pool: ThreadPool) -> Result<Self, Error> {
+    pub fn start(
+        inputs: Vec<Input>,
+        options: &Options,
+        pool: ThreadPool,
+        group: Group,
+    ) -> Result<Self, Error> {
         let workers = pool.current_num_threads();
         let shared = Arc::new(Shared {
             options: options.clone(),
             pool: Arc::new(pool),
-            read_ahead: ReadAhead::new(workers),
+            read_ahead: group.read_ahead(workers),
             jobs: AtomicUsize::new(0),
             mapping: AtomicUsize::new(0),
             chunk_pool: Arc::default(),

@@ -23,7 +23,7 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    /// The number of threads that may be busy at once.
+    /// The number of cores to keep busy.
     pub fn workers(&self) -> usize {
         self.pool.current_num_threads()
     }

@@ -154,6 +154,15 @@ fn many_workers_read_the_same_and_meet_the_same_damage() {
     assert_eq!(with(&bytes, 4), with(&bytes, 1));
 }
 
+#[test]
+fn a_copy_is_known_after_many_rows_that_give_no_record() {
+    let headers = |row| (row >= 15 * 512).then(|| vec![(Some("a"), Some("b".into()))]);
+    let rows = Vec::from_iter((0..7700).map(|row| (None, headers(row))));
+    let bytes = table(&rows, WriterProperties::default());
+    let both = read_with(&[&bytes, &bytes], &Options::default()).unwrap();
+    assert_eq!(both.responses.len(), 20);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3,

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use headcount_convert::{Group, Inputs, Options};
+use headcount_convert::{Inputs, Options};
 use headcount_store::{Batch, Metadata, Record};
 use tempfile::TempDir;
 
@@ -73,7 +73,7 @@ pub fn read_paths(paths: &[impl AsRef<Path>], options: &Options) -> Result<Outco
     let mut responses = Vec::new();
     let map =
         |batches: &[Batch]| Vec::from_iter(batches.iter().flat_map(Batch::iter).map(Response::of));
-    let summary = headcount_convert::read(&inputs, options, Group::Streamed, map, |group| {
+    let summary = headcount_convert::read(&inputs, options, map, |group| {
         responses.extend(group);
         Ok(())
     });

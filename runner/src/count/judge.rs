@@ -6,9 +6,8 @@ use headcount_store::Codes;
 
 use super::amounts::Amounts;
 use super::groups::Groups;
-use super::layers::{ColumnMark, layers};
 use super::outcomes::{Limit, Outcomes, Stop};
-use super::record_marks::RecordMarks;
+use super::record_marks::{ColumnMark, RecordMarks, layers};
 use crate::combinations::{Combinations, gather, marked};
 use crate::data::Frame;
 use crate::part::{CountName, CountResponse, CountValue, Only, Work};

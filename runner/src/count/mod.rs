@@ -12,13 +12,11 @@
 mod amounts;
 pub(crate) mod block;
 pub(crate) mod details;
-pub(crate) mod digest;
 pub(crate) mod distinct;
 pub(crate) mod groups;
 pub(crate) mod judge;
 pub(crate) mod kept_entities;
 pub(crate) mod key;
-mod layers;
 mod masks;
 pub(crate) mod outcomes;
 mod packing;

@@ -7,6 +7,7 @@
 mod comparison;
 mod condition;
 mod decimal;
+mod digest;
 mod dimension;
 mod evaluate;
 mod evaluated;
@@ -24,6 +25,7 @@ use regex::bytes::Regex;
 
 pub(crate) use self::condition::{Condition, keep_passing};
 pub(crate) use self::decimal::Decimal;
+pub(crate) use self::digest::Digests;
 pub(crate) use self::dimension::Dimension;
 pub(crate) use self::evaluated::{Evaluated, whole_value};
 pub(crate) use self::literal::number_or_time;

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use headcount_convert::{self as convert, Chosen, Column, Group, Options, Summary};
+use headcount_convert::{self as convert, Chosen, Column, Options, Summary};
 use headcount_store::{Batch, Block, Coverage, Fact, Record};
 
 pub use self::encoded::EncodedColumn;
@@ -121,13 +121,7 @@ impl Dataset {
             Ok(map(&mut chosen.records(batches), &chosen.columns))
         };
         let consume = |mapped: io::Result<T>| consume(mapped?);
-        filter.finish(convert::read(
-            &self.inputs,
-            &filter.options,
-            Group::Streamed,
-            map,
-            consume,
-        ))
+        filter.finish(convert::read(&self.inputs, &filter.options, map, consume))
     }
 }
 

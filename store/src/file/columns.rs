@@ -76,7 +76,7 @@ pub(super) struct Columns<'a> {
     column_of_name: Vec<Option<u32>>,
     /// The same by the tag of a numbered name, once it is seen.
     column_of_tag: [Option<Option<u32>>; NAMED as usize],
-    /// Each column, after the number of its name.
+    /// For each column: the number of its name, and itself.
     columns: Vec<(u32, Column)>,
     /// By column: the lines that wait, in order.
     waiting: Vec<Vec<Waiting>>,
@@ -182,7 +182,9 @@ impl<'a> Columns<'a> {
 
     /// Values that are nearly all different stay so, and growing would copy them often.
     fn make_room(&mut self) {
-        let times = GROWTH.min(MAX_BLOCK_RECORDS / self.records());
+        let times = (GROWTH * SIZEABLE)
+            .div_ceil(self.bytes)
+            .min(MAX_BLOCK_RECORDS / self.records());
         for (_, Column { values, ids, .. }) in &mut self.columns {
             if ids.len() >= RECORDS_AT_A_TIME && 4 * values.len() > 3 * ids.len() {
                 values.reserve_times(times);

@@ -39,7 +39,7 @@ impl EncodedBlock {
     ///
     /// # Panics
     ///
-    /// If together they pass [`MAX_BLOCK_RECORDS`] or [`MAX_BLOCK_BYTES`].
+    /// If a block would pass [`MAX_BLOCK_RECORDS`] or [`MAX_BLOCK_BYTES`].
     pub fn new(batches: &[Batch]) -> Self {
         let mut encoder = BlockEncoder::new(&|_| true);
         encoder.add(batches);

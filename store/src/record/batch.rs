@@ -37,7 +37,7 @@ pub struct Batch {
     exact_times: Vec<Option<u64>>,
     /// For each record, after [`hash_exchanges`](Self::hash_exchanges).
     exchanges: Vec<Exchange>,
-    /// The hashes that the source gave for some values, after the place of each value in `bytes`.
+    /// For the values whose hash the source gave: where each starts in `bytes`, and its hash.
     pub(super) hashes: Vec<(usize, ValueHash)>,
     pub(super) cookies: CookieEvidence,
     pub(super) keep_secrets: bool,
@@ -64,9 +64,9 @@ impl Batch {
         }
     }
 
-    /// The bytes of records that there is room for.
+    /// About the memory that the batch holds, in bytes.
     pub fn capacity(&self) -> usize {
-        self.bytes.capacity()
+        self.bytes.capacity() + self.hashes.capacity() * size_of::<(usize, ValueHash)>()
     }
 
     /// Makes room for about this many more bytes of records.

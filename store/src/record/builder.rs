@@ -75,8 +75,9 @@ impl Batch {
 }
 
 impl ValueHash {
-    /// The hash of a header's value, if it is stored just as it is, unless its name says that it is
-    /// a secret. A source that has a dictionary of values can so check and hash each only once.
+    /// The hash of a header's value, or `None` if the value would be trimmed, split or redacted. A
+    /// source that has a dictionary of values can so check and hash each only once.
+    /// [`RecordBuilder::hashed_header`] still redacts by the header's name.
     pub fn of(value: &[u8]) -> Option<Self> {
         let is_plain = !value.is_empty()
             && !has_line_break(value)
@@ -211,6 +212,7 @@ impl<'a> RecordBuilder<'a> {
         value: &[u8],
         hash: ValueHash,
     ) {
+        debug_assert_eq!(ValueHash::of(value), Some(hash));
         let common = common.or_else(|| CommonName::of(name));
         let (tag, name) = common.map_or((NAMED, name), |common| (common.0, b""));
         if !name.starts_with(b":")

@@ -29,7 +29,7 @@ pub(super) enum Item {
         start: u32,
         length: u32,
     },
-    /// The others are entries of the dictionary, with what is known of them.
+    // The others are entries of the dictionary, with what is known of them.
     Name(CommonName),
     Hashed {
         start: u32,

@@ -10,7 +10,6 @@ use super::schema::{self, HEADERS, ORIGINALS, TRUNCATED};
 use super::table::Table;
 use crate::Secrets;
 use crate::error::Stop;
-use crate::formats::browser::Header;
 use crate::formats::json;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Sink};
@@ -47,12 +46,16 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
             }
         }
         let mut truncated = row.list(truncated).peekable();
-        for (position, Header { name, value, .. }) in (1..).zip(row.headers(headers)) {
-            record.line(Line {
-                name: &originals.restore(name.into()),
-                value: &originals.restore(value.into()),
-                truncated: truncated.next_if_eq(&Scalar::Integer(position)).is_some(),
-            });
+        for (position, header) in (1..).zip(row.headers(headers)) {
+            let truncated = truncated.next_if_eq(&Scalar::Integer(position)).is_some();
+            match truncated || originals.0.peek().is_some() {
+                true => record.line(Line {
+                    name: &originals.restore(header.name.into()),
+                    value: &originals.restore(header.value.into()),
+                    truncated,
+                }),
+                false => header.add_to(&mut record),
+            }
         }
         record.finish().map_err(|error| error.to_string())
     })

@@ -110,9 +110,8 @@ impl Table {
         add: impl FnMut(Row<'_>, &mut Parsed) -> Result<(), String> + Clone + Send + 'static,
     ) -> Result<(), Stop> {
         let groups = self.footer.row_groups();
-        // A file whose turn has not come waits here until there is room for a group's pages.
-        let pages = groups.first().map_or(0, |group| self.selected_bytes(group));
-        sink.spawn(pages, Box::new(|_| ()))?;
+        // Otherwise every reader would hold pages of a file whose turn is far off.
+        sink.wait_for_room(groups.first().map_or(0, |group| self.selected_bytes(group)))?;
         for group in groups {
             let mut left = u64::try_from(group.num_rows()).unwrap_or(u64::MAX);
             match self.read_group(group, &mut left, sink, &add) {
@@ -157,13 +156,19 @@ impl Table {
             let decode = |decoder: &mut Decoder| decoder.decode(rows);
             let columns: Arc<[Cells]> = caught(|| decoders.iter_mut().map(decode).collect())?;
             let bytes: usize = columns.iter().map(Cells::size).sum();
+            // The items take memory until the job is done, and their hashes after that.
+            let held = bytes
+                + columns
+                    .iter()
+                    .map(|it| size_of_val(&it.items[..]))
+                    .sum::<usize>();
             let step = if bytes > MAX_PART_BYTES { 1 } else { rows };
             for first in (0..rows).step_by(step) {
                 let (columns, mut add) = (Arc::clone(&columns), add.clone());
-                let bytes = bytes / (rows / step);
+                let (bytes, held) = (bytes / (rows / step), held / (rows / step));
                 let in_use = in_use.clone();
                 sink.spawn(
-                    bytes,
+                    held,
                     Box::new(move |parsed| {
                         parsed.batch.reserve(bytes + step * ORIGIN_BYTES);
                         for row in first..first + step {

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use headcount_store::Values;
 use headcount_store::digest::{digest, is_digest, needs_digest};
 
+use super::{Evaluated, Expression, whole_value};
 use crate::Error;
 use crate::data::Frame;
-use crate::expression::{Evaluated, Expression, whole_value};
 
 /// Whether a scan is to make digests, and whether it has made any.
 #[derive(Clone, Default)]
