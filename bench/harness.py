@@ -21,6 +21,10 @@ LONG_SECONDS = 3
 Command = Sequence[str | Path]
 Part = TypeVar("Part", bound=Callable[..., object])
 
+# After NumPy is imported, its idle threads spin for a tenth of a second. That would take a core
+# from whichever job comes next, ours or a peer's.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 
 @dataclass(frozen=True)
 class Timing:
