@@ -17,8 +17,8 @@ pub(super) const BLOCK_BYTES: usize = 32 << 20;
 const STREAMED_BYTES: usize = 1 << 20;
 /// A block's map gets its records in portions of this size, while they are still in the cache.
 const PORTION_BYTES: usize = 2 << 20;
-/// Encoding is under half of a conversion, so this many threads keep up with about ten cores. More
-/// would take the peak past 400 MB.
+/// Encoding is under half of a conversion, so this many threads keep up with about eight cores.
+/// More would take the peak past 400 MB.
 const MAX_ENCODERS: usize = 4;
 /// What may wait for each of them.
 const BACKLOG_PER_ENCODER: usize = 8 << 20;

@@ -32,8 +32,8 @@ pub(crate) use self::groups::Group;
 /// The most that a group takes while it is mapped, with its result and its share of the read-ahead.
 const MEMORY_PER_WORKER: usize = 3 * BLOCK_BYTES;
 
-/// Reads the inputs. `map` gets about 1 MB of records at a time on any thread, and `consume` gets its results on
-/// the calling thread, in input order. Previews, filtered exports and the files of release 0.1.0
+/// Reads the inputs. `map` gets some records at a time on any thread, and `consume` gets its results
+/// on the calling thread, in input order. Previews, filtered exports and the files of release 0.1.0
 /// come after the other inputs.
 pub fn read<T: Send>(
     inputs: &Inputs,
@@ -50,8 +50,9 @@ pub fn read<T: Send>(
     )
 }
 
-/// Like [`read`], with groups of any size. The map of a block begins before the block is whole, and
-/// waits for the rest. It must not call `rayon`, which could give its thread a later block to wait for.
+/// Like [`read`], with groups of any size. The map of a block begins before the block is whole,
+/// and waits for the rest. It must not call `rayon`, which could give its thread a later block to
+/// wait for.
 pub(crate) fn read_groups<T: Send>(
     inputs: &Inputs,
     options: &Options,
