@@ -21,7 +21,7 @@ const PORTION_BYTES: usize = 2 << 20;
 /// More would take the peak past 400 MB.
 const MAX_ENCODERS: usize = 4;
 /// What may wait for each of them.
-const BACKLOG_PER_ENCODER: usize = 8 << 20;
+const BACKLOG_PER_ENCODER: usize = 6 << 20;
 
 /// How many records are mapped at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use crate::{Caveat, ValueHash};
 pub(crate) const NAMED: u8 = u8::MAX;
 pub(super) const TRUNCATED: u32 = 1 << 31;
 pub(super) const ENTRY_HEAD: usize = 4;
+const STAYS_IN_CACHE: usize = 2 << 20;
 
 /// What a capture's own entries say of whether it has cookies. Later variants outweigh earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +57,9 @@ impl Batch {
     pub fn reusing(mut spent: Self, keep_secrets: bool) -> Self {
         // Another core has read this memory last. One quick pass takes it over, where the
         // records would wait for each cache line in turn.
-        spent.bytes.fill(0);
+        if spent.bytes.len() <= STAYS_IN_CACHE {
+            spent.bytes.fill(0);
+        }
         spent.clear();
         Self {
             keep_secrets,
