@@ -1,7 +1,7 @@
 //! Signals, the panic hook and standard input.
 
+use std::process;
 use std::sync::{Mutex, PoisonError};
-use std::{panic, process};
 
 use crate::allocator;
 use crate::failure::INTERRUPTED;
@@ -15,12 +15,7 @@ static ON_FIRST_SIGNAL: Mutex<Option<Callback>> = Mutex::new(None);
 pub fn set_up_process() {
     allocator::keep_buffers();
     handle_signals();
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !headcount_store::is_catching_panics() {
-            report(panic);
-        }
-    }));
+    headcount_store::hide_caught_panics();
 }
 
 /// While `work` runs, the first signal calls `stop`, so that the work in hand can be finished. Any

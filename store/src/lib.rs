@@ -55,7 +55,7 @@ pub use metadata::{
     Source, SourceSet, Verdict, find_duplicates,
 };
 pub use output::{Output, OutputError, Replace, discard_unfinished_outputs};
-pub use panics::{catch_panic, is_catching_panics};
+pub use panics::{catch_panic, hide_caught_panics};
 pub use prefetch::prefetch;
 pub use progress::{NoProgress, Progress, Unit};
 pub use record::{

@@ -15,8 +15,12 @@ pub fn catch_panic<T>(decode: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
-/// Whether this thread is inside [`catch_panic`]. A program's panic hook asks, so that it can stay
-/// silent about a panic that will become an error.
-pub fn is_catching_panics() -> bool {
-    CATCHING.get()
+/// Keeps the process's panic hook from seeing the panics that [`catch_panic`] turns into errors.
+pub fn hide_caught_panics() {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !CATCHING.get() {
+            hook(panic);
+        }
+    }));
 }
