@@ -112,6 +112,21 @@ fn sizes_that_lie_are_refused() {
 }
 
 #[test]
+fn a_gzipped_parquet_page_is_not_inflated_past_the_limit() {
+    // These digits compress badly, so their page has room for the other content.
+    let digits = (0..160_000_u64).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_string());
+    let url = format!("http://a.example/{}", String::from_iter(digits));
+    let mut parquet = samples::parquet(&[(&url, &[])], Compression::GZIP(Default::default()));
+    let page = parquet.windows(2).position(|it| it == b"\x1f\x8b").unwrap();
+    let content = inflated("?", "x", 129);
+    parquet[page..][..content.len()].copy_from_slice(&content);
+    assert_refused(
+        parquet,
+        "row 1: a Parquet page is longer than the limit of 128 MiB",
+    );
+}
+
+#[test]
 fn a_parquet_row_cannot_have_endless_headers() {
     let headers = vec![("a", "b"); 1_100_000];
     let parquet = samples::parquet(&[("http://a.example/", &headers)], Compression::SNAPPY);

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use proptest::{collection, option, sample};
 
-use crate::support::{folder, read, read_with};
+use crate::support::{assert_refused, folder, read, read_with};
 
 const SCHEMA: &str = "message m { required binary url; optional int64 rank; optional binary summary; \
     optional group response_headers (LIST) { repeated group list { \
@@ -124,6 +124,31 @@ fn table(rows: &[Row], layout: WriterProperties) -> Vec<u8> {
     }
     group.close().unwrap();
     writer.into_inner().unwrap()
+}
+
+#[test]
+fn a_page_cannot_claim_endless_delta_encoded_texts() {
+    for (encoding, lists) in [
+        (Encoding::DELTA_LENGTH_BYTE_ARRAY, 1),
+        (Encoding::DELTA_BYTE_ARRAY, 2),
+    ] {
+        let layout = WriterProperties::builder()
+            .set_dictionary_enabled(false)
+            .set_column_encoding("url".into(), encoding);
+        let sound = table(&vec![(None, None); 200], layout.build());
+        // A list of lengths begins with 128 numbers to a block, 4 miniblocks and its count of 200.
+        let starts =
+            (0..sound.len()).filter(|&at| sound[at..].starts_with(b"\x80\x01\x04\xc8\x01"));
+        assert_eq!(starts.clone().count(), lists);
+        for start in starts {
+            let mut damaged = sound.clone();
+            damaged[start + 3..][..8].copy_from_slice(b"\xff\xff\xff\xff\xff\xff\xff\x03");
+            assert_refused(
+                damaged,
+                "a Parquet page is longer than the limit of 128 MiB",
+            );
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 
 use bytes::Bytes;
 use headcount_store::varint;
+use parquet::basic::Encoding;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
@@ -16,7 +17,7 @@ use crate::error::OverLimit;
 /// How many rows are decoded at a time.
 pub(super) const ROWS: usize = 512;
 /// DuckDB, whose pages are the largest, stops at 100 MB.
-const MAX_PAGE_BYTES: usize = 128 << 20;
+pub(super) const MAX_PAGE_BYTES: usize = 128 << 20;
 const MAX_FOOTER_BYTES: usize = 64 << 20;
 const MAX_SCHEMA_NODES: u64 = 1000;
 pub(super) const MAX_DICTIONARY: usize = 4 << 20;
@@ -40,6 +41,43 @@ pub(super) fn check_run(bytes: usize) -> Result<()> {
 
 pub(super) fn check_page(bytes: u64) -> Result<()> {
     at_most("a Parquet page", bytes, MAX_PAGE_BYTES)
+}
+
+/// Delta-encoded texts begin with lists of lengths, which the crate unpacks whole. Each length takes
+/// four bytes then, as it does in a plain page.
+pub(super) fn check_lengths(encoding: Encoding, mut values: &[u8]) -> Result<()> {
+    let lists = match encoding {
+        Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
+        Encoding::DELTA_BYTE_ARRAY => 2,
+        _ => 0,
+    };
+    for _ in 0..lists {
+        let mut number = || varint::read(&mut values).ok_or_else(ends_early);
+        let (block, miniblocks, count) = (number()?, number()?, number()?);
+        check_page(count.saturating_mul(4 * lists))?;
+        skip_deltas(&mut values, block, miniblocks, count).ok_or_else(ends_early)?;
+    }
+    Ok(())
+}
+
+/// Passes over the first of `count` numbers, and the blocks of differences that give the others.
+/// A block has its least difference, a width in bits for each miniblock, and the miniblocks.
+fn skip_deltas(bytes: &mut &[u8], block: u64, miniblocks: u64, count: u64) -> Option<()> {
+    let (per_miniblock, mut left) = (block.checked_div(miniblocks)?, count.saturating_sub(1));
+    varint::read(bytes)?;
+    while left > 0 {
+        varint::read(bytes)?;
+        let widths = bytes.split_off(..usize::try_from(miniblocks).ok()?)?;
+        // The last block has widths even for the miniblocks that it does not need.
+        for &width in widths {
+            if left > 0 {
+                let length = per_miniblock.checked_mul(width.into())? / 8;
+                bytes.split_off(..usize::try_from(length).ok()?)?;
+                left = left.saturating_sub(per_miniblock);
+            }
+        }
+    }
+    Some(())
 }
 
 fn at_most(what: &'static str, bytes: u64, limit: usize) -> Result<()> {

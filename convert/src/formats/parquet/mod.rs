@@ -1,6 +1,7 @@
 //! Reading Parquet tables, and the layout of headcount's own.
 
 mod cells;
+mod compression;
 mod decoder;
 mod dictionary;
 pub(super) mod exported;
@@ -12,7 +13,6 @@ pub(crate) mod provenance;
 mod row;
 mod runs;
 pub(crate) mod schema;
-mod snappy;
 mod table;
 mod values;
 

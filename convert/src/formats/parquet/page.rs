@@ -6,7 +6,7 @@ use parquet::column::page::Page;
 use parquet::errors::Result;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::limits::{ends_early, refuse};
+use super::limits::{check_lengths, ends_early, refuse};
 use super::runs::Runs;
 use super::values::Values;
 
@@ -55,6 +55,10 @@ impl DataPage {
                 (None, Runs::new(bytes, width.into())?)
             }
             other => {
+                // A page of nulls may have no lengths.
+                if !bytes.is_empty() {
+                    check_lengths(other, &bytes)?;
+                }
                 let values = Values::new(column, other, bytes, page.num_values());
                 (Some(values), Runs::default())
             }

@@ -12,13 +12,13 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use super::cells::Cells;
+use super::compression::{self, PageBuffers};
 use super::decoder::Decoder;
 use super::dictionary::Role;
 use super::limits::{self, PageSource, ROWS};
 use super::panics::caught;
 use super::prefetch::prefetch;
 use super::row::{Column, HeaderColumns, Row};
-use super::snappy::{self, PageBuffers};
 use crate::error::Stop;
 use crate::formats::sink::{Parsed, Sink};
 
@@ -195,16 +195,16 @@ impl Table {
         let rows = usize::try_from(group.num_rows()).map_err(ParquetError::from)?;
         let open = |(number, role, buffers): &(usize, Role, PageBuffers)| {
             let mut chunk = group.column(*number).clone();
-            let buffers = (chunk.compression() == Compression::SNAPPY).then(|| Arc::clone(buffers));
-            if buffers.is_some() {
+            let (codec, buffers) = (compression::codec(chunk.compression()), Arc::clone(buffers));
+            if codec.is_some() {
                 chunk = chunk
                     .into_builder()
                     .set_compression(Compression::UNCOMPRESSED)
                     .build()?;
             }
             let pages = SerializedPageReader::new(Arc::clone(&self.file), &chunk, rows, None)?;
-            let pages = pages.map(move |page| match &buffers {
-                Some(buffers) => snappy::decompress(page?, buffers),
+            let pages = pages.map(move |page| match codec {
+                Some(codec) => compression::decompress(page?, codec, &buffers),
                 None => page,
             });
             let column = chunk.column_descr_ptr();

@@ -1,21 +1,37 @@
-//! Decompresses Snappy pages into buffers that are used again.
+//! Decompresses Snappy and gzip pages into buffers that are used again.
 //!
-//! The `parquet` crate takes a new buffer for each page and fills it with zeros. For pages of tens
-//! of megabytes, as DuckDB writes them, that is an eighth of a conversion.
+//! The `parquet` crate takes a new buffer for each Snappy page and fills it with zeros. For pages of
+//! tens of megabytes, as DuckDB writes them, that is an eighth of a conversion. It inflates a gzip
+//! page to its end, however far that is past the size in the page's header.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use headcount_store::gzip;
+use parquet::basic::Compression;
 use parquet::column::page::Page;
 use parquet::errors::Result;
 
-use super::limits::{check_page, ends_early};
+use super::limits::{MAX_PAGE_BYTES, check_page, ends_early};
 use crate::buffer_pool::BufferPool;
 
 pub(super) type PageBuffers = Arc<BufferPool<Vec<u8>>>;
 
+/// Fills a buffer with a page's levels, and then with what its compressed bytes stand for.
+pub(super) type Codec = fn(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()>;
+
+/// `None` for a compression that is left to the `parquet` crate.
+pub(super) fn codec(compression: Compression) -> Option<Codec> {
+    match compression {
+        Compression::SNAPPY => Some(unsnap),
+        Compression::GZIP(_) => Some(inflate),
+        _ => None,
+    }
+}
+
 /// Decompresses a page that the `parquet` crate has read as if it were not compressed.
-pub(super) fn decompress(mut page: Page, pool: &PageBuffers) -> Result<Page> {
+pub(super) fn decompress(mut page: Page, codec: Codec, pool: &PageBuffers) -> Result<Page> {
     let (bytes, levels) = match &mut page {
         Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
         Page::DataPageV2 {
@@ -38,15 +54,27 @@ pub(super) fn decompress(mut page: Page, pool: &PageBuffers) -> Result<Page> {
     if compressed.is_empty() {
         return Ok(page);
     }
+    let mut buffer = pool.take();
+    codec(levels, compressed, &mut buffer)?;
+    *bytes = Bytes::from_owner(Borrowed(buffer, Arc::clone(pool)));
+    Ok(page)
+}
+
+fn unsnap(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> {
     let length = (levels.len()).saturating_add(snap::raw::decompress_len(compressed)?);
     check_page(length as u64)?;
-    let mut buffer = pool.take();
     buffer.reserve_exact(length.saturating_sub(buffer.len()));
     buffer.resize(length, 0);
     buffer[..levels.len()].copy_from_slice(levels);
     snap::raw::Decoder::new().decompress(compressed, &mut buffer[levels.len()..])?;
-    *bytes = Bytes::from_owner(Borrowed(buffer, Arc::clone(pool)));
-    Ok(page)
+    Ok(())
+}
+
+fn inflate(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> {
+    let page = levels.chain(gzip::Decoder::new(compressed));
+    buffer.clear();
+    page.take(MAX_PAGE_BYTES as u64 + 1).read_to_end(buffer)?;
+    check_page(buffer.len() as u64)
 }
 
 /// A buffer that goes back to its pool when the page is done with.
