@@ -115,6 +115,10 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
             return None;
         }
         let mut record = batch.start(self.url, self.status)?;
+        // Chrome went on writing a bare `spdy` for HTTP/2, which has no `version` as SPDY must.
+        if version == b"spdy" && self.version == version && !is_spdy {
+            version = b"h2";
+        }
         record.version(version);
         let is_http_1 = version.starts_with(b"http/1.");
         for header in self.headers.clone() {

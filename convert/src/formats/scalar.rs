@@ -16,6 +16,11 @@ impl<'a> Scalar<'a> {
         matches!(self, Self::Null)
     }
 
+    #[inline(always)]
+    pub fn or<'b>(&'b self, other: &'b Scalar<'b>) -> &'b Scalar<'b> {
+        if self.is_null() { other } else { self }
+    }
+
     /// Null is empty.
     #[inline]
     pub fn text(&self) -> Cow<'_, [u8]> {
@@ -54,18 +59,22 @@ impl<'a> Scalar<'a> {
         }
     }
 
+    /// Some writers give 1 and 0.
     pub fn boolean(&self) -> Option<bool> {
         match self {
             Self::Boolean(value) => Some(*value),
             Self::Text(text) if text.eq_ignore_ascii_case(b"true") => Some(true),
             Self::Text(text) if text.eq_ignore_ascii_case(b"false") => Some(false),
-            _ => None,
+            other => other
+                .integer()
+                .filter(|it| (0..=1).contains(it))
+                .map(|it| it == 1),
         }
     }
 
-    /// Whether this is a flag that is set. WebPageTest writes some as 1.
+    /// Whether this is a flag that is set.
     pub fn is_true(&self) -> bool {
-        self.boolean() == Some(true) || self.integer() == Some(1)
+        self.boolean() == Some(true)
     }
 
     /// A count of bytes. Writers put -1 for an unknown one.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use headcount_store::{Batch, Coverage, Metadata};
 
+use super::partition::Partition;
 use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::options::Options;
@@ -15,6 +16,9 @@ pub(crate) type Job = Box<dyn FnOnce(&mut Parsed) + Send>;
 /// other threads parse them with [`spawn`](Self::spawn). Their order is kept either way.
 pub(crate) trait Sink {
     fn options(&self) -> &Options;
+
+    /// The columns that the file's folders stand for.
+    fn partition(&self) -> &Partition;
 
     /// The number of cores to keep busy.
     fn workers(&self) -> usize;

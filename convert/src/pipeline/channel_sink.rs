@@ -10,6 +10,7 @@ use super::shared::Shared;
 use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::formats::Format;
+use crate::formats::partition::Partition;
 use crate::formats::sink::{Captured, Job, Parsed, Sink};
 use crate::{Input, Options, Secrets};
 
@@ -45,6 +46,7 @@ pub(super) struct ChannelSink {
     /// Whether to infer coverage from the records.
     observing: bool,
     keep_secrets: bool,
+    partition: Partition,
 }
 
 impl ChannelSink {
@@ -58,6 +60,7 @@ impl ChannelSink {
             messages,
             unsent: Vec::new(),
             observing: false,
+            partition: Partition::default(),
         }
     }
 
@@ -92,6 +95,7 @@ impl ChannelSink {
     ) -> Result<(), Stop> {
         self.keep_secrets = self.shared.options.secrets == Secrets::Keep;
         (self.own, self.observing) = (self.new_part(), false);
+        self.partition = Partition::of(&input.to_string());
         self.shared.read_ahead.add(self.input, BYTES_PER_FILE)?;
         self.send(Message::Begin(input.clone()))?;
         let outcome = read(self);
@@ -126,6 +130,10 @@ impl ChannelSink {
 impl Sink for ChannelSink {
     fn options(&self) -> &Options {
         &self.shared.options
+    }
+
+    fn partition(&self) -> &Partition {
+        &self.partition
     }
 
     fn workers(&self) -> usize {

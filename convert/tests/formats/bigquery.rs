@@ -25,12 +25,56 @@ fn with(column: &str, value: Value) -> String {
     format!("{row}\n")
 }
 
+fn in_other_case(respell: fn(&str) -> String) -> String {
+    let row = full_row();
+    let columns = row.as_object().unwrap().keys().map(String::as_str);
+    let quoted = |name: &str| format!("\"{name}\":");
+    let rename = |text: String, name| text.replace(&quoted(name), &quoted(&respell(name)));
+    columns
+        .chain(["name", "value"])
+        .fold(row.to_string(), rename)
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_not_taken_for_null() {
+    assert_refused(
+        with("rank", "top 1k".into()),
+        "`rank` is not a whole number",
+    );
+    assert_refused(
+        with("is_main_document", "yes".into()),
+        "is not true or false",
+    );
+}
+
+#[test]
+fn folders_stand_for_the_columns_that_rows_lack() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = "client=desktop/Client=mobile/rank=5/type=NULL/page=https%3A%2F%2Fa.example%2F";
+    let folder = root.path().join(folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    let mut row = full_row();
+    let columns = row.as_object_mut().unwrap();
+    columns.retain(|name, _| !["client", "page"].contains(&name.as_str()));
+    for text in [format!("{row}"), format!("[{row}]")] {
+        std::fs::write(folder.join("client=none"), text).unwrap();
+        let outcome = read_path(root.path(), &Options::default()).unwrap();
+        assert_eq!(outcome.show(FACTS), [EXPECTED]);
+        assert!(outcome.metadata.coverage.has(Fact::Client));
+    }
+}
+
 #[test]
 fn every_spelling_of_a_row() {
     for text in [
         full_row().to_string(),
         with("rank", 1000.into()),
         with("is_main_document", "false".into()),
+        with("is_main_document", 0.into()),
+        with("date", "2026-06-01 00:00:00 UTC".into()),
+        with("date", "2026-06-01T00:00:00.000+00:00".into()),
+        in_other_case(str::to_uppercase),
+        in_other_case(|name| name[..1].to_uppercase() + &name[1..]),
         with("summary", full_row()["summary"].to_string().into()),
         with("page", "https://user:secret@a.example/".into()),
         with(
@@ -165,12 +209,22 @@ duckdb.sql(f"COPY (SELECT url FROM ({rows})) TO 'no-headers' (FORMAT parquet)")
 table = pq.read_table('json')
 for codec in ('snappy', 'gzip', 'zstd', 'brotli'):
     pq.write_table(table, codec, compression=codec, row_group_size=1100, data_page_size=100, write_batch_size=50)
+def save(name, columns):
+    duckdb.sql(f"COPY (SELECT {columns} FROM read_parquet('json')) TO '{name}' (FORMAT parquet)")
+save('retyped', '* REPLACE (date::TIMESTAMP AS date, rank::DECIMAL(18, 2) AS rank, is_main_document::INT AS is_main_document)')
+save('numeric', '* REPLACE (rank::DECIMAL(38, 9) AS rank)')
+save('float', '* REPLACE (rank::FLOAT AS rank)')
+save('capitals', ', '.join(f'{name} AS {name.upper()}' for name in table.column_names))
+save('text-headers', 'url, to_json(response_headers) AS response_headers')
+pq.write_table(pq.read_table('retyped'), 'int96', use_deprecated_int96_timestamps=True)
+duckdb.sql("COPY (FROM read_parquet('json')) TO 'folders' (FORMAT parquet, PARTITION_BY (date, client, page, type, is_main_document))")
 pq.write_table(table, 'v2', data_page_version='2.0', use_dictionary=False, write_page_checksum=True)
 "#,
     );
     let expected = read(text);
     let open = |name| read_path(&folder.path().join(name), &Options::default());
-    for name in ["struct", "json", "snappy", "gzip", "zstd", "v2"] {
+    let names = "struct json snappy gzip zstd v2 retyped numeric float capitals int96 folders";
+    for name in names.split(' ') {
         let outcome = open(name).unwrap();
         assert!(
             outcome.responses == expected.responses,
@@ -184,6 +238,7 @@ pq.write_table(table, 'v2', data_page_version='2.0', use_dictionary=False, write
             .unwrap_err()
             .contains("no `response_headers`")
     );
+    assert!(open("text-headers").unwrap_err().contains("must be a list"));
     assert!(
         open("brotli")
             .unwrap_err()

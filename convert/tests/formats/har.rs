@@ -139,6 +139,19 @@ fn versions() {
             json!({}),
             "http/2+quic/43",
         ),
+        ("", json!({"httpVersion": "spdy"}), json!({}), "h2"),
+        (
+            "",
+            json!({"httpVersion": "spdy/3.1"}),
+            json!({}),
+            "spdy/3.1",
+        ),
+        (
+            "",
+            json!({"httpVersion": "spdy", "headers": header_list(&[("version", "HTTP/1.1")])}),
+            json!({}),
+            "spdy",
+        ),
         ("", json!({"httpVersion": "us:"}), json!({}), "-"),
         (
             "",

@@ -1,6 +1,8 @@
 //! Sizes that the input controls.
 
 use parquet::basic::Compression;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
 
 use crate::samples::{self, entry, har, row, warc_response};
 use crate::support::{assert_refused, gzip, read};
@@ -102,9 +104,9 @@ fn sizes_that_lie_are_refused() {
     );
 
     let mut parquet = samples::parquet(&[("http://a.example/", &[])], Compression::SNAPPY);
-    // The first page's header has its type, and then its size before compression.
-    assert_eq!([parquet[4], parquet[6]], [0x15; 2]);
-    parquet[7..12].copy_from_slice(b"\xfe\xff\xff\xff\x0f");
+    // Snappy gives the page's length first. The page has the URL, after its length in four bytes.
+    let url = parquet.windows(5).position(|it| it == b"http:").unwrap();
+    parquet[url - 6..][..5].copy_from_slice(b"\xfe\xff\xff\xff\x0f");
     assert_refused(
         parquet,
         "row 1: a Parquet page is longer than the limit of 128 MiB",
@@ -112,18 +114,37 @@ fn sizes_that_lie_are_refused() {
 }
 
 #[test]
-fn a_gzipped_parquet_page_is_not_inflated_past_the_limit() {
-    // These digits compress badly, so their page has room for the other content.
+fn a_parquet_page_is_not_decompressed_past_the_limit() {
+    // These digits compress badly, so a stream of 129 MiB can be written over their page.
     let digits = (0..160_000_u64).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_string());
     let url = format!("http://a.example/{}", String::from_iter(digits));
-    let mut parquet = samples::parquet(&[(&url, &[])], Compression::GZIP(Default::default()));
-    let page = parquet.windows(2).position(|it| it == b"\x1f\x8b").unwrap();
-    let content = inflated("?", "x", 129);
-    parquet[page..][..content.len()].copy_from_slice(&content);
-    assert_refused(
-        parquet,
-        "row 1: a Parquet page is longer than the limit of 128 MiB",
-    );
+    let zstd = zstd::encode_all(&vec![0; MIB][..], 1).unwrap().repeat(129);
+    for (compression, stream) in [
+        (
+            Compression::GZIP(Default::default()),
+            inflated("?", "x", 129),
+        ),
+        (Compression::ZSTD(Default::default()), zstd),
+    ] {
+        let mut parquet = samples::parquet(&[(&url, &[])], compression);
+        let page = parquet
+            .windows(3)
+            .position(|it| it == &stream[..3])
+            .unwrap();
+        parquet[page..][..stream.len()].copy_from_slice(&stream);
+        assert_refused(
+            parquet,
+            "row 1: a Parquet page is longer than the limit of 128 MiB",
+        );
+    }
+}
+
+#[test]
+fn a_parquet_schema_cannot_have_endless_names() {
+    let schema = format!("message m {{ required binary {}; }}", "n".repeat(MIB));
+    let schema = parse_message_type(&schema).unwrap().into();
+    let writer = SerializedFileWriter::new(Vec::new(), schema, Default::default()).unwrap();
+    assert_refused(writer.into_inner().unwrap(), "1000 fields or 256 KiB");
 }
 
 #[test]

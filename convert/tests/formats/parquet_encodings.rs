@@ -143,10 +143,7 @@ fn a_page_cannot_claim_endless_delta_encoded_texts() {
         for start in starts {
             let mut damaged = sound.clone();
             damaged[start + 3..][..8].copy_from_slice(b"\xff\xff\xff\xff\xff\xff\xff\x03");
-            assert_refused(
-                damaged,
-                "a Parquet page is longer than the limit of 128 MiB",
-            );
+            assert_refused(damaged, "a page has more lengths than texts");
         }
     }
 }

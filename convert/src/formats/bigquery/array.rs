@@ -21,9 +21,9 @@ pub(in crate::formats) const FORMAT: Format = Format {
 };
 
 fn read(stream: Stream<'_>, sink: &mut dyn Sink) -> Result<(), Stop> {
-    sink.captured(lines::captured())?;
+    sink.captured(lines::captured(sink.partition()))?;
     let mut has_required = REQUIRED.map(|column| names(stream.start(), column));
-    let (mut window, mut reader) = (Window::new(stream), RowReader::default());
+    let (mut window, mut reader) = (Window::new(stream), RowReader::new(sink.partition()));
     while window.next_document()? {
         let read = window.array(|window| {
             let part = sink.part()?;

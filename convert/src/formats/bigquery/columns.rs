@@ -1,6 +1,6 @@
 //! An export as Parquet.
 
-use super::row::{Row, RowReader};
+use super::row::{PLAIN_COLUMNS, Row, RowReader};
 use super::schema::{HEADERS, OPTIONAL, coverage, missing_column};
 use super::summary::Summary;
 use crate::error::Stop;
@@ -15,25 +15,19 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
         .ok_or_else(|| missing("url"))?;
     let headers = table
         .select_headers(HEADERS)
-        .ok_or_else(|| missing(HEADERS))?;
-    let [status, date, client, page, rank, main, kind] = [
-        "status",
-        "date",
-        "client",
-        "page",
-        "rank",
-        "is_main_document",
-        "type",
-    ]
-    .map(|name| table.select(&[name]));
+        .ok_or_else(|| match table.has(HEADERS) {
+            true => Stop::Refused(format!("`{HEADERS}` must be a list of `name` and `value`")),
+            false => missing(HEADERS),
+        })?;
+    let [status, date, client, page, rank, main, kind] =
+        PLAIN_COLUMNS.map(|name| table.select(&[name]));
     let summary = table.select_parsed("summary");
     // Tools that convert JSON Lines to Parquet make a structure of it.
     let members = Summary::MEMBERS.map(|member| table.select(&["summary", member]));
-    sink.captured(Captured::AtLeast(coverage(
-        OPTIONAL.map(|(column, _)| table.has(column)),
-    )))?;
+    let has = OPTIONAL.map(|(column, _)| table.has(column) || sink.partition().has(column));
+    sink.captured(Captured::AtLeast(coverage(has)))?;
 
-    let mut reader = RowReader::default();
+    let mut reader = RowReader::new(sink.partition());
     table.read(sink, move |cells, parsed| {
         let text = |column: Column| cells.get(column).into_text();
         let parse = |text: &[u8]| Summary::parse(text).map(Summary::into_owned);

@@ -10,6 +10,7 @@ use super::summary::{Summary, SummaryColumn};
 use crate::error::Stop;
 use crate::formats::format::Format;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};
+use crate::formats::partition::Partition;
 use crate::formats::rows::RowFormat;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Parsed, Sink};
@@ -24,9 +25,11 @@ pub(in crate::formats) const FORMAT: Format = Format {
 };
 
 /// A huge column can hide all that follow it from recognition.
-const TELLING_COLUMNS: [&str; 6] = [
+const TELLING_COLUMNS: [&str; 8] = [
     "url",
     HEADERS,
+    "Response_headers",
+    "RESPONSE_HEADERS",
     "page",
     "summary",
     "payload",
@@ -35,24 +38,31 @@ const TELLING_COLUMNS: [&str; 6] = [
 pub(super) const REQUIRED: [&str; 2] = ["url", HEADERS];
 
 /// Nulls are left out, so a column that this shard never shows may still be in the export.
-pub(super) fn captured() -> Captured {
-    Captured::AtLeast(coverage([false; _]).pooling(facts([true; _])))
+pub(super) fn captured(partition: &Partition) -> Captured {
+    let has = OPTIONAL.map(|(column, _)| partition.has(column));
+    Captured::AtLeast(coverage(has).pooling(facts([true; _])))
 }
 
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
-    sink.captured(captured())?;
+    sink.captured(captured(sink.partition()))?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
-    sink.read_rows(LongStringsCut::new(stream), Lines { start_has })
+    let reader = RowReader::new(sink.partition());
+    sink.read_rows(LongStringsCut::new(stream), Lines { start_has, reader })
 }
 
 pub(super) fn names(json: &[u8], column: &str) -> bool {
-    memmem::find(json, format!("\"{column}\"").as_bytes()).is_some()
+    let capitals = [0, 1, column.len()].map(|count| column.split_at(count));
+    capitals.iter().any(|(upper, lower)| {
+        let name = format!("\"{}{lower}\"", upper.to_ascii_uppercase());
+        memmem::find(json, name.as_bytes()).is_some()
+    })
 }
 
 #[derive(Clone)]
 struct Lines {
     /// Which of the required columns the file's first rows have.
     start_has: [bool; 2],
+    reader: RowReader,
 }
 
 impl RowFormat for Lines {
@@ -66,7 +76,7 @@ impl RowFormat for Lines {
         // Nulls are left out, so a column is missing only if no row near or at the start has it.
         let mut required = REQUIRED.into_iter().zip(self.start_has);
         let missing = required.find(|&(column, seen)| !seen && !names(chunk, column));
-        let mut reader = RowReader::default();
+        let mut reader = self.reader.clone();
         let mut has = [false; _];
         parsed.batch.reserve(chunk.len().min(1 << 20));
         let mut rest = chunk;
@@ -90,28 +100,29 @@ impl RowFormat for Lines {
     }
 }
 
+/// SQL ignores the case of a column's name, and some tools write it in capitals.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a row, as one object")]
 pub(super) struct Line<'a> {
-    #[serde(borrow)]
+    #[serde(borrow, alias = "URL", alias = "Url")]
     url: Text<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "RESPONSE_HEADERS", alias = "Response_headers")]
     response_headers: Headers<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "SUMMARY", alias = "Summary")]
     summary: SummaryColumn<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "STATUS", alias = "Status")]
     status: Scalar<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "DATE", alias = "Date")]
     date: Text<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "CLIENT", alias = "Client")]
     client: Text<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "PAGE", alias = "Page")]
     page: Text<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "RANK", alias = "Rank")]
     rank: Scalar<'a>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "IS_MAIN_DOCUMENT", alias = "Is_main_document")]
     is_main_document: Scalar<'a>,
-    #[serde(borrow, rename = "type")]
+    #[serde(borrow, rename = "type", alias = "TYPE", alias = "Type")]
     kind: Text<'a>,
 }
 

@@ -3,6 +3,7 @@
 mod array;
 mod columns;
 mod lines;
+mod page_load;
 mod row;
 mod schema;
 mod summary;

@@ -1,10 +1,12 @@
 //! From a row, in either format, to a record.
 
-use headcount_store::{Fact, Origin};
+use headcount_store::Fact;
 
+use super::page_load::PageLoad;
 use super::summary::Summary;
 use crate::formats::browser::{Header, Reported};
-use crate::formats::facts::{Site, unix_time};
+use crate::formats::facts::unix_time;
+use crate::formats::partition::Partition;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::Parsed;
 
@@ -22,24 +24,56 @@ pub(super) struct Row<'a, H> {
     pub kind: &'a [u8],
 }
 
+/// The columns that a [`Partition`] may stand for.
+pub(super) const PLAIN_COLUMNS: [&str; 7] = [
+    "status",
+    "date",
+    "client",
+    "page",
+    "rank",
+    "is_main_document",
+    "type",
+];
+
 #[derive(Clone, Default)]
 pub(super) struct RowReader {
-    /// The date, client and page of the row before, and what was worked out from them.
-    page: [Vec<u8>; 3],
-    page_key: Vec<u8>,
-    site: Option<Site>,
+    /// By [`PLAIN_COLUMNS`], the values for rows that have none.
+    defaults: [Scalar<'static>; PLAIN_COLUMNS.len()],
+    load: PageLoad,
 }
 
 impl RowReader {
+    pub fn new(partition: &Partition) -> Self {
+        Self {
+            defaults: PLAIN_COLUMNS.map(|column| partition.get(column)),
+            ..Self::default()
+        }
+    }
+
     pub fn add<'a>(
         &mut self,
         row: Row<'a, impl Iterator<Item = Header<'a>> + Clone>,
         parsed: &mut Parsed,
     ) -> Result<(), String> {
+        let [status, date, client, page, rank, main, kind] = &self.defaults;
+        let (date, client, page) = (
+            or(row.date, date),
+            or(row.client, client),
+            or(row.page, page),
+        );
+        let rank = typed(
+            row.rank.or(rank),
+            Scalar::integer,
+            "`rank` is not a whole number",
+        )?;
+        let main = row.is_main_document.or(main);
+        let main = typed(
+            main,
+            Scalar::boolean,
+            "`is_main_document` is not true or false",
+        )?;
         let summary = row.summary;
-        let status = [&summary.status, row.status]
-            .into_iter()
-            .find(|status| !status.is_null());
+        let status = Some(summary.status.or(row.status).or(status)).filter(|it| !it.is_null());
         let (version, mime) = (summary.version.text(), summary.mime.text());
         let reported = Reported {
             url: row.url,
@@ -52,8 +86,8 @@ impl RowReader {
         };
         record.fact(Fact::Method, &summary.method.text());
         record.fact(Fact::Cdn, &summary.cdn.text());
-        record.fact(Fact::Client, row.client);
-        match row.kind {
+        record.fact(Fact::Client, client);
+        match or(row.kind, kind) {
             b"" => record.type_from_mime(reported.mime(&mime)),
             kind => record.fact(Fact::Type, kind),
         }
@@ -68,38 +102,44 @@ impl RowReader {
                 Fact::Bytes,
                 summary.size.size().or(summary.size_or_zero.size()),
             ),
-            (Fact::Rank, row.rank.integer()),
+            (Fact::Rank, rank),
         ];
         for (fact, number) in numbers {
             if let Some(number) = number {
                 record.number(fact, number);
             }
         }
-        if let Some(main) = row.is_main_document.boolean() {
+        if let Some(main) = main {
             record.main(main);
         }
-        if !row.page.is_empty() {
-            self.turn_to([row.date, row.client, row.page]);
-            record.fact(Fact::Page, self.page_key.trim_ascii_start());
-            if let Some(site) = &self.site {
+        if !page.is_empty() {
+            self.load.turn_to([date, client, page]);
+            record.fact(Fact::Page, self.load.key.trim_ascii_start());
+            if let Some(site) = &self.load.site {
                 record.party(site.holds(row.url));
             }
         }
         record.finish().map_err(|error| error.to_string())
     }
+}
 
-    fn turn_to(&mut self, parts @ [date, client, page]: [&[u8]; 3]) {
-        if self.page == parts {
-            return;
-        }
-        for (part, kept) in parts.into_iter().zip(&mut self.page) {
-            part.clone_into(kept);
-        }
-        let [scheme, rest] = Origin::of(page).map_or([&[], page], Origin::url_parts);
-        self.page_key.clear();
-        for part in [date, b" ", client, b" ", scheme, rest] {
-            self.page_key.extend_from_slice(part);
-        }
-        self.site = Site::of(page);
+#[inline(always)]
+fn or<'a>(text: &'a [u8], default: &'a Scalar<'_>) -> &'a [u8] {
+    match (text, default) {
+        (b"", Scalar::Text(default)) => default,
+        _ => text,
+    }
+}
+
+/// A value of another type is refused, since it would pass for a null and be left out of counts.
+#[inline(always)]
+fn typed<'a, T>(
+    value: &Scalar<'a>,
+    read: impl FnOnce(&Scalar<'a>) -> Option<T>,
+    cause: &str,
+) -> Result<Option<T>, String> {
+    match read(value) {
+        None if !value.text().is_empty() => Err(cause.into()),
+        read => Ok(read),
     }
 }

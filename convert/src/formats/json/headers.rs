@@ -77,8 +77,8 @@ impl Visitor<'_> for Key {
     #[inline]
     fn visit_bytes<E>(self, key: &[u8]) -> Result<Self, E> {
         Ok(match key {
-            b"name" => Self::Name,
-            b"value" => Self::Value,
+            b"name" | b"Name" | b"NAME" => Self::Name,
+            b"value" | b"Value" | b"VALUE" => Self::Value,
             _ => Self::Other,
         })
     }

@@ -1,8 +1,8 @@
-//! Decompresses Snappy and gzip pages into buffers that are used again.
+//! Decompresses pages into buffers that are used again, and holds them to the limit on a page.
 //!
-//! The `parquet` crate takes a new buffer for each Snappy page and fills it with zeros. For pages of
-//! tens of megabytes, as DuckDB writes them, that is an eighth of a conversion. It inflates a gzip
-//! page to its end, however far that is past the size in the page's header.
+//! The `parquet` crate trusts the size in a page's header, or ignores it for gzip. It also takes a
+//! new buffer for each page and fills it with zeros. For Snappy pages of tens of megabytes, as DuckDB
+//! writes them, that is an eighth of a conversion.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -18,16 +18,21 @@ use crate::buffer_pool::BufferPool;
 
 pub(super) type PageBuffers = Arc<BufferPool<Vec<u8>>>;
 
-/// Fills a buffer with a page's levels, and then with what its compressed bytes stand for.
-pub(super) type Codec = fn(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()>;
+/// Fills a buffer with a page's levels, and then with its decompressed values.
+pub(super) type Codec = fn(levels: &[u8], values: &[u8], buffer: &mut Vec<u8>) -> Result<()>;
 
-/// `None` for a compression that is left to the `parquet` crate.
+/// `None` if there is no compression, or one that the `parquet` crate will refuse.
 pub(super) fn codec(compression: Compression) -> Option<Codec> {
-    match compression {
-        Compression::SNAPPY => Some(unsnap),
-        Compression::GZIP(_) => Some(inflate),
-        _ => None,
-    }
+    Some(match compression {
+        Compression::SNAPPY => decompress_snappy,
+        Compression::GZIP(_) => {
+            |levels, values, buffer| read_page(levels.chain(gzip::Decoder::new(values)), buffer)
+        }
+        Compression::ZSTD(_) => |levels, values, buffer| {
+            read_page(levels.chain(zstd::Decoder::with_buffer(values)?), buffer)
+        },
+        _ => return None,
+    })
 }
 
 /// Decompresses a page that the `parquet` crate has read as if it were not compressed.
@@ -60,7 +65,7 @@ pub(super) fn decompress(mut page: Page, codec: Codec, pool: &PageBuffers) -> Re
     Ok(page)
 }
 
-fn unsnap(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> {
+fn decompress_snappy(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> {
     let length = (levels.len()).saturating_add(snap::raw::decompress_len(compressed)?);
     check_page(length as u64)?;
     buffer.reserve_exact(length.saturating_sub(buffer.len()));
@@ -70,8 +75,7 @@ fn unsnap(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> 
     Ok(())
 }
 
-fn inflate(levels: &[u8], compressed: &[u8], buffer: &mut Vec<u8>) -> Result<()> {
-    let page = levels.chain(gzip::Decoder::new(compressed));
+fn read_page(page: impl Read, buffer: &mut Vec<u8>) -> Result<()> {
     buffer.clear();
     page.take(MAX_PAGE_BYTES as u64 + 1).read_to_end(buffer)?;
     check_page(buffer.len() as u64)

@@ -1,7 +1,7 @@
 //! The `parquet` crate allocates and recurses as far as a file tells it to. These checks come first.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 
 use bytes::Bytes;
 use headcount_store::varint;
@@ -20,6 +20,9 @@ pub(super) const ROWS: usize = 512;
 pub(super) const MAX_PAGE_BYTES: usize = 128 << 20;
 const MAX_FOOTER_BYTES: usize = 64 << 20;
 const MAX_SCHEMA_NODES: u64 = 1000;
+/// The crate copies a group's name for each column within it.
+const MAX_SCHEMA_BYTES: usize = 256 << 10;
+const MAX_DELTA_TEXTS: u64 = 16 << 20;
 pub(super) const MAX_DICTIONARY: usize = 4 << 20;
 /// Thrift's marks for the next field being a 32-bit integer or a list, and for a long list.
 const NEXT_INTEGER: u8 = 0x15;
@@ -43,9 +46,9 @@ pub(super) fn check_page(bytes: u64) -> Result<()> {
     at_most("a Parquet page", bytes, MAX_PAGE_BYTES)
 }
 
-/// Delta-encoded texts begin with lists of lengths, which the crate unpacks whole. Each length takes
-/// four bytes then, as it does in a plain page.
-pub(super) fn check_lengths(encoding: Encoding, mut values: &[u8]) -> Result<()> {
+/// The crate unpacks all the lengths of a page's delta-encoded texts at once. DELTA_BYTE_ARRAY has
+/// two lists of them, for prefixes and suffixes. The page says that it has `items` items.
+pub(super) fn check_lengths(encoding: Encoding, mut values: &[u8], items: u32) -> Result<()> {
     let lists = match encoding {
         Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
         Encoding::DELTA_BYTE_ARRAY => 2,
@@ -54,13 +57,19 @@ pub(super) fn check_lengths(encoding: Encoding, mut values: &[u8]) -> Result<()>
     for _ in 0..lists {
         let mut number = || varint::read(&mut values).ok_or_else(ends_early);
         let (block, miniblocks, count) = (number()?, number()?, number()?);
-        check_page(count.saturating_mul(4 * lists))?;
+        if count > items.into() {
+            return refuse("a page has more lengths than texts");
+        } else if count > MAX_DELTA_TEXTS {
+            return refuse(format!(
+                "a page passes the limit of {MAX_DELTA_TEXTS} delta-encoded texts"
+            ));
+        }
         skip_deltas(&mut values, block, miniblocks, count).ok_or_else(ends_early)?;
     }
     Ok(())
 }
 
-/// Passes over the first of `count` numbers, and the blocks of differences that give the others.
+/// Passes over the rest of a DELTA_BINARY_PACKED list: its first number, and blocks of differences.
 /// A block has its least difference, a width in bits for each miniblock, and the miniblocks.
 fn skip_deltas(bytes: &mut &[u8], block: u64, miniblocks: u64, count: u64) -> Option<()> {
     let (per_miniblock, mut left) = (block.checked_div(miniblocks)?, count.saturating_sub(1));
@@ -99,28 +108,28 @@ pub(super) fn footer(file: &File) -> Result<Option<ParquetMetaData>> {
     }
     at_most("the Parquet footer", length, MAX_FOOTER_BYTES)?;
     let footer = file.get_bytes(end - length, length as usize)?;
-    match schema_nodes(&footer) {
-        Some(..=MAX_SCHEMA_NODES) => ParquetMetaDataReader::decode_metadata(&footer).map(Some),
-        Some(_) => refuse(format!(
-            "the schema passes the limit of {MAX_SCHEMA_NODES} fields"
-        )),
-        None => refuse("the footer does not begin with a schema"),
+    let Some(nodes) = schema_nodes(&footer) else {
+        return refuse("the footer does not begin with a schema");
+    };
+    let is_too_long = |start| ParquetMetaDataReader::decode_schema(start).is_err();
+    if nodes > MAX_SCHEMA_NODES || footer.get(..MAX_SCHEMA_BYTES).is_some_and(is_too_long) {
+        return refuse(format!(
+            "the schema passes the limit of {MAX_SCHEMA_NODES} fields or {} KiB",
+            MAX_SCHEMA_BYTES >> 10
+        ));
     }
+    ParquetMetaDataReader::decode_metadata(&footer).map(Some)
 }
 
 /// A footer begins with the format's version and the list of schema nodes.
 fn schema_nodes(mut footer: &[u8]) -> Option<u64> {
-    integer_field(&mut footer)?;
+    footer = footer.strip_prefix(&[NEXT_INTEGER])?;
+    varint::read(&mut footer)?;
     match footer {
         [NEXT_LIST, LONG_LIST..=u8::MAX, rest @ ..] => varint::read(&mut &rest[..]),
         [NEXT_LIST, short, ..] => Some((short >> 4).into()),
         _ => None,
     }
-}
-
-fn integer_field(bytes: &mut &[u8]) -> Option<u64> {
-    *bytes = bytes.strip_prefix(&[NEXT_INTEGER])?;
-    varint::read(bytes).map(|zigzag| zigzag >> 1)
 }
 
 /// A file whose pages are refused if they claim to be too large. Threads can share it, since reading
@@ -136,14 +145,8 @@ impl Length for PageSource {
 impl ChunkReader for PageSource {
     type T = BufReader<Cursor<File>>;
 
-    /// Called at the start of each page's header, which begins with its type and size.
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        let mut reader = BufReader::new(Cursor::new_pos(self.0.try_clone()?, start));
-        let mut header = reader.fill_buf()?;
-        if let Some(size) = integer_field(&mut header).and_then(|_| integer_field(&mut header)) {
-            check_page(size)?;
-        }
-        Ok(reader)
+        Ok(BufReader::new(Cursor::new_pos(self.0.try_clone()?, start)))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {

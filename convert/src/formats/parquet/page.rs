@@ -57,7 +57,7 @@ impl DataPage {
             other => {
                 // A page of nulls may have no lengths.
                 if !bytes.is_empty() {
-                    check_lengths(other, &bytes)?;
+                    check_lengths(other, &bytes, page.num_values())?;
                 }
                 let values = Values::new(column, other, bytes, page.num_values());
                 (Some(values), Runs::default())

@@ -67,7 +67,9 @@ impl Table {
 
     /// Whether there is a column with this name, of any type.
     pub fn has(&self, name: &str) -> bool {
-        self.columns().iter().any(|column| is_within(column, name))
+        self.columns()
+            .iter()
+            .any(|column| is_within(column, &[name]))
     }
 
     /// Chooses a column of single values.
@@ -83,7 +85,7 @@ impl Table {
     /// Chooses a list of single values.
     pub fn select_list(&mut self, name: &str) -> Column {
         self.choose(Role::Other, |column| {
-            column.max_rep_level() == 1 && is_within(column, name)
+            column.max_rep_level() == 1 && is_within(column, &[name])
         })
     }
 
@@ -96,8 +98,10 @@ impl Table {
         let [names, values] = members.map(|(role, members)| {
             self.choose(role, |column| {
                 (column.max_rep_level(), column.physical_type()) == (1, Type::BYTE_ARRAY)
-                    && is_within(column, name)
-                    && members.contains(&column.name())
+                    && is_within(column, &[name])
+                    && members
+                        .iter()
+                        .any(|it| it.eq_ignore_ascii_case(column.name()))
             })
         });
         Some(HeaderColumns([names.0?, values.0?]))
@@ -229,9 +233,13 @@ impl Table {
 }
 
 fn is_single_at(column: &ColumnDescriptor, path: &[&str]) -> bool {
-    column.max_rep_level() == 0 && column.path().parts() == path
+    column.max_rep_level() == 0
+        && column.path().parts().len() == path.len()
+        && is_within(column, path)
 }
 
-fn is_within(column: &ColumnDescriptor, name: &str) -> bool {
-    column.path().parts().first().is_some_and(|top| top == name)
+/// As in SQL, the case of a column's name does not matter.
+fn is_within(column: &ColumnDescriptor, path: &[&str]) -> bool {
+    let mut names = column.path().parts().iter().zip(path);
+    names.all(|(own, name)| own.eq_ignore_ascii_case(name))
 }

@@ -33,6 +33,15 @@ impl Values {
         if (column.physical_type(), encoding) == (Type::BYTE_ARRAY, Encoding::PLAIN) {
             return Self::PlainTexts(bytes);
         }
+        // Of values with a fixed length, the crate wants the exact number, which has no nulls in it.
+        let count = match (column.physical_type(), column.type_length()) {
+            (Type::FIXED_LEN_BYTE_ARRAY, length @ 1..)
+                if encoding != Encoding::DELTA_BYTE_ARRAY =>
+            {
+                (bytes.len() / length as usize) as u32
+            }
+            _ => count,
+        };
         let page = OnePage(Some(Page::DataPage {
             buf: bytes,
             num_values: count,
@@ -52,15 +61,20 @@ impl Values {
             Self::PlainTexts(bytes) => return read_plain_texts(bytes, count, cells),
             Self::Other(reader, column) => (&mut **reader, column),
         };
-        let per_second = match column.logical_type_ref() {
+        // Times are wanted in seconds, and decimals without their fraction.
+        let unit: i128 = match column.logical_type_ref() {
             Some(LogicalType::Timestamp(time)) => match time.unit {
                 TimeUnit::MILLIS => 1_000,
                 TimeUnit::MICROS => 1_000_000,
                 TimeUnit::NANOS => 1_000_000_000,
             },
-            _ => 1,
+            _ => 10_i128.saturating_pow(column.type_scale().max(0) as u32),
         };
-        let integer = |value: i64| Item::Integer(value.div_euclid(per_second));
+        let scaled = |value: i128| Item::Integer(value.div_euclid(unit) as i64);
+        let integer = |value: i64| match unit {
+            1 => Item::Integer(value),
+            _ => scaled(value.into()),
+        };
         let (items, buffer, mut texts) = (&mut cells.items, cells.buffers.len(), Vec::new());
         let mut text = |text: &[u8]| -> Result<Item> {
             check_run(texts.len() + text.len())?;
@@ -90,6 +104,34 @@ impl Values {
             }
             ColumnReader::Int64ColumnReader(reader) => {
                 items.extend(take(reader, count)?.into_iter().map(integer));
+            }
+            // Spark writes times in this way.
+            ColumnReader::Int96ColumnReader(reader) => {
+                items.extend(
+                    take(reader, count)?
+                        .iter()
+                        .map(|it| integer(it.to_seconds())),
+                );
+            }
+            // BigQuery's NUMERIC is a big-endian integer.
+            ColumnReader::FixedLenByteArrayColumnReader(reader)
+                if column.converted_type() == ConvertedType::DECIMAL
+                    && (1..=16).contains(&column.type_length()) =>
+            {
+                let number = |bytes: &[u8]| {
+                    let sign = i128::from(bytes[0] as i8 >> 7);
+                    bytes
+                        .iter()
+                        .fold(sign, |high, &byte| high << 8 | i128::from(byte))
+                };
+                items.extend(
+                    take(reader, count)?
+                        .iter()
+                        .map(|it| scaled(number(it.data()))),
+                );
+            }
+            ColumnReader::FloatColumnReader(reader) => {
+                items.extend(take(reader, count)?.iter().map(|&it| integer(it as i64)));
             }
             // pandas makes floats of integers that can be null.
             ColumnReader::DoubleColumnReader(reader) => {
