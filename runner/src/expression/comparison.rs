@@ -140,7 +140,16 @@ impl Comparison {
             false => literal::iso_time(typed).filter(|_| is_time),
         };
         let (amount, read) = match (literal::quantity(operand), time) {
-            (Some(amount), _) => (amount, Decimal::parse as fn(&[u8]) -> _),
+            (Some((amount, unit)), _) => {
+                match check_unit(subject, operand, unit) {
+                    // `expires=1M` and `x-limit=1M` ask for text that some servers send.
+                    Err(_) if !is_order && !subject.is_number() && (is_time || !is_amount) => {
+                        return plain(typed);
+                    }
+                    checked => checked?,
+                }
+                (amount, Decimal::parse as fn(&[u8]) -> _)
+            }
             (_, Some(time)) => (time.into(), subject.reader()),
             _ if subject.is_number() => {
                 return Err("this is a number; compare it with one, or match it with ~".into());
@@ -189,6 +198,22 @@ impl Comparison {
             },
         }
     }
+}
+
+/// Refuses a unit that is ambiguous, or that does not measure what the subject is known to.
+fn check_unit(subject: &Expression, operand: &str, unit: Option<Dimension>) -> Result<(), String> {
+    literal::check_ambiguity(operand)?;
+    let why = match subject.dimension() {
+        own if own == unit => return Ok(()),
+        Some(Dimension::Seconds) => "this is in seconds; compare it with a duration such as 1d",
+        Some(Dimension::Bytes) => "this is in bytes; compare it with a size such as 10kB",
+        // `age * 2` and `date - x-created` are durations, although nothing here says so.
+        _ if matches!(subject, Expression::Arithmetic(..)) => return Ok(()),
+        Some(Dimension::Time) => NOT_A_DATE,
+        None if subject.is_number() => "this is a number without a unit",
+        None => return Ok(()),
+    };
+    Err(why.into())
 }
 
 /// Whether a value is the name of a pseudo-field, or of a known header or one of its parts.

@@ -4,36 +4,49 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use headcount_fields::syntax::HttpDate;
 
 use super::Decimal;
+use super::Dimension::{self, Bytes, Seconds};
 
 const DAY: i64 = 86_400;
 
 /// Each unit in lower case, in seconds or in bytes.
-const UNITS: [(&str, i64); 14] = [
-    ("s", 1),
-    ("m", 60),
-    ("min", 60),
-    ("h", 3600),
-    ("d", DAY),
-    ("w", 7 * DAY),
-    ("y", 365 * DAY),
-    ("b", 1),
-    ("kb", 1000),
-    ("mb", 1_000_000),
-    ("gb", 1_000_000_000),
-    ("kib", 1 << 10),
-    ("mib", 1 << 20),
-    ("gib", 1 << 30),
+const UNITS: [(&str, i64, Dimension); 14] = [
+    ("s", 1, Seconds),
+    ("m", 60, Seconds),
+    ("min", 60, Seconds),
+    ("h", 3600, Seconds),
+    ("d", DAY, Seconds),
+    ("w", 7 * DAY, Seconds),
+    ("y", 365 * DAY, Seconds),
+    ("b", 1, Bytes),
+    ("kb", 1000, Bytes),
+    ("mb", 1_000_000, Bytes),
+    ("gb", 1_000_000_000, Bytes),
+    ("kib", 1 << 10, Bytes),
+    ("mib", 1 << 20, Bytes),
+    ("gib", 1 << 30, Bytes),
 ];
 
-/// A number, which may have a unit: `60`, `1.5h` or `10 kB`.
-pub(super) fn quantity(text: &str) -> Option<Decimal> {
+/// A number, which may have a unit: `60`, `1.5h` or `10 kB`. With what the unit measures.
+pub(super) fn quantity(text: &str) -> Option<(Decimal, Option<Dimension>)> {
     let digits = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
     let number = Decimal::parse(digits.trim_end().as_bytes())?;
     let unit = &text[digits.len()..];
     let found = UNITS.iter().find(|it| it.0.eq_ignore_ascii_case(unit));
     match found {
-        Some(&(_, size)) => number.times(size.into()),
-        None => unit.is_empty().then_some(number),
+        Some(&(_, size, dimension)) => Some((number.times(size.into())?, Some(dimension))),
+        None => unit.is_empty().then_some((number, None)),
+    }
+}
+
+/// Refuses a number with the unit `M`, by which people mean four different things.
+pub(super) fn check_ambiguity(text: &str) -> Result<(), String> {
+    match text.ends_with('M') && quantity(text).is_some() {
+        true => Err(
+            "the unit M is ambiguous; write 1m for a minute, 1MB for a megabyte, 30d for a \
+                     month, or 1000000 for a million"
+                .into(),
+        ),
+        false => Ok(()),
     }
 }
 

@@ -185,7 +185,7 @@ impl Expression {
     pub fn into_number(self) -> Self {
         match &self {
             Self::Field(name) => match literal::quantity(name) {
-                Some(number) => Self::Constant(number),
+                Some((number, _)) => Self::Constant(number),
                 None => self,
             },
             _ => self,

@@ -18,7 +18,7 @@ pub(crate) use self::cursor::slip;
 use super::comparison::{Comparison, OPERATORS, regex};
 use super::parts::{Parts, Pick};
 use super::pseudo::Pseudo;
-use super::{Condition, Decimal, Expression, Function, Operator};
+use super::{Condition, Decimal, Expression, Function, Operator, literal};
 use crate::{Error, names};
 
 const FUNCTIONS: [&str; 8] = [
@@ -216,6 +216,7 @@ impl Parser<'_> {
             .find(ends_name)
             .map_or(rest.len(), |it| it.0);
         let name = rest[..length].to_ascii_lowercase();
+        literal::check_ambiguity(&rest[..length]).map_err(|why| self.error_at(start, why))?;
         self.at += length;
         match rest[length..].starts_with('(') && self.eat("(") {
             true => self.call(&name, start),
@@ -281,7 +282,7 @@ fn field(name: String) -> Result<Expression, String> {
         return Err(names::unknown("pseudo-field", &name, known).to_string());
     }
     let name = names::field_name(&name).map_err(|why| why.to_string())?;
-    let is_number = super::literal::quantity(&name).is_some();
+    let is_number = literal::quantity(&name).is_some();
     let part = name
         .split_once('.')
         .filter(|it| !is_number && !it.0.is_empty() && !it.1.is_empty());
