@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use headcount_report::Report;
 use serde::{Deserialize, Serialize};
 
-use crate::data::Frame;
+use crate::data::{Frame, Projection};
 use crate::executor::lock;
 use crate::expression::{Pseudo, part_names, slip};
 use crate::selection::{Selection, count};
@@ -21,15 +21,19 @@ pub(crate) struct Hints {
     typed: BTreeMap<String, Option<BTreeSet<String>>>,
     /// Tests of a pseudo-field's presence: whether each has kept a response, and dropped one.
     presence_tests: BTreeMap<String, (bool, bool)>,
+    /// Those of the [`Projection`].
+    #[serde(default)]
+    notes: BTreeSet<String>,
 }
 
 impl Hints {
     /// The hints before any block is seen.
-    pub fn new(typed: &BTreeSet<String>) -> Self {
+    pub fn new(projection: &Projection) -> Self {
         let unseen = |name: &String| (name.clone(), Some(BTreeSet::new()));
         Self {
-            typed: typed.iter().map(unseen).collect(),
+            typed: projection.typed.iter().map(unseen).collect(),
             presence_tests: BTreeMap::new(),
+            notes: projection.notes.clone(),
         }
     }
 
@@ -69,6 +73,7 @@ impl Hints {
 
     /// Adds the hints from other records.
     pub fn add(&mut self, other: Self) {
+        self.notes.extend(other.notes);
         for (header, others) in other.typed {
             let own = self.typed.entry(header).or_insert(Some(BTreeSet::new()));
             *own = own.take().zip(others).map(|(mut own, others)| {
@@ -89,6 +94,7 @@ impl Hints {
                 format!("{header} is a header that some servers send. Did you mean {meant}?")
             }),
         });
+        let typed = typed.chain(self.notes.iter().cloned());
         typed.chain(self.idle_filters().map(|(filter, keeps)| {
             let which = if keeps { "every" } else { "no" };
             format!(

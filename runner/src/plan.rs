@@ -173,7 +173,7 @@ impl<'a> Plan<'a> {
             self.selection(narrow),
             Spool::new(executor.memory_for_blocks()),
         );
-        let hints = Mutex::new(Hints::new(&self.projection.typed));
+        let hints = Mutex::new(Hints::new(&self.projection));
         let count =
             |(blocks, failures): &mut (Vec<ScannedBlock>, u64), number, frame: &mut Frame<'_>| {
                 frame.coverage = coverage;

@@ -228,7 +228,7 @@ impl<'a> Pass<'a> {
         let jobs = self.plan.jobs.iter();
         let tables = Vec::from_iter(jobs.map(|job| fillable_tables(job, coverage)));
         let selection = self.plan.selection(None);
-        let hints = Mutex::new(Hints::new(&self.plan.projection.typed));
+        let hints = Mutex::new(Hints::new(&self.plan.projection));
         let start = || Counts {
             targets: vec![TargetCount::default(); self.search.targets],
             ..Counts::default()

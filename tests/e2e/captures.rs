@@ -266,6 +266,7 @@ fn a_lost_coding_is_neither_empty_nor_present_nor_absent() {
             "distinct(content-encoding)!=gzip",
             "len(content-encoding)>=0",
             "count(content-encoding)>=0",
+            "lines(content-encoding)>=0",
             "extract(content-encoding, `.+`)",
         ] {
             let report = folder.report(&["top", ":url", &input, "--where", condition]);

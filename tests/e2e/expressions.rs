@@ -291,6 +291,38 @@ fn hints_are_published_and_advice_is_not() {
     assert!(stderr(&output).contains(remedy));
 }
 
+#[test]
+fn lines_are_counted_where_the_source_kept_them_apart() {
+    let folder = Folder::new();
+    let requests = [&["a", "b"][..], &["a, b"], &[]].map(|values| {
+        let lines = Vec::from_iter(values.iter().map(|it| json!({"name": "vary", "value": it})));
+        format!(
+            "{}\n",
+            json!({"url": "https://a.example/", "response_headers": lines})
+        )
+    });
+    folder.write("a.json", requests.concat());
+    let report = folder.report(&["count", "lines(vary)>1", "a.json"]);
+    assert_eq!(report["tables"][0]["rows"][0]["responses"], 1);
+    assert_eq!(report["notes"], json!([]));
+    folder.fails(
+        &["count", "lines(vary)>1", SAMPLE],
+        1,
+        &["did not capture repeated header lines"],
+    );
+
+    folder.ok(&words("count|count(vary)>1|a.json|--partial|a.partial"));
+    for command in ["top|count(vary)|a.json", "merge|a.partial"] {
+        assert_eq!(
+            folder.report(&words(command))["notes"],
+            json!([
+                "count(vary) is 0 or 1, since a header's lines are joined into one value. \
+                    lines(vary) counts the lines."
+            ])
+        );
+    }
+}
+
 fn assert_findings_are_those_of_lint(input: &str) {
     let folder = Folder::new();
     let mut expected = BTreeMap::<String, Vec<_>>::new();

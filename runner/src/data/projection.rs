@@ -15,6 +15,8 @@ pub(crate) struct Projection {
     every_fact: bool,
     /// Header names that the user typed. Names like them are kept too, to be suggested.
     pub typed: BTreeSet<String>,
+    /// Notes on what the user typed, which hold whatever the responses are.
+    pub notes: BTreeSet<String>,
     /// What there is no answer without.
     pub required: Vec<Need>,
 }
@@ -57,6 +59,7 @@ impl Projection {
         self.names.extend(other.names);
         self.every_header |= other.every_header;
         self.typed.extend(other.typed);
+        self.notes.extend(other.notes);
         self.required.extend(other.required);
     }
 

@@ -124,6 +124,17 @@ impl Expression {
                 };
                 Numbers::build(Rc::clone(&values.codes), values.range(), count)
             }
+            Self::Call(Function::Lines, header) => {
+                let stored = Evaluated::stored(frame, header.fields()[0])?;
+                Numbers::build(
+                    Rc::clone(&stored.codes),
+                    stored.range(),
+                    |code| match stored.texts(code).next().map(Cell) {
+                        Some(cell) => (!cell.is_lost()).then(|| whole(cell.lines().count())),
+                        None => Some(whole(0)),
+                    },
+                )
+            }
             Self::Call(Function::Digest, argument) => {
                 let (values, known) = argument.all_and_known(frame)?;
                 let digest = |value| Decimal(xxh3_128(value) as i128 | 1);

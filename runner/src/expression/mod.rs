@@ -35,6 +35,7 @@ pub(crate) use self::parts::part_names;
 use self::parts::{Parts, Pick};
 pub(crate) use self::pseudo::Pseudo;
 use crate::data::Projection;
+use crate::names::Need;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
@@ -55,6 +56,8 @@ pub(crate) enum Expression {
 pub(crate) enum Function {
     Len,
     Count,
+    /// How many lines a header was sent on. Its argument is an [`Expression::Field`].
+    Lines,
     Lower,
     Distinct,
     /// The values that are no numbers, and the lowest that is. `--cumulative` groups by these.
@@ -92,6 +95,13 @@ impl Expression {
             Self::Parts(parts) => parts.add_to(projection),
             Self::Pseudo(pseudo) => pseudo.add_to(projection),
             Self::Condition(condition) => condition.add_own_fields(projection),
+            Self::Call(Function::Lines, _) => projection.required.push(Need::Repeats),
+            Self::Call(Function::Count, argument) => {
+                projection.notes.extend(argument.header().map(|name| format!(
+                    "count({name}) is 0 or 1, since a header's lines are joined into one value. \
+                     lines({name}) counts the lines."
+                )));
+            }
             _ => {}
         });
     }
@@ -121,7 +131,9 @@ impl Expression {
         match self {
             Self::Field(name) => matches!(&name[..], ":status" | ":time" | ":bytes" | ":rank"),
             Self::Pseudo(pseudo) => matches!(pseudo, Pseudo::Lifetime(_)),
-            Self::Call(function, _) => matches!(function, Function::Len | Function::Count),
+            Self::Call(function, _) => {
+                matches!(function, Function::Len | Function::Count | Function::Lines)
+            }
             Self::Constant(_) | Self::Arithmetic(..) => true,
             _ => false,
         }
@@ -145,7 +157,7 @@ impl Expression {
             Self::Field(name) => name == "set-cookie",
             Self::Parts(parts) => parts.is_list(),
             Self::Pseudo(pseudo) => matches!(pseudo, Pseudo::Name | Pseudo::Finding(_)),
-            Self::Call(Function::Count, _) => false,
+            Self::Call(Function::Count | Function::Lines, _) => false,
             Self::Call(Function::Extract(_), _) => true,
             Self::Call(_, argument) => argument.is_list(),
             Self::Arithmetic(_, sides) => sides.iter().any(Self::is_list),

@@ -181,7 +181,7 @@ impl<'a> RecordFilter<'a> {
         Ok(Self {
             dataset,
             query,
-            hints: Mutex::new(Hints::new(&projection.typed)),
+            hints: Mutex::new(Hints::new(&projection)),
             projection,
             options,
             coverage,

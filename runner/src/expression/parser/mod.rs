@@ -21,8 +21,8 @@ use super::pseudo::Pseudo;
 use super::{Condition, Decimal, Expression, Function, Operator, literal};
 use crate::{Error, names};
 
-const FUNCTIONS: [&str; 8] = [
-    "count", "distinct", "extract", "len", "lower", "members", "page", "params",
+const FUNCTIONS: [&str; 9] = [
+    "count", "distinct", "extract", "len", "lines", "lower", "members", "page", "params",
 ];
 
 /// How `stats --per` brings the numbers of a page or an origin together.
@@ -241,6 +241,10 @@ impl Parser<'_> {
             ("count", argument) => call(Function::Count, argument),
             ("distinct", argument) => call(Function::Distinct, argument),
             ("len", argument) => call(Function::Len, argument),
+            ("lines", Expression::Field(header)) if !header.starts_with(':') => {
+                call(Function::Lines, Expression::Field(header))
+            }
+            ("lines", _) => Err("only a header has lines; count(X) counts the values of X".into()),
             ("lower", argument) => call(Function::Lower, argument),
             ("members", argument) => argument.into_members(),
             ("params", Expression::Field(header)) => {
