@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::{Frame, Projection};
 use crate::executor::lock;
-use crate::expression::{Pseudo, part_names, slip};
+use crate::expression::{Parsed, Pseudo, part_names, slip};
 use crate::selection::{Selection, count};
 use crate::{Error, names};
 
@@ -37,11 +37,12 @@ impl Hints {
         }
     }
 
-    /// Adds what a block shows.
+    /// Adds what a block shows. The `conditions` of `count` are checked as filters are.
     pub fn observe(
         hints: &Mutex<Self>,
         frame: &mut Frame<'_>,
         selection: Selection<'_>,
+        conditions: &[Parsed],
     ) -> Result<(), Error> {
         let unseen = |(name, near): (&String, &Option<_>)| near.as_ref().map(|_| name.clone());
         let unseen = Vec::from_iter(lock(hints).typed.iter().filter_map(unseen));
@@ -50,7 +51,7 @@ impl Hints {
             let near = near_names(frame, &header)?;
             own.typed.insert(header, near);
         }
-        let filters = selection.filters.iter();
+        let filters = selection.filters.iter().chain(conditions);
         for filter in
             filters.filter(|filter| filter.as_condition().tests_presence_of_a_usual_fact())
         {

@@ -5,10 +5,11 @@ use crate::count::judge::judge;
 use crate::count::outcomes::{Limit, Outcomes, Stop};
 use crate::data::{Frame, Projection};
 use crate::description::Section;
-use crate::expression::Expression;
+use crate::expression::{Expression, Parsed};
 use crate::names::{self, Need};
 use crate::question::Subject;
 use crate::selection::count;
+use crate::tabulation::Rows;
 use crate::{Analyse, Error, Fields, Part, Response, Tally};
 
 pub(crate) struct Job<'a> {
@@ -68,6 +69,16 @@ impl<'a> Job<'a> {
             Subject::Analysis(_) => Vec::new(),
             Subject::Tabulation(tabulation) => tabulation.expressions(),
         }
+    }
+
+    /// The conditions, if it is a `count`.
+    pub fn conditions(&self) -> &[Parsed] {
+        if let Subject::Tabulation(tabulation) = &self.subject
+            && let Rows::Conditions(conditions) = &tabulation.rows
+        {
+            return conditions;
+        }
+        &[]
     }
 
     /// Whether it is about live fetches that got no response.

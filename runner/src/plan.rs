@@ -173,11 +173,12 @@ impl<'a> Plan<'a> {
             self.selection(narrow),
             Spool::new(executor.memory_for_blocks()),
         );
+        let conditions = Vec::from_iter(self.jobs.iter().flat_map(Job::conditions).cloned());
         let hints = Mutex::new(Hints::new(&self.projection));
         let count =
             |(blocks, failures): &mut (Vec<ScannedBlock>, u64), number, frame: &mut Frame<'_>| {
                 frame.coverage = coverage;
-                Hints::observe(&hints, frame, selection)?;
+                Hints::observe(&hints, frame, selection, &conditions)?;
                 let selected = selection.apply(frame)?;
                 *failures += selected.failures;
                 let Some(marks) = selected.marks else {

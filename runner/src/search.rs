@@ -234,7 +234,7 @@ impl<'a> Pass<'a> {
             ..Counts::default()
         };
         let visit = |counts: &mut Counts, block, frame: &mut Frame<'_>| {
-            Hints::observe(&hints, frame, selection)?;
+            Hints::observe(&hints, frame, selection, &[])?;
             let selected = selection.apply(frame)?;
             counts.failures += selected.failures;
             let Some(marks) = selected.marks else {

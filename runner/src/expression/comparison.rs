@@ -168,6 +168,19 @@ impl Comparison {
         })
     }
 
+    /// A note if the operand is a pseudo-field's name. A header's name may be meant as text, as in
+    /// `vary=origin`.
+    pub(super) fn note(&self) -> Option<String> {
+        let name = match self {
+            Self::Plain { operand, .. } => pseudo_field(operand),
+            Self::EqualInAnyCase { operand, .. } => pseudo_field(operand.as_bytes()),
+            _ => None,
+        }?;
+        Some(format!(
+            "What follows an operator is literal text, so {name} there is not the field's value."
+        ))
+    }
+
     pub(super) fn accepts(&self, value: &[u8]) -> bool {
         // Text differs from a number, but is neither below nor above it.
         let is_not_equal =
@@ -220,8 +233,13 @@ fn check_unit(subject: &Expression, operand: &str, unit: Option<Dimension>) -> R
 fn names_a_field(value: &str) -> bool {
     let name = value.to_ascii_lowercase();
     let header = name.split_once('.').map_or(&*name, |(header, _)| header);
-    let mut pseudo_fields = names::all_pseudo_fields().chain(Pseudo::ALL.map(|it| it.0));
-    Header::named(header.as_bytes()).is_some() || pseudo_fields.any(|known| known == name)
+    Header::named(header.as_bytes()).is_some() || pseudo_field(value.as_bytes()).is_some()
+}
+
+/// The pseudo-field that has this name, in any case.
+fn pseudo_field(name: &[u8]) -> Option<&'static str> {
+    let mut all = names::all_pseudo_fields().chain(Pseudo::ALL.map(|it| it.0));
+    all.find(|known| known.as_bytes().eq_ignore_ascii_case(name))
 }
 
 /// The mistake or warning with this id.

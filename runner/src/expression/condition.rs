@@ -72,8 +72,13 @@ impl Condition {
         pages
     }
 
-    /// Adds what it reads besides its expressions.
-    pub(super) fn add_own_fields(&self, projection: &mut Projection) {
+    /// Adds what it reads besides its expressions, and the notes on its comparisons.
+    pub(super) fn add_to(&self, projection: &mut Projection) {
+        self.walk_conditions(&mut |condition| {
+            if let Self::Compare(_, comparison) = condition {
+                projection.notes.extend(comparison.note());
+            }
+        });
         if !self.pages().is_empty() {
             projection.require(Fact::Page.name());
         }

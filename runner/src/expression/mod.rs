@@ -94,7 +94,7 @@ impl Expression {
             Self::AllCookies => projection.require_typed("set-cookie"),
             Self::Parts(parts) => parts.add_to(projection),
             Self::Pseudo(pseudo) => pseudo.add_to(projection),
-            Self::Condition(condition) => condition.add_own_fields(projection),
+            Self::Condition(condition) => condition.add_to(projection),
             Self::Call(Function::Lines, _) => projection.required.push(Need::Repeats),
             Self::Call(Function::Count, argument) => {
                 projection.notes.extend(argument.header().map(|name| format!(

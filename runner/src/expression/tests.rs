@@ -400,6 +400,35 @@ fn count_advises_on_a_slip_that_matches_nothing() {
 }
 
 #[test]
+fn count_notes_a_condition_that_is_unlikely_to_be_meant() {
+    let file = file_of(&[":main: true\nvary: origin", ":main: false\n:cdn: a"]);
+    let dataset = Dataset::open([file.path()]).unwrap();
+    let presence =
+        "The filter :main tests only whether the field is there, and keeps every response.";
+    let literal =
+        "What follows an operator is literal text, so :origin there is not the field's value.";
+    for (condition, responses, notes) in [
+        (":main", 2, &[presence][..]),
+        (":main=true", 1, &[]),
+        (":cdn", 1, &[]),
+        ("vary=:origin", 0, &[literal]),
+        (":main=true and :host!=:Origin", 1, &[literal]),
+        ("vary=origin", 1, &[]),
+    ] {
+        let report = dataset.count([condition], &Query::new()).unwrap();
+        assert_eq!(
+            report.tables[0].rows[0].counts.responses, responses,
+            "{condition}"
+        );
+        assert_eq!(report.notes, notes, "{condition}");
+        assert_eq!(
+            report.advice.concat().contains(":main=true"),
+            condition == ":main"
+        );
+    }
+}
+
+#[test]
 fn mistakes_are_explained() {
     for (text, expected) in [
         (":staus=200", "did you mean `:status`?"),

@@ -63,7 +63,7 @@ impl Dataset {
         let storage = self.storage_for_query(query, Projection::default())?;
         let hints = Mutex::new(Hints::new(&query.projection()));
         let map = |frame: &mut Frame<'_>| {
-            Hints::observe(&hints, frame, selection)?;
+            Hints::observe(&hints, frame, selection, &[])?;
             let Some(marks) = selection.apply(frame)?.marks else {
                 return Ok(None);
             };

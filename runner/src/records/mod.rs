@@ -216,7 +216,7 @@ impl<'a> RecordFilter<'a> {
         let (input, records) = (&self.dataset.inputs.files[0], block.len());
         let mut frame = Frame::new(input, block, records, self.coverage);
         frame.page_sets = self.page_sets.clone();
-        Hints::observe(&self.hints, &mut frame, selection)?;
+        Hints::observe(&self.hints, &mut frame, selection, &[])?;
         let Some(marks) = selection.apply(&mut frame)?.marks else {
             chosen.is_kept.extend(std::iter::repeat_n(false, records));
             return Ok(());
