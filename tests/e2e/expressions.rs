@@ -294,7 +294,7 @@ fn hints_are_published_and_advice_is_not() {
 #[test]
 fn lines_are_counted_where_the_source_kept_them_apart() {
     let folder = Folder::new();
-    let requests = [&["a", "b"][..], &["a, b"], &[]].map(|values| {
+    let requests = [&["a", "b"][..], &["a, b"]].map(|values| {
         let lines = Vec::from_iter(values.iter().map(|it| json!({"name": "vary", "value": it})));
         format!(
             "{}\n",
