@@ -6,10 +6,13 @@ const LOSSES_NAMED: usize = 20;
 
 /// What a reader of these records should know was left out, one sentence each.
 pub fn notes(metadata: &Metadata) -> Vec<String> {
-    let first = metadata.first.map(grouped);
-    let mut notes = Vec::from_iter(
-        first.map(|first| format!("A preview: only the first {first} records were read.")),
-    );
+    let mut notes = Vec::from_iter(metadata.first.map(|first| match first {
+        1 => "A preview: only the first record was read.".into(),
+        _ => format!(
+            "A preview: only the first {} records were read.",
+            grouped(first)
+        ),
+    }));
     if let Some(names) = name_files(&metadata.duplicates) {
         notes.push(format!("Given twice, and counted once: {names}."));
     }
