@@ -85,7 +85,13 @@ impl Artefact {
 impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
     /// Begins the record with its version and headers, unless it is skipped.
     pub fn start<'b>(&self, batch: &'b mut Batch) -> Option<RecordBuilder<'b>> {
-        let mut version = version(self.version);
+        // Chrome also wrote `spdy` for HTTP/2. Real SPDY always has a `version` header.
+        let says_spdy = self.version == b"spdy";
+        let mut version = if says_spdy {
+            b"h2"
+        } else {
+            version(self.version)
+        };
         let (mut has_headers, mut has_artefacts, mut is_spdy) = (false, false, false);
         for header in self.headers.clone() {
             has_headers = true;
@@ -99,6 +105,7 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
                     return None;
                 }
                 Artefact::CookiePlaceholder => batch.note_cookies(CookieEvidence::Removed),
+                Artefact::SpdyVersion if says_spdy => (version, is_spdy) = (b"spdy", true),
                 Artefact::SpdyVersion => is_spdy = true,
                 // Firefox may give HTTP/1.1, or no version, beside these.
                 Artefact::FirefoxHttp3 => version = b"h3",
@@ -115,10 +122,6 @@ impl<'a, H: Iterator<Item = Header<'a>> + Clone> Reported<'_, H> {
             return None;
         }
         let mut record = batch.start(self.url, self.status)?;
-        // Chrome went on writing a bare `spdy` for HTTP/2, which has no `version` as SPDY must.
-        if version == b"spdy" && self.version == version && !is_spdy {
-            version = b"h2";
-        }
         record.version(version);
         let is_http_1 = version.starts_with(b"http/1.");
         for header in self.headers.clone() {

@@ -13,7 +13,6 @@ mod json;
 pub(crate) mod openings;
 pub(crate) mod parquet;
 mod parquet_file;
-pub(crate) mod partition;
 mod rows;
 mod scalar;
 pub(crate) mod sink;

@@ -20,7 +20,7 @@ pub(super) const FORMAT: Format = Format {
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (file, progress) = stream.into_file()?;
     let table = Table::open(file, progress)?;
-    match table.has(schema::HEADERS) {
+    match table.has(schema::HEADERS) && !table.has(bigquery::HEADERS) {
         true => exported::read(table, sink),
         false => bigquery::read_table(table, sink),
     }

@@ -54,7 +54,7 @@ impl<'a> Scalar<'a> {
     pub fn integer(&self) -> Option<i64> {
         match self {
             Self::Integer(value) => Some(*value),
-            Self::Text(text) => integer(text),
+            Self::Text(text) => integer(text).or_else(|| whole_decimal(text)),
             _ => None,
         }
     }
@@ -85,6 +85,13 @@ impl<'a> Scalar<'a> {
 
 pub(super) fn integer(text: &[u8]) -> Option<i64> {
     str::from_utf8(text.trim_ascii()).ok()?.parse().ok()
+}
+
+/// A number such as `1000.0`.
+#[cold]
+fn whole_decimal(text: &[u8]) -> Option<i64> {
+    let (whole, fraction) = str::from_utf8(text).ok()?.split_once('.')?;
+    integer(whole.as_bytes()).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 #[cold]

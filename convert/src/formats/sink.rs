@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use headcount_store::{Batch, Coverage, Metadata};
 
-use super::partition::Partition;
 use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::options::Options;
@@ -17,8 +16,8 @@ pub(crate) type Job = Box<dyn FnOnce(&mut Parsed) + Send>;
 pub(crate) trait Sink {
     fn options(&self) -> &Options;
 
-    /// The columns that the file's folders stand for.
-    fn partition(&self) -> &Partition;
+    /// The file's path, which goes on within an archive.
+    fn path(&self) -> &str;
 
     /// The number of cores to keep busy.
     fn workers(&self) -> usize;

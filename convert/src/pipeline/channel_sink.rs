@@ -10,7 +10,6 @@ use super::shared::Shared;
 use crate::buffer_pool::BufferPool;
 use crate::error::Stop;
 use crate::formats::Format;
-use crate::formats::partition::Partition;
 use crate::formats::sink::{Captured, Job, Parsed, Sink};
 use crate::{Input, Options, Secrets};
 
@@ -46,7 +45,7 @@ pub(super) struct ChannelSink {
     /// Whether to infer coverage from the records.
     observing: bool,
     keep_secrets: bool,
-    partition: Partition,
+    path: String,
 }
 
 impl ChannelSink {
@@ -60,7 +59,7 @@ impl ChannelSink {
             messages,
             unsent: Vec::new(),
             observing: false,
-            partition: Partition::default(),
+            path: String::new(),
         }
     }
 
@@ -95,7 +94,7 @@ impl ChannelSink {
     ) -> Result<(), Stop> {
         self.keep_secrets = self.shared.options.secrets == Secrets::Keep;
         (self.own, self.observing) = (self.new_part(), false);
-        self.partition = Partition::of(&input.to_string());
+        self.path = input.to_string();
         self.shared.read_ahead.add(self.input, BYTES_PER_FILE)?;
         self.send(Message::Begin(input.clone()))?;
         let outcome = read(self);
@@ -132,8 +131,8 @@ impl Sink for ChannelSink {
         &self.shared.options
     }
 
-    fn partition(&self) -> &Partition {
-        &self.partition
+    fn path(&self) -> &str {
+        &self.path
     }
 
     fn workers(&self) -> usize {

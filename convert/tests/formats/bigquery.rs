@@ -25,11 +25,11 @@ fn with(column: &str, value: Value) -> String {
     format!("{row}\n")
 }
 
-fn in_other_case(respell: fn(&str) -> String) -> String {
+fn in_capitals() -> String {
     let row = full_row();
     let columns = row.as_object().unwrap().keys().map(String::as_str);
     let quoted = |name: &str| format!("\"{name}\":");
-    let rename = |text: String, name| text.replace(&quoted(name), &quoted(&respell(name)));
+    let rename = |text: String, name| text.replace(&quoted(name), &quoted(&name.to_uppercase()));
     columns
         .chain(["name", "value"])
         .fold(row.to_string(), rename)
@@ -65,6 +65,16 @@ fn folders_stand_for_the_columns_that_rows_lack() {
 }
 
 #[test]
+fn a_folder_that_only_looks_like_a_partition_gives_nothing() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("client=acme/shards/status=done/rank=top");
+    std::fs::create_dir_all(&folder).unwrap();
+    let text = row("http://a.example/", &[("a", "b")]);
+    std::fs::write(folder.join("0000"), &text).unwrap();
+    assert_eq!(read_path(&folder, &Options::default()).unwrap(), read(text));
+}
+
+#[test]
 fn every_spelling_of_a_row() {
     for text in [
         full_row().to_string(),
@@ -73,8 +83,9 @@ fn every_spelling_of_a_row() {
         with("is_main_document", 0.into()),
         with("date", "2026-06-01 00:00:00 UTC".into()),
         with("date", "2026-06-01T00:00:00.000+00:00".into()),
-        in_other_case(str::to_uppercase),
-        in_other_case(|name| name[..1].to_uppercase() + &name[1..]),
+        with("rank", "1000.0".into()),
+        in_capitals(),
+        (full_row().to_string()).replace("\"is_main_document", "\"Is_Main_Document"),
         with("summary", full_row()["summary"].to_string().into()),
         with("page", "https://user:secret@a.example/".into()),
         with(
@@ -201,7 +212,7 @@ fn parquet_from_other_writers_reads_as_json_lines_do() {
     python(
         folder.path(),
         r#"
-import duckdb, pyarrow.parquet as pq
+import duckdb, os, pyarrow.parquet as pq
 rows = "SELECT * REPLACE (rank::BIGINT AS rank) FROM read_json('0000', format='newline_delimited')"
 duckdb.sql(f"COPY ({rows}) TO 'struct' (FORMAT parquet)")
 duckdb.sql(f"COPY (SELECT * REPLACE (to_json(summary) AS summary) FROM ({rows})) TO 'json' (FORMAT parquet, PARQUET_VERSION v2)")
@@ -213,7 +224,9 @@ def save(name, columns):
     duckdb.sql(f"COPY (SELECT {columns} FROM read_parquet('json')) TO '{name}' (FORMAT parquet)")
 save('retyped', '* REPLACE (date::TIMESTAMP AS date, rank::DECIMAL(18, 2) AS rank, is_main_document::INT AS is_main_document)')
 save('numeric', '* REPLACE (rank::DECIMAL(38, 9) AS rank)')
-save('float', '* REPLACE (rank::FLOAT AS rank)')
+save('float', "* REPLACE (coalesce(rank::FLOAT, 'NaN') AS rank), 1 AS Headers")
+os.mkdir('rank=7')
+save('rank=7/0000', '*')
 save('capitals', ', '.join(f'{name} AS {name.upper()}' for name in table.column_names))
 save('text-headers', 'url, to_json(response_headers) AS response_headers')
 pq.write_table(pq.read_table('retyped'), 'int96', use_deprecated_int96_timestamps=True)
@@ -223,7 +236,8 @@ pq.write_table(table, 'v2', data_page_version='2.0', use_dictionary=False, write
     );
     let expected = read(text);
     let open = |name| read_path(&folder.path().join(name), &Options::default());
-    let names = "struct json snappy gzip zstd v2 retyped numeric float capitals int96 folders";
+    let names =
+        "struct json snappy gzip zstd v2 retyped numeric float capitals int96 folders rank=7";
     for name in names.split(' ') {
         let outcome = open(name).unwrap();
         assert!(

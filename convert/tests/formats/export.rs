@@ -124,15 +124,12 @@ import duckdb
 duckdb.sql("CREATE VIEW t AS FROM read_parquet('0000')")
 print(*duckdb.sql("SELECT status, epoch(time), main, site, headers[2], len(headers) FROM t").fetchall())
 duckdb.sql("COPY (FROM t WHERE main) TO 'filtered' (FORMAT parquet)")
-duckdb.sql("COPY (FROM t WHERE main) TO 'folders' (FORMAT parquet, PARTITION_BY (status, main, type, rank))")
 "#,
     );
     assert_eq!(
         printed.trim(),
         "(200, 1580515200.0, True, 'a.example', {'name': 'age', 'value': '1'}, 2) (404, None, False, 'b.example', None, 0)"
     );
-    for name in ["filtered", "folders"] {
-        let filtered = read_path(&folder.path().join(name), &Options::default()).unwrap();
-        assert_eq!(filtered.responses, read(&capture).responses[..1], "{name}");
-    }
+    let filtered = read_path(&folder.path().join("filtered"), &Options::default()).unwrap();
+    assert_eq!(filtered.responses, read(capture).responses[..1]);
 }

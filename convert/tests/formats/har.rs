@@ -152,6 +152,12 @@ fn versions() {
             json!({}),
             "spdy",
         ),
+        (
+            "",
+            json!({"httpVersion": "spdy", "headers": spdy}),
+            json!({}),
+            "spdy",
+        ),
         ("", json!({"httpVersion": "us:"}), json!({}), "-"),
         (
             "",

@@ -1,7 +1,6 @@
 //! Rows as one JSON array, which is what `bq query --format=json` and BigQuery's console give.
 
 use super::lines::{self, Line, REQUIRED, names};
-use super::row::RowReader;
 use super::schema::{coverage, missing_column};
 use crate::error::Stop;
 use crate::formats::format::Format;
@@ -21,9 +20,9 @@ pub(in crate::formats) const FORMAT: Format = Format {
 };
 
 fn read(stream: Stream<'_>, sink: &mut dyn Sink) -> Result<(), Stop> {
-    sink.captured(lines::captured(sink.partition()))?;
+    let mut reader = lines::begin(sink)?;
     let mut has_required = REQUIRED.map(|column| names(stream.start(), column));
-    let (mut window, mut reader) = (Window::new(stream), RowReader::new(sink.partition()));
+    let mut window = Window::new(stream);
     while window.next_document()? {
         let read = window.array(|window| {
             let part = sink.part()?;

@@ -1,6 +1,7 @@
 //! An export as Parquet.
 
-use super::row::{PLAIN_COLUMNS, Row, RowReader};
+use super::partition::{PLAIN_COLUMNS, Partition};
+use super::row::{Row, RowReader};
 use super::schema::{HEADERS, OPTIONAL, coverage, missing_column};
 use super::summary::Summary;
 use crate::error::Stop;
@@ -24,10 +25,11 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
     let summary = table.select_parsed("summary");
     // Tools that convert JSON Lines to Parquet make a structure of it.
     let members = Summary::MEMBERS.map(|member| table.select(&["summary", member]));
-    let has = OPTIONAL.map(|(column, _)| table.has(column) || sink.partition().has(column));
+    let partition = Partition::of(sink.path(), |column| table.has(column));
+    let has = OPTIONAL.map(|(column, _)| table.has(column) || partition.has(column));
     sink.captured(Captured::AtLeast(coverage(has)))?;
 
-    let mut reader = RowReader::new(sink.partition());
+    let mut reader = RowReader::new(partition);
     table.read(sink, move |cells, parsed| {
         let text = |column: Column| cells.get(column).into_text();
         let parse = |text: &[u8]| Summary::parse(text).map(Summary::into_owned);

@@ -4,13 +4,13 @@ use headcount_store::Fact;
 use memchr::memmem;
 use serde::Deserialize;
 
+use super::partition::Partition;
 use super::row::{Row, RowReader};
 use super::schema::{HEADERS, OPTIONAL, coverage, facts, missing_column};
 use super::summary::{Summary, SummaryColumn};
 use crate::error::Stop;
 use crate::formats::format::Format;
 use crate::formats::json::{self, Headers, LongStringsCut, Text};
-use crate::formats::partition::Partition;
 use crate::formats::rows::RowFormat;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Parsed, Sink};
@@ -25,10 +25,9 @@ pub(in crate::formats) const FORMAT: Format = Format {
 };
 
 /// A huge column can hide all that follow it from recognition.
-const TELLING_COLUMNS: [&str; 8] = [
+const TELLING_COLUMNS: [&str; 7] = [
     "url",
     HEADERS,
-    "Response_headers",
     "RESPONSE_HEADERS",
     "page",
     "summary",
@@ -37,25 +36,25 @@ const TELLING_COLUMNS: [&str; 8] = [
 ];
 pub(super) const REQUIRED: [&str; 2] = ["url", HEADERS];
 
-/// Nulls are left out, so a column that this shard never shows may still be in the export.
-pub(super) fn captured(partition: &Partition) -> Captured {
-    let has = OPTIONAL.map(|(column, _)| partition.has(column));
-    Captured::AtLeast(coverage(has).pooling(facts([true; _])))
+/// Announces what the file captured, and gives the reader for its rows. Nulls are left out, so a
+/// column that this shard never shows may still be in the export.
+pub(super) fn begin(sink: &mut dyn Sink) -> Result<RowReader, Stop> {
+    let partition = Partition::of(sink.path(), |_| false);
+    let known = coverage(OPTIONAL.map(|(column, _)| partition.has(column)));
+    sink.captured(Captured::AtLeast(known.pooling(facts([true; _]))))?;
+    Ok(RowReader::new(partition))
 }
 
 fn read(stream: Stream, sink: &mut dyn Sink) -> Result<(), Stop> {
-    sink.captured(captured(sink.partition()))?;
+    let reader = begin(sink)?;
     let start_has = REQUIRED.map(|column| names(stream.start(), column));
-    let reader = RowReader::new(sink.partition());
     sink.read_rows(LongStringsCut::new(stream), Lines { start_has, reader })
 }
 
 pub(super) fn names(json: &[u8], column: &str) -> bool {
-    let capitals = [0, 1, column.len()].map(|count| column.split_at(count));
-    capitals.iter().any(|(upper, lower)| {
-        let name = format!("\"{}{lower}\"", upper.to_ascii_uppercase());
-        memmem::find(json, name.as_bytes()).is_some()
-    })
+    let quoted = format!("\"{column}\"");
+    let has = |name: &str| memmem::find(json, name.as_bytes()).is_some();
+    has(&quoted) || has(&quoted.to_ascii_uppercase())
 }
 
 #[derive(Clone)]
@@ -100,13 +99,14 @@ impl RowFormat for Lines {
     }
 }
 
-/// SQL ignores the case of a column's name, and some tools write it in capitals.
+/// Some tools write names in capitals. An optional column is also known with capital initials, since
+/// nothing would show that it was missed.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a row, as one object")]
 pub(super) struct Line<'a> {
-    #[serde(borrow, alias = "URL", alias = "Url")]
+    #[serde(borrow, alias = "URL")]
     url: Text<'a>,
-    #[serde(borrow, alias = "RESPONSE_HEADERS", alias = "Response_headers")]
+    #[serde(borrow, alias = "RESPONSE_HEADERS")]
     response_headers: Headers<'a>,
     #[serde(borrow, alias = "SUMMARY", alias = "Summary")]
     summary: SummaryColumn<'a>,
@@ -120,7 +120,7 @@ pub(super) struct Line<'a> {
     page: Text<'a>,
     #[serde(borrow, alias = "RANK", alias = "Rank")]
     rank: Scalar<'a>,
-    #[serde(borrow, alias = "IS_MAIN_DOCUMENT", alias = "Is_main_document")]
+    #[serde(borrow, alias = "IS_MAIN_DOCUMENT", alias = "Is_Main_Document")]
     is_main_document: Scalar<'a>,
     #[serde(borrow, rename = "type", alias = "TYPE", alias = "Type")]
     kind: Text<'a>,

@@ -17,6 +17,7 @@ pub(super) struct PageLoad {
 }
 
 impl PageLoad {
+    /// Works out the key and the site, unless the row before was of the same page load.
     pub fn turn_to(&mut self, columns @ [date, client, page]: [&[u8]; 3]) {
         if self.columns == columns {
             return;
@@ -44,6 +45,7 @@ fn day_of(time: &[u8]) -> Option<Vec<u8>> {
         return (time.time() == NaiveTime::MIN).then(|| time.date_naive().to_string().into());
     }
     let (day, clock) = time.split_at_checked("2026-06-01".len())?;
+    // The clock may be ` 00:00:00 UTC`, `T00:00:00.000Z` or `T00:00:00+00:00`.
     let is_midnight = clock.iter().all(|byte| b"0 T:.+ZUC".contains(byte));
     is_midnight.then(|| day.to_vec())
 }

@@ -3,10 +3,10 @@
 use headcount_store::Fact;
 
 use super::page_load::PageLoad;
+use super::partition::{PLAIN_COLUMNS, Partition};
 use super::summary::Summary;
 use crate::formats::browser::{Header, Reported};
 use crate::formats::facts::unix_time;
-use crate::formats::partition::Partition;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::Parsed;
 
@@ -24,29 +24,17 @@ pub(super) struct Row<'a, H> {
     pub kind: &'a [u8],
 }
 
-/// The columns that a [`Partition`] may stand for.
-pub(super) const PLAIN_COLUMNS: [&str; 7] = [
-    "status",
-    "date",
-    "client",
-    "page",
-    "rank",
-    "is_main_document",
-    "type",
-];
-
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct RowReader {
-    /// By [`PLAIN_COLUMNS`], the values for rows that have none.
     defaults: [Scalar<'static>; PLAIN_COLUMNS.len()],
     load: PageLoad,
 }
 
 impl RowReader {
-    pub fn new(partition: &Partition) -> Self {
+    pub fn new(partition: Partition) -> Self {
         Self {
-            defaults: PLAIN_COLUMNS.map(|column| partition.get(column)),
-            ..Self::default()
+            defaults: partition.into_values(),
+            load: PageLoad::default(),
         }
     }
 

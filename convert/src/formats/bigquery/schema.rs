@@ -2,7 +2,7 @@
 
 use headcount_store::{Coverage, Fact};
 
-pub(super) const HEADERS: &str = "response_headers";
+pub(in crate::formats) const HEADERS: &str = "response_headers";
 
 pub(super) fn missing_column(name: &str) -> String {
     format!("the export has no `{name}` column; export it again with `url` and `{HEADERS}`")

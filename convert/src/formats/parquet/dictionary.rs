@@ -41,6 +41,7 @@ pub(super) struct Dictionary {
 impl Dictionary {
     pub fn read(page: &Page, column: &ColumnDescPtr, role: Role) -> Result<Arc<Self>> {
         let (bytes, count) = (page.buffer().clone(), page.num_values());
+        // Each entry takes a byte or more.
         if count as usize > bytes.len() {
             return Err(ends_early());
         }

@@ -15,11 +15,8 @@ use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Sink};
 
 pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<(), Stop> {
-    let facts = Fact::ALL.map(|fact| {
-        let name = schema::column_of(fact);
-        (fact, table.select(&[name]), sink.partition().get(name))
-    });
-    let [(_, url, _), _, (_, status, default_status), others @ ..] = facts;
+    let facts = Fact::ALL.map(|fact| (fact, table.select(&[schema::column_of(fact)])));
+    let [(_, url), _, (_, status), others @ ..] = facts;
     let (Some(url), Some(headers)) = (url.present(), table.select_headers(HEADERS)) else {
         return Err(Stop::Damaged(format!(
             "the export needs a `url` column, and `{HEADERS}` as a list of `name` and `value`"
@@ -38,17 +35,16 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
     table.read(sink, move |row, parsed| {
         let mut originals = Originals(row.list(originals).peekable());
         let url = originals.restore(row.get(url).into_text());
-        let status = row.get(status).or(&default_status).integer();
-        let Some(mut record) = parsed.batch.start(&url, status) else {
+        let Some(mut record) = parsed.batch.start(&url, row.get(status).integer()) else {
             return Ok(());
         };
-        for &(fact, column, ref default) in &others {
-            match row.get(column).or(default) {
-                main if fact == Fact::Main => {
-                    main.boolean().into_iter().for_each(|it| record.main(it))
+        for (fact, column) in others {
+            match row.get(column) {
+                value if fact == Fact::Main && value.boolean().is_some() => {
+                    record.main(value.is_true());
                 }
-                Scalar::Integer(number) => record.number(fact, *number),
-                other => record.fact(fact, &originals.restore(other.text())),
+                Scalar::Integer(number) => record.number(fact, number),
+                other => record.fact(fact, &originals.restore(other.into_text())),
             }
         }
         let mut truncated = row.list(truncated).peekable();
@@ -83,10 +79,7 @@ struct Originals<I: Iterator>(Peekable<I>);
 
 impl<'a, I: Iterator<Item = Scalar<'a>>> Originals<I> {
     #[inline]
-    fn restore<'b>(&mut self, text: Cow<'b, [u8]>) -> Cow<'b, [u8]>
-    where
-        'a: 'b,
-    {
+    fn restore(&mut self, text: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
         let is_its =
             |original: &Scalar<'_>| String::from_utf8_lossy(&original.text()).as_bytes() == &*text;
         match self.0.next_if(is_its) {

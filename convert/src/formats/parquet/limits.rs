@@ -47,7 +47,7 @@ pub(super) fn check_page(bytes: u64) -> Result<()> {
 }
 
 /// The crate unpacks all the lengths of a page's delta-encoded texts at once. DELTA_BYTE_ARRAY has
-/// two lists of them, for prefixes and suffixes. The page says that it has `items` items.
+/// two lists of them, for prefixes and suffixes. Neither can be longer than the page's `items`.
 pub(super) fn check_lengths(encoding: Encoding, mut values: &[u8], items: u32) -> Result<()> {
     let lists = match encoding {
         Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
@@ -111,10 +111,11 @@ pub(super) fn footer(file: &File) -> Result<Option<ParquetMetaData>> {
     let Some(nodes) = schema_nodes(&footer) else {
         return refuse("the footer does not begin with a schema");
     };
+    // Only decoding finds where the schema ends, so it is tried on as many bytes as are allowed.
     let is_too_long = |start| ParquetMetaDataReader::decode_schema(start).is_err();
     if nodes > MAX_SCHEMA_NODES || footer.get(..MAX_SCHEMA_BYTES).is_some_and(is_too_long) {
         return refuse(format!(
-            "the schema passes the limit of {MAX_SCHEMA_NODES} fields or {} KiB",
+            "the schema is damaged, or passes the limit of {MAX_SCHEMA_NODES} fields or {} KiB",
             MAX_SCHEMA_BYTES >> 10
         ));
     }

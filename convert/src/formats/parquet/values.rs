@@ -33,7 +33,7 @@ impl Values {
         if (column.physical_type(), encoding) == (Type::BYTE_ARRAY, Encoding::PLAIN) {
             return Self::PlainTexts(bytes);
         }
-        // Of values with a fixed length, the crate wants the exact number, which has no nulls in it.
+        // `count` includes nulls, but the crate checks it against the bytes of fixed-length values.
         let count = match (column.physical_type(), column.type_length()) {
             (Type::FIXED_LEN_BYTE_ARRAY, length @ 1..)
                 if encoding != Encoding::DELTA_BYTE_ARRAY =>
@@ -74,6 +74,11 @@ impl Values {
         let integer = |value: i64| match unit {
             1 => Item::Integer(value),
             _ => scaled(value.into()),
+        };
+        // pandas makes floats of integers that can be null, and NaN of the nulls.
+        let float = |value: f64| match value.is_nan() {
+            true => Item::Null,
+            false => integer(value as i64),
         };
         let (items, buffer, mut texts) = (&mut cells.items, cells.buffers.len(), Vec::new());
         let mut text = |text: &[u8]| -> Result<Item> {
@@ -131,11 +136,10 @@ impl Values {
                 );
             }
             ColumnReader::FloatColumnReader(reader) => {
-                items.extend(take(reader, count)?.iter().map(|&it| integer(it as i64)));
+                items.extend(take(reader, count)?.into_iter().map(f64::from).map(float));
             }
-            // pandas makes floats of integers that can be null.
             ColumnReader::DoubleColumnReader(reader) => {
-                items.extend(take(reader, count)?.iter().map(|&it| integer(it as i64)));
+                items.extend(take(reader, count)?.into_iter().map(float));
             }
             ColumnReader::BoolColumnReader(reader) => {
                 items.extend(take(reader, count)?.into_iter().map(Item::Boolean));
