@@ -148,6 +148,16 @@ fn a_parquet_schema_cannot_have_endless_names() {
 }
 
 #[test]
+fn a_parquet_footer_may_be_longer_than_a_schema() {
+    let urls = Vec::from_iter((0..3000).map(|number| format!("http://a.example/{number}")));
+    let groups = Vec::from_iter(urls.iter().map(|url| (&url[..], &[("a", "b")][..])));
+    let parquet = samples::parquet(&groups, Compression::UNCOMPRESSED);
+    let footer_length = parquet[parquet.len() - 8..].first_chunk().unwrap();
+    assert!(u32::from_le_bytes(*footer_length) > 256 << 10);
+    assert_eq!(read(parquet).responses.len(), 3000);
+}
+
+#[test]
 fn a_parquet_row_cannot_have_endless_headers() {
     let headers = vec![("a", "b"); 1_100_000];
     let parquet = samples::parquet(&[("http://a.example/", &headers)], Compression::SNAPPY);
