@@ -40,8 +40,11 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
         };
         for (fact, column) in others {
             match row.get(column) {
-                value if fact == Fact::Main && value.boolean().is_some() => {
-                    record.main(value.is_true());
+                value
+                    if fact == Fact::Main
+                        && let Some(main) = value.boolean() =>
+                {
+                    record.main(main)
                 }
                 Scalar::Integer(number) => record.number(fact, number),
                 other => record.fact(fact, &originals.restore(other.into_text())),

@@ -71,6 +71,7 @@ impl Values {
             _ => 10_i128.saturating_pow(column.type_scale().max(0) as u32),
         };
         let scaled = |value: i128| Item::Integer(value.div_euclid(unit) as i64);
+        // Dividing in 128 bits is slow, and most columns need no division.
         let integer = |value: i64| match unit {
             1 => Item::Integer(value),
             _ => scaled(value.into()),
