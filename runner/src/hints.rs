@@ -22,7 +22,6 @@ pub(crate) struct Hints {
     /// Tests of a pseudo-field's presence: whether each has kept a response, and dropped one.
     presence_tests: BTreeMap<String, (bool, bool)>,
     /// Those of the [`Projection`].
-    #[serde(default)]
     notes: BTreeSet<String>,
 }
 

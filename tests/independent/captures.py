@@ -84,7 +84,7 @@ def read_har(path: Path) -> Iterator[Response]:
         request, answer = entry["request"], entry.get("response") or {}
         pairs = [(line["name"], str(line["value"])) for line in answer.get("headers") or []]
         response = Response(
-            request["url"],
+            requested_url(request),
             request.get("method") or "GET",
             int(answer.get("status") or 0),
             (path, entry.get("pageref")),
@@ -100,9 +100,20 @@ def read_har(path: Path) -> Iterator[Response]:
         is_http = re.match("(?i)https?://", response.url) and 100 <= response.status <= 999
         if not is_http or not pairs or response.lines("non-authoritative-reason"):
             continue
+        names = {name.lower() for name, _ in pairs} - {"access-control-allow-origin"}
+        if entry.get("serverIPAddress") == "" and names == {"content-type"}:
+            continue
         if not (is_cached(entry) and (response.page, response.url) in seen):
             seen.add((response.page, response.url))
             yield response
+
+
+def requested_url(request: dict[str, Any]) -> str:
+    """Old releases of WebPageTest garble the URL where the request line has a colon."""
+    lines = "\n".join(f"{it['name']}:{it['value']}" for it in request.get("headers") or [])
+    if found := re.match(r"[A-Z]+ (/.*:.*) HTTP/1\.1\nHost:(.*)", lines):
+        return f"{request['url'].split(':')[0]}://{found[2]}{found[1]}"
+    return str(request["url"])
 
 
 def is_cached(entry: dict[str, Any]) -> bool:

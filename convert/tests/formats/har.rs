@@ -99,6 +99,51 @@ fn what_no_server_sent_is_left_out() {
     }
 }
 
+#[test]
+fn only_a_bare_response_from_no_address_is_an_ad_blockers() {
+    let (script, anyone) = (
+        ("Content-Type", "text/javascript"),
+        ("Access-Control-Allow-Origin", "*"),
+    );
+    for (address, headers, is_skipped) in [
+        (json!(""), &[anyone, script][..], true),
+        (json!(""), &[script], true),
+        (json!(""), &[anyone], false),
+        (json!(""), &[script, ("Server", "a")], false),
+        (json!("192.0.2.1"), &[anyone, script], false),
+        (json!(null), &[anyone, script], false),
+    ] {
+        let mut blocked = entry("http://ads.example/", 200, headers);
+        blocked["serverIPAddress"] = address;
+        let outcome = read(har([entry("http://a.example/", 200, HTML), blocked]));
+        let skipped = outcome
+            .metadata
+            .skipped
+            .get("response made by an ad blocker");
+        assert_eq!(skipped, is_skipped.then_some(&1), "{headers:?}");
+        assert_eq!(outcome.responses.len(), 2 - usize::from(is_skipped));
+    }
+}
+
+#[test]
+fn a_request_line_that_was_split_at_a_colon_gives_the_url() {
+    let (garbled, host) = ("https://a.example400", ("Host", "a.example"));
+    for (headers, expected) in [
+        (
+            &[("GET /css?font=b", "400 HTTP/1.1"), host][..],
+            "https://a.example/css?font=b:400",
+        ),
+        (&[("GET /css?font=b", "400 HTTP/1.1")], garbled),
+        (&[("GET /css HTTP/1.1", ""), host], garbled),
+        (&[("X-Line", "GET / HTTP/1.1"), host], garbled),
+    ] {
+        let mut entry = entry(garbled, 200, HTML);
+        entry["request"]["method"] = "GET".into();
+        entry["request"]["headers"] = header_list(headers);
+        assert_eq!(read(har([entry])).show(":url"), [expected]);
+    }
+}
+
 /// The fact of a response with these members, and these on its entry, in a log by `creator`.
 fn fact_of(fact: &str, creator: &str, response: Value, members: Value) -> String {
     let mut entry = entry("http://a.example/", 200, &[]);

@@ -48,14 +48,23 @@ fn the_captures_agree_with_the_dump_that_was_made_from_them() {
         "no headers were captured",
         "repeat from the browser's cache",
         "headers copied from a redirect",
+        "response made by an ad blocker",
     ]
     .map(|reason| captures.metadata.skipped[reason]);
     assert_eq!(
         (captures.responses.len(), skipped, dump.responses.len()),
-        (7699, [4, 14, 59, 2], 7778)
+        (7698, [4, 14, 59, 2, 1], 7778)
     );
-    assert!(directives(&dump.responses).len() > 100);
-    assert_eq!(directives(&captures.responses), directives(&dump.responses));
+    // The dump has three URLs as WebPageTest garbled them, which are restored in the captures.
+    let [restored, garbled] = [[&captures, &dump], [&dump, &captures]].map(|[own, other]| {
+        let (own, other) = (directives(&own.responses), directives(&other.responses));
+        assert!(own.len() > 100 && own.keys().eq(other.keys()));
+        let lists = own.values().zip(other.values());
+        BTreeSet::from_iter(lists.flat_map(|(own, other)| own - other))
+    });
+    assert_eq!((restored.len(), garbled.len()), (3, 3));
+    assert!(restored.contains("https://fonts.googleapis.com/css?family=Roboto:400,700"));
+    assert!(garbled.contains("https://fonts.googleapis.com400,700"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! One request and its response. Any member may be missing or null.
 
 use headcount_store::{Batch, Fact, RecordBuilder};
+use memchr::memmem;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -23,6 +24,8 @@ pub(super) struct Entry<'a, V> {
     request: Option<Request<'a, V>>,
     #[serde(borrow)]
     response: Option<Response<'a, V>>,
+    #[serde(borrow, default, rename = "serverIPAddress")]
+    server_address: Scalar<'a>,
 
     // Chrome's.
     #[serde(borrow, default, rename = "_resourceType")]
@@ -112,6 +115,15 @@ impl<V> Entry<'_, V> {
         self.request.as_ref().map_or(b"", |request| &request.url.0)
     }
 
+    /// Replaces a URL that the tool has garbled with the one that was requested.
+    pub fn mend_url(&mut self) {
+        if let Some(request) = &mut self.request
+            && let Some(url) = request.url_of_split_line()
+        {
+            request.url.0 = url.into();
+        }
+    }
+
     pub fn method(&self) -> &[u8] {
         (self.request.as_ref()).map_or(b"", |request| &request.method.0)
     }
@@ -177,6 +189,10 @@ impl<V> Entry<'_, V> {
             Delivery::MadeUp("response made by a service worker")
         } else if self.was_fulfilled.is_true() || *fetch_type == *b"Inspector Override" {
             Delivery::MadeUp("response made by the capturing tool")
+        } else if matches!(&self.server_address, Scalar::Text(address) if address.is_empty())
+            && response.has_headers_of_a_stand_in()
+        {
+            Delivery::MadeUp("response made by an ad blocker")
         } else if self.from_cache.is_true()
             || matches!(&*self.from_cache.text(), b"memory" | b"disk")
             || matches!(
@@ -248,7 +264,33 @@ impl<V> Entry<'_, V> {
     }
 }
 
+impl<V> Request<'_, V> {
+    /// Old releases of WebPageTest take a request line that has a colon in it for the first header.
+    /// Their URL then has only what follows the colon, which can run into the host's name.
+    fn url_of_split_line(&self) -> Option<Vec<u8>> {
+        let mut headers = self.headers.iter();
+        let line = headers.next()?;
+        let before = line
+            .name
+            .strip_prefix(&*self.method.0)?
+            .strip_prefix(b" /")?;
+        let after = &line.value[..memmem::rfind(line.value, b" HTTP/")?];
+        let host = headers.find(|header| is(header.name, "host"))?.value;
+        let scheme = &self.url.0[..memmem::find(&self.url.0, b"://")?];
+        Some([scheme, b"://", host, b"/", before, b":", after].concat())
+    }
+}
+
 impl<V> Response<'_, V> {
+    /// An ad blocker can answer with a harmless stand-in from a `data:` URL. Chrome gives that only a
+    /// Content-Type, and the blocker lets any origin read it.
+    fn has_headers_of_a_stand_in(&self) -> bool {
+        let mut headers = self.headers.iter();
+        headers.clone().any(|it| is(it.name, "content-type"))
+            && headers
+                .all(|it| is(it.name, "content-type") || is(it.name, "access-control-allow-origin"))
+    }
+
     /// This is the only sign of a cache hit in Firefox's captures, and in Chrome's older ones.
     fn has_content_that_was_not_transferred(&self) -> bool {
         let content = self.content.as_ref();

@@ -82,10 +82,10 @@ fn read_log_member(
 fn read_entries(window: &mut Window<Stream>, pages: &mut Pages<'_>) -> Result<(), Stop> {
     let read = window.array(|window| {
         window.value(|bytes| match json::parse_first::<Entry<Text>>(bytes) {
-            Ok((entry, length)) => Ok((pages.add(&entry), length)),
+            Ok((entry, length)) => Ok((pages.add(entry), length)),
             // `serde_json` reads either any bytes or any type, and some values are numbers.
             Err(error) if error.is_data() => match json::parse_first::<Entry<Scalar>>(bytes) {
-                Ok((entry, length)) => Ok((pages.add(&entry), length)),
+                Ok((entry, length)) => Ok((pages.add(entry), length)),
                 Err(error) => Err(error),
             },
             Err(error) => Err(error),

@@ -108,7 +108,9 @@ impl<'a> Pages<'a> {
         self.urls.extend(page.url.map(|url| (page.id, url)));
     }
 
-    pub fn add<V>(&mut self, entry: &Entry<'_, V>) -> Result<(), Stop> {
+    pub fn add<V>(&mut self, mut entry: Entry<'_, V>) -> Result<(), Stop> {
+        entry.mend_url();
+        let entry = &entry;
         let place = self.place_of(entry);
         let has_copied_headers = self.has_copied_headers(place, entry);
         let page = &mut self.pages[place];
