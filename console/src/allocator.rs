@@ -6,20 +6,23 @@ pub(crate) fn keep_buffers() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         set(libc::M_MMAP_THRESHOLD, 12 << 20);
-        set(libc::M_TRIM_THRESHOLD, 24 << 20);
+        set(libc::M_TRIM_THRESHOLD, 64 << 20);
         // A thread's heap otherwise grows by a system call for nearly every new buffer.
         set(libc::M_TOP_PAD, 4 << 20);
     }
 }
 
-/// Has all threads share two arenas. Call it before the work starts.
+/// Has all threads share two arenas, which keep less free memory. Call it before the work starts.
 ///
 /// It suits a conversion, which passes large buffers from thread to thread. With an arena each, every
 /// thread keeps the most that it ever needed, which doubles the peak on eight cores. A scan makes many
 /// small allocations, and its threads would wait for each other.
 pub fn share_arenas() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    set(libc::M_ARENA_MAX, 2);
+    {
+        set(libc::M_ARENA_MAX, 2);
+        set(libc::M_TRIM_THRESHOLD, 24 << 20);
+    }
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

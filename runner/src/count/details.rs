@@ -9,7 +9,7 @@ use headcount_store::Spool;
 use super::block::{CountedBlock, get};
 use super::percentiles::{self, Visit};
 use super::sums::{self, SumsBuilder};
-use super::{Blocks, ChosenRows};
+use super::{Blocks, ChosenRows, add_up};
 use crate::Error;
 use crate::executor::Executor;
 use crate::tally::Kind;
@@ -98,7 +98,7 @@ fn texts(
     };
     let renumbered = [renumbered.iter().flatten().collect()];
     let mut all = HashMap::<u32, Details>::default();
-    for (row, found) in sums::add_up(executor, &renumbered, HashMap::default, offer)?
+    for (row, found) in add_up(executor, &renumbered, HashMap::default, offer)?
         .into_iter()
         .flatten()
     {

@@ -70,7 +70,7 @@ impl Groups {
         // Naming a few groups that no record is in is quicker than finding out which they are.
         let is_few = combinations.range <= FEW && by.iter().all(Evaluated::is_single);
         let examples = (!is_few).then(|| combinations.examples());
-        let mut codes = Vec::new();
+        let (mut codes, mut group) = (Vec::new(), Vec::new());
         for code in 0..combinations.range {
             if examples.as_ref().is_none_or(|it| it[code].is_some()) {
                 codes.clear();
@@ -78,7 +78,7 @@ impl Groups {
                 if codes.pop() == Some(1) {
                     let mut add = |group: &[u8]| lists.items.push(keys.intern(group));
                     check_number_of_groups(by, &codes)?;
-                    for_each_group(by, &codes, &mut Vec::new(), &mut add);
+                    for_each_group(by, &codes, &mut group, &mut add);
                 }
             }
             lists.end();

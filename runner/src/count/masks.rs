@@ -30,6 +30,14 @@ fn or<W: Word, const WORDS: usize>(mut mask: [W; WORDS], more: [W; WORDS]) -> [W
     mask
 }
 
+/// Comparing a wide mask with an empty one would call `memcmp`.
+#[inline(always)]
+fn has_bits<W: Word, const WORDS: usize>(mask: &[W; WORDS]) -> bool {
+    let mut all = W::zeroed();
+    mask.iter().for_each(|&word| all |= word);
+    all != W::zeroed()
+}
+
 /// The bits of each list of rows.
 pub(super) fn of_rows<W: Word, const WORDS: usize>(rows: &Lists) -> Vec<[W; WORDS]> {
     let mut masks = vec![[W::zeroed(); WORDS]; rows.len()];
@@ -50,13 +58,13 @@ fn of_entities<W: Word, const WORDS: usize>(
     by_code: &[[W; WORDS]],
 ) -> Vec<[W; WORDS]> {
     let empty = [W::zeroed(); WORDS];
-    let mut used = by_code.iter().filter(|&&mask| mask != empty);
+    let mut used = by_code.iter().filter(|mask| has_bits(mask));
     let first = *used.next().unwrap_or(&empty);
     if used.any(|&mask| mask != first) {
         return entities.fold(codes, by_code, empty, or);
     }
     // With only one mask, it is enough to know which entities have a record that is counted.
-    let is_counted = Vec::from_iter(by_code.iter().map(|&mask| mask != empty));
+    let is_counted = Vec::from_iter(by_code.iter().map(has_bits));
     let has_any = entities.any(codes, &is_counted).into_iter();
     has_any.map(|it| [empty, first][usize::from(it)]).collect()
 }
@@ -126,11 +134,7 @@ impl<W: Word, const WORDS: usize> Masks<W, WORDS> {
                         .for_each(|(all, own)| *all = or(*all, *own));
                     all
                 });
-            for mask in shard
-                .iter()
-                .flatten()
-                .filter(|&&it| it != [W::zeroed(); WORDS])
-            {
+            for mask in shard.iter().flatten().filter(|mask| has_bits(mask)) {
                 for (counts, &byte) in counts.iter_mut().zip(cast_slice::<_, u8>(mask)) {
                     counts[usize::from(byte)] += 1;
                 }

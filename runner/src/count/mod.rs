@@ -2,13 +2,14 @@
 //!
 //! 1. One scan finds each record's [outcome](outcomes): the rows that it is counted in. What is
 //!    kept of a [`block`] is a small code for each record, and the responses of each row.
-//! 2. Those [`sums`] are added up over all blocks, which tells which rows will be shown.
+//! 2. Those [`sums`] are [added up](mod@add_up) over all blocks, which tells which rows will be shown.
 //! 3. Only for these rows, the kept codes give the [`distinct`] origins and pages, and the
 //!    [`details`].
 //!
 //! Counted blocks stay in memory as far as they fit, and otherwise go to a temporary file. A
 //! partial result is the same blocks in a file, so `merge` starts at step 2.
 
+mod add_up;
 mod amounts;
 pub(crate) mod block;
 pub(crate) mod details;
@@ -17,10 +18,12 @@ pub(crate) mod groups;
 pub(crate) mod judge;
 pub(crate) mod kept_entities;
 pub(crate) mod key;
+mod listed;
 mod masks;
 pub(crate) mod outcomes;
 mod packing;
 pub(crate) mod percentiles;
+mod pile;
 mod record_marks;
 pub(crate) mod sums;
 #[cfg(test)]
@@ -28,6 +31,7 @@ mod tests;
 
 use headcount_store::Dictionary;
 
+pub(crate) use self::add_up::add_up;
 use self::block::{CountedBlock, get};
 use self::kept_entities::KeptEntities;
 use self::sums::Sums;

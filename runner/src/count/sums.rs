@@ -1,30 +1,36 @@
-//! Adds up amounts by key, for any number of keys.
+//! One block's amounts by key.
 //!
-//! Each block's sums are laid out by their keys' hashes. A *partition* is a range of hashes, so it
-//! is one slice of each block, and is added up alone in a table that stays small.
+//! They are laid out in buckets by their keys' hashes, so that one range of hashes can be
+//! [added up](super::add_up) at a time, and one key found without reading the others.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use headcount_store::{Chunk, Dictionary, Spool, prefetch, varint};
+use headcount_store::{Chunk, Spool, prefetch, varint};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
-use crate::executor::Executor;
 
 /// A block's sums are in at most two to this power buckets.
-const MAX_BUCKET_BITS: u32 = 8;
+pub(super) const MAX_BUCKET_BITS: u32 = 8;
 const SUMS_IN_A_BUCKET: usize = 16;
-/// Partitions are made about this small, so that they stay in the cache, while each is one bucket.
-const SMALL_PARTITION: usize = if cfg!(test) { 1 << 10 } else { 256 << 10 };
-/// Partitions are never made larger than about this, to bound memory.
-const LARGE_PARTITION: usize = 32 * SMALL_PARTITION;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sum<'a> {
     pub hash: u32,
     pub key: &'a [u8],
     pub amount: u64,
+}
+
+impl Sum<'_> {
+    /// Each sum is its hash, its amount and its key's length, and then the key.
+    #[inline]
+    pub(super) fn write(self, out: &mut Vec<u8>) {
+        out.extend(self.hash.to_le_bytes());
+        varint::write(out, self.amount);
+        varint::write(out, self.key.len() as u64);
+        out.extend_from_slice(self.key);
+    }
 }
 
 /// It is the same on every machine, since partials hold it.
@@ -36,11 +42,11 @@ pub(crate) fn hash(key: &[u8]) -> u32 {
 /// The first `bits` bits of a number made from the hash. Hash tables use the hash's own bits, which
 /// must not be alike throughout a partition.
 #[inline]
-fn bucket(hash: u32, bits: u32) -> usize {
+pub(super) fn bucket(hash: u32, bits: u32) -> usize {
     (u64::from(hash.wrapping_mul(0x9e37_79b1)) << bits >> u32::BITS) as usize
 }
 
-/// Each sum is its hash, its amount and its key's length, and then the key.
+/// The sums that were [written](Sum::write) one after another.
 #[inline]
 pub(crate) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Sum<'_>> {
     std::iter::from_fn(move || {
@@ -115,10 +121,8 @@ impl SumsBuilder {
         for &end in &next[..1 << bits] {
             for &number in &order[start..end as usize] {
                 let number = number as usize;
-                bytes.extend(hashes[number].to_le_bytes());
-                varint::write(&mut bytes, self.sums[number].1);
-                varint::write(&mut bytes, key(number).len() as u64);
-                bytes.extend_from_slice(key(number));
+                let (hash, key, amount) = (hashes[number], key(number), self.sums[number].1);
+                Sum { hash, key, amount }.write(&mut bytes);
             }
             bounds.push([bytes.len() as u32, end]);
             start = end as usize;
@@ -155,7 +159,12 @@ impl Sums {
 
     /// Visits the sums of one of the partitions that hashes of this many bits make.
     #[inline]
-    fn partition(&self, number: usize, bits: u32, visit: impl FnMut(Sum<'_>)) -> Result<(), Error> {
+    pub(super) fn partition(
+        &self,
+        number: usize,
+        bits: u32,
+        visit: impl FnMut(Sum<'_>),
+    ) -> Result<(), Error> {
         let own_bits = (self.bounds.len() - 1).ilog2();
         let first = number << own_bits >> bits;
         let end = first + (1 << own_bits.saturating_sub(bits));
@@ -166,39 +175,4 @@ impl Sums {
         sums.for_each(visit);
         Ok(())
     }
-}
-
-/// Adds up several lists of sums side by side. `visit` gets each distinct key once, on any thread,
-/// with its total in each list. Returns each thread's state.
-pub(crate) fn add_up<S: Send>(
-    executor: &Executor,
-    sides: &[Vec<&Sums>],
-    start: impl Fn() -> S + Sync,
-    visit: impl Fn(&mut S, &[u8], &[u64]) + Sync,
-) -> Result<Vec<S>, Error> {
-    let bytes: usize = sides.iter().flatten().map(|sums| sums.chunk.size()).sum();
-    let bits_for = |partition: usize| bytes.div_ceil(partition).next_power_of_two().ilog2();
-    let bits = bits_for(SMALL_PARTITION).min(MAX_BUCKET_BITS);
-    let bits = bits.max(bits_for(LARGE_PARTITION));
-    let start = || (start(), Dictionary::default(), Vec::new());
-    let states = executor.run(0..1 << bits, start, |(state, keys, totals), partition| {
-        for (side, blocks) in sides.iter().enumerate() {
-            for sums in blocks {
-                sums.partition(partition, bits, |sum| {
-                    let first = keys.intern_hashed(sum.hash, sum.key) as usize * sides.len();
-                    if first == totals.len() {
-                        sides.iter().for_each(|_| totals.push(0_u64));
-                    }
-                    totals[first + side] = totals[first + side].saturating_add(sum.amount);
-                })?;
-            }
-        }
-        for (key, totals) in keys.iter().zip(totals.chunks(sides.len())) {
-            visit(state, key, totals);
-        }
-        keys.clear();
-        totals.clear();
-        Ok(())
-    })?;
-    Ok(states.into_iter().map(|(state, ..)| state).collect())
 }

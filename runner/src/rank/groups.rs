@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::top_k::TopK;
 use crate::Error;
+use crate::count::add_up;
 use crate::count::key::{Place, RowKey, UNGROUPED, group_values};
-use crate::count::sums::{self, Sums};
+use crate::count::sums::Sums;
 use crate::executor::Executor;
 use crate::expression::number_or_time;
 
@@ -28,8 +29,8 @@ pub(crate) fn largest_groups(
     totals: &[Vec<&Sums>],
     limit: usize,
 ) -> Result<LargestGroups, Error> {
-    let start = || TopK::new(most_groups(limit));
-    let offer = |top: &mut TopK<Vec<u8>>, key: &[u8], responses: &[u64]| {
+    let start = || (TopK::new(most_groups(limit)), Vec::new());
+    let offer = |(top, sort_key): &mut (TopK<Vec<u8>>, _), key: &[u8], responses: &[u64]| {
         if let Some(RowKey {
             group,
             place: Place::Totals,
@@ -38,11 +39,12 @@ pub(crate) fn largest_groups(
             && group != UNGROUPED
         {
             let score = responses.iter().map(|&it| u128::from(it)).sum();
-            top.offer(score, &sort_key(group), || group.to_vec());
+            write_sort_key(group, sort_key);
+            top.offer(score, sort_key, || group.to_vec());
         }
     };
-    let mut largest = start();
-    for top in sums::add_up(executor, totals, start, offer)? {
+    let (mut largest, _) = start();
+    for (top, _) in add_up(executor, totals, start, offer)? {
         largest.append(top);
     }
     let all = largest.offered;
@@ -87,13 +89,12 @@ pub(super) fn with_numbers_in_order(largest_first: Vec<Vec<u8>>) -> Vec<Vec<u8>>
         .collect()
 }
 
-/// Bytes that are in the order of the group's values, with an absent one first.
-fn sort_key(group: &[u8]) -> Vec<u8> {
-    let mut key = Vec::new();
+/// Fills `key` with bytes that are in the order of the group's values, with an absent one first.
+fn write_sort_key(group: &[u8], key: &mut Vec<u8>) {
+    key.clear();
     for value in group_values(group) {
         key.push(value.is_some().into());
         key.extend_from_slice(value.unwrap_or_default());
         key.push(0);
     }
-    key
 }

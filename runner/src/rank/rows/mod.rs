@@ -15,7 +15,7 @@ use headcount_report::{Counts, Measure, Sample};
 use self::score::score;
 use crate::count::distinct::{self, Wanted};
 use crate::count::key::{Place, RowKey, UNGROUPED};
-use crate::count::{Blocks, sums};
+use crate::count::{Blocks, add_up};
 use crate::description::Section;
 use crate::executor::Executor;
 use crate::{Error, Query, Table};
@@ -201,7 +201,7 @@ impl<'a> Ranking<'a> {
             }
         };
         let sums = Blocks::sums(self.sides, |block| &block.denominators);
-        let found = sums::add_up(self.executor, &sums, Vec::new, keep)?;
+        let found = add_up(self.executor, &sums, Vec::new, keep)?;
         Ok(found.into_iter().flatten().collect())
     }
 

@@ -9,7 +9,7 @@ use super::score::{scaled, score};
 use super::{Ranking, Row};
 use crate::Error;
 use crate::count::key::{Place, RowKey, UNGROUPED};
-use crate::count::{Blocks, sums};
+use crate::count::{Blocks, add_up};
 use crate::rank::top_k::TopK;
 
 /// One thread's search through the rows of one table.
@@ -71,7 +71,7 @@ impl Ranking<'_> {
         };
         let sums = Blocks::sums(self.sides, |block| &block.keys);
         let mut found = HashMap::<Vec<u8>, TopK<Vec<u64>>>::default();
-        for (prefix, search) in sums::add_up(self.executor, &sums, Default::default, offer)?
+        for (prefix, search) in add_up(self.executor, &sums, Default::default, offer)?
             .into_iter()
             .flatten()
         {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{Ranking, Row};
 use crate::Error;
 use crate::count::key::{RowKey, UNGROUPED};
-use crate::count::{Blocks, sums};
+use crate::count::{Blocks, add_up};
 
 /// Past this many rows in all groups of a table, only the keys within the limit are filled in.
 const MAX_WIDE_CELLS: usize = 20_000;
@@ -58,7 +58,7 @@ impl Ranking<'_> {
                     .then(|| (key.to_vec(), responses.to_vec())),
             );
         };
-        let found = sums::add_up(
+        let found = add_up(
             self.executor,
             &Blocks::sums(self.sides, |block| &block.keys),
             Vec::new,
