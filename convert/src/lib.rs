@@ -38,7 +38,7 @@ pub use error::Error;
 pub use export::export;
 pub use header_files::plan_header_files;
 pub use inputs::{Input, Inputs};
-pub use notes::{notes, skipped_files};
+pub use notes::{notes, notes_besides_skipped, skipped_files};
 pub use options::{CoverageCheck, Options, Resources, Secrets};
 pub use output::{OutputKind, check_output, create_output};
 pub use pipeline::read;

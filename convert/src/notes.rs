@@ -6,6 +6,18 @@ const LOSSES_NAMED: usize = 20;
 
 /// What a reader of these records should know was left out, one sentence each.
 pub fn notes(metadata: &Metadata) -> Vec<String> {
+    let files = skipped_files(metadata).map(|files| format!("Skipped {files}."));
+    let entries = (metadata.skipped.iter())
+        .map(|(reason, &count)| format!("Skipped {}: {reason}.", grouped(count)));
+    notes_around(metadata, files.into_iter().chain(entries))
+}
+
+/// The [`notes`] without those on what was skipped, for a caller that words that itself.
+pub fn notes_besides_skipped(metadata: &Metadata) -> Vec<String> {
+    notes_around(metadata, std::iter::empty())
+}
+
+fn notes_around(metadata: &Metadata, skipped: impl Iterator<Item = String>) -> Vec<String> {
     let mut notes = Vec::from_iter(metadata.first.map(|first| match first {
         1 => "A preview: only the first record was read.".into(),
         _ => format!(
@@ -16,10 +28,7 @@ pub fn notes(metadata: &Metadata) -> Vec<String> {
     if let Some(names) = name_files(&metadata.duplicates) {
         notes.push(format!("Given twice, and counted once: {names}."));
     }
-    notes.extend(skipped_files(metadata).map(|files| format!("Skipped {files}.")));
-    for (reason, &count) in &metadata.skipped {
-        notes.push(format!("Skipped {}: {reason}.", grouped(count)));
-    }
+    notes.extend(skipped);
     let caveats = metadata.caveats.iter();
     notes.extend(caveats.filter_map(|(&caveat, &count)| caveat_note(caveat, count, metadata)));
     for loss in metadata.losses.iter().take(LOSSES_NAMED) {

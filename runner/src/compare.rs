@@ -18,7 +18,7 @@ pub(crate) fn compare(
     question: Question<'_>,
     query: &Query,
 ) -> Result<Report, Error> {
-    let mut plan = Plan::new(question, query)?;
+    let plan = Plan::new(question, query)?;
     let storages = datasets.iter().map(|dataset| dataset.storage_for(&plan));
     let storages = storages.collect::<Result<Vec<_>, _>>()?;
     let executor = datasets[0].executor();
@@ -26,16 +26,12 @@ pub(crate) fn compare(
         .same_origins
         .then(|| common_origins(&plan, &storages, &executor));
     let common = common.transpose()?;
-    let leaders = match &storages[..] {
-        [only] => digests::report(&mut plan, query, only, &executor)?,
-        _ => None,
-    };
     let compared = Compared {
         storages: &storages,
         origins: common.as_deref(),
         executor: &executor,
     };
-    let mut report = leaders.map_or_else(|| compared.report(plan, query), Ok)?;
+    let mut report = compared.report(plan, query)?;
     note_if_nothing_passes(&mut report);
     report.notes.extend(common.map(|_| {
         let sides = if datasets.len() == 2 {
@@ -72,6 +68,10 @@ impl Compared<'_> {
             let totals = Vec::from_iter(totals.iter().map(Vec::from_iter));
             let found = largest.insert(rank::largest_groups(self.executor, &totals, query.limit)?);
             plan.grouping.shown = Some(found.shown.iter().cloned().collect());
+        } else if let [only] = self.storages
+            && let Some(report) = digests::report(&mut plan, query, only, self.executor)?
+        {
+            return Ok(report);
         }
         let scanned = self.scan_each(&plan, Plan::scan)?;
         let scanned = Vec::from_iter(&scanned);

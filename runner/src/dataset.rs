@@ -190,7 +190,7 @@ impl Dataset {
         let storage = self.storage(&plan.projection)?;
         // Another shard may show a field that this one could have had, so `merge` decides on those.
         if let Some(need) = plan.description.lacks(storage.coverage().at_most()) {
-            require(&storage.summary.inputs, need)?;
+            require(&storage.inputs, need)?;
         }
         let executor = self.executor();
         plan.find_pages(&storage, &executor)?;
@@ -205,9 +205,9 @@ impl Dataset {
     /// The inputs as header files, unless they can answer no part of the question.
     pub(crate) fn storage_for(&self, plan: &Plan<'_>) -> Result<Arc<Storage>, Error> {
         let storage = self.storage(&plan.projection)?;
-        plan.projection.check(&storage.summary.inputs)?;
+        plan.projection.check(&storage.inputs)?;
         if let Some(need) = plan.description.lacks(storage.coverage()) {
-            require(&storage.summary.inputs, need)?;
+            require(&storage.inputs, need)?;
         }
         plan.find_pages(&storage, &self.executor())?;
         Ok(storage)
@@ -223,7 +223,7 @@ impl Dataset {
         projection.add_counted();
         projection.extend(more);
         let storage = self.storage(&projection)?;
-        projection.check(&storage.summary.inputs)?;
+        projection.check(&storage.inputs)?;
         pages::find(
             &pages::conditions(query.expressions()),
             &storage,

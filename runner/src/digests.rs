@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use headcount_report::{Measure, Report, Row, Text};
 use headcount_store::digest::{digest, is_digest};
 
@@ -25,16 +25,16 @@ use crate::{Error, Query};
 /// Rows with equal counts are ranked by their text, so all that tie at the limit are read again.
 const MOST_TIED: usize = if cfg!(test) { 300 } else { 200_000 };
 
-/// The report of a `top` whose result is one list of leaders. None for any other question, and
-/// where too many digests tie at the limit.
+/// The report of a `top` that shows each group's leaders by responses. None for any other question,
+/// and where too many digests tie at the limit.
 pub(crate) fn report(
     plan: &mut Plan<'_>,
     query: &Query,
     storage: &Storage,
     executor: &Executor,
 ) -> Result<Option<Report>, Error> {
-    let is_one_list = query.by.is_empty() && !query.for_every_sort && !query.wide;
-    if !is_one_list || query.sort != Measure::Responses || query.limit == usize::MAX {
+    let is_plain = !query.cumulative && !query.for_every_sort && !query.wide;
+    if !is_plain || query.sort != Measure::Responses || query.limit == usize::MAX {
         return Ok(None);
     }
     let has_made_any = Arc::<AtomicBool>::default();
@@ -47,12 +47,17 @@ pub(crate) fn report(
         return rank::report(&plan.description, &[&scanned], query, executor).map(Some);
     }
     let (most, mut texts) = (MOST_TIED.min(executor.rows_in_a_stage()), None);
-    let choose = &mut |rows: &mut Vec<Candidate>| {
-        if rows.len() < query.limit.saturating_add(most) {
-            let leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
-            texts = Some(leaders);
+    let choose = &mut |rows: &mut Vec<Candidate>, has_all_ties| {
+        let mut leaders = Vec::new();
+        if has_all_ties {
+            leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
         }
-        rows.retain(|row| texts.iter().any(|it| it.contains_key(row.own_key())));
+        let keys = HashSet::from_iter(leaders.iter().map(|(row, _)| row.key.clone()));
+        let own = leaders
+            .into_iter()
+            .map(|(row, text)| (row.own_key().to_vec(), text));
+        texts = has_all_ties.then(|| HashMap::from_iter(own));
+        rows.retain(|row| keys.contains(&row.key));
         Ok(())
     };
     let tie_break = Some(TieBreak { most, choose });
@@ -97,30 +102,38 @@ fn use_digests(plan: &mut Plan<'_>, digests: Digests) -> Option<Expression> {
     }
 }
 
-/// By key, the text of the first `limit` rows by responses and then by text. Only a block that has
-/// a digest whose text is still missing is read again.
-fn restore(
-    rows: &[Candidate],
+/// By the prefix of each table, its first rows by responses and then by text.
+type Leaders<'a> = HashMap<&'a [u8], TopK<&'a Candidate>>;
+
+/// The first `limit` rows of each table, with their text. Only a block that has a digest whose text
+/// is still missing is read again.
+fn restore<'a>(
+    rows: &'a [Candidate],
     limit: usize,
     expression: &Expression,
     scanned: &Scanned,
     storage: &Storage,
     executor: &Executor,
-) -> Result<HashMap<Vec<u8>, Vec<u8>>, Error> {
+) -> Result<Vec<(&'a Candidate, Vec<u8>)>, Error> {
     let (digests, plain): (Vec<_>, Vec<_>) = rows.iter().partition(|it| is_digest(it.own_key()));
     let chosen = ChosenRows::new(digests.iter().map(|row| &row.key[..]));
-    let numbers = HashMap::from_iter(digests.iter().map(|row| row.own_key()).zip(0_usize..));
+    // Several groups may have the same value.
+    let mut numbers = HashMap::<&[u8], Vec<usize>>::default();
+    for (number, row) in digests.iter().enumerate() {
+        numbers.entry(row.own_key()).or_default().push(number);
+    }
     let is_found: Vec<AtomicBool> = bytemuck::zeroed_vec(digests.len());
     let is_missing = |&row: &u32| {
         is_found
             .get(row as usize)
             .is_some_and(|it| !it.load(Relaxed))
     };
-    let offer = |top: &mut TopK<Vec<u8>>, row: &Candidate, text: &[u8]| {
-        top.offer(row.responses().into(), text, || row.own_key().to_vec());
+    let offer = |leaders: &mut Leaders<'a>, row: &'a Candidate, text: &[u8]| {
+        let top = leaders.entry(row.prefix()).or_insert(TopK::new(limit));
+        top.offer(row.responses().into(), text, || row);
     };
     let blocks = &scanned.counted.blocks;
-    let search = |top: &mut TopK<_>, number, frame: &mut Frame<'_>| {
+    let search = |leaders: &mut Leaders<'a>, number, frame: &mut Frame<'_>| {
         let at = blocks.binary_search_by_key(&number, |block| block.number);
         let mut has_any = false;
         for (_, counts) in at.iter().flat_map(|&at| &blocks[at].counts) {
@@ -128,28 +141,32 @@ fn restore(
         }
         if has_any {
             for value in expression.evaluate(frame)?.values.iter() {
-                if let Some(&row) = digest(value).and_then(|it| numbers.get(&it[..]))
-                    && !is_found[row].swap(true, Relaxed)
-                {
-                    offer(top, digests[row], value);
+                let own = digest(value).and_then(|it| numbers.get(&it[..]));
+                for &row in own.into_iter().flatten() {
+                    if !is_found[row].swap(true, Relaxed) {
+                        offer(leaders, digests[row], value);
+                    }
                 }
             }
         }
         Ok(())
     };
-    let mut top = TopK::new(limit);
-    plain
-        .iter()
-        .for_each(|row| offer(&mut top, row, row.own_key()));
+    let mut leaders = Leaders::default();
+    for row in plain {
+        offer(&mut leaders, row, row.own_key());
+    }
     if !digests.is_empty() {
-        let found = storage.in_parallel(executor, || TopK::new(limit), search)?;
-        found.into_iter().for_each(|own| top.append(own));
+        let found = storage.in_parallel(executor, Leaders::default, search)?;
+        for (prefix, own) in found.into_iter().flatten() {
+            leaders
+                .entry(prefix)
+                .or_insert(TopK::new(limit))
+                .append(own);
+        }
     }
-    match top.offered == rows.len() as u64 {
-        true => Ok(top
-            .into_sorted()
-            .map(|(_, text, key)| (key, text))
-            .collect()),
-        false => Err(Error::Usage("an input changed while it was read".into())),
+    if !is_found.into_iter().all(AtomicBool::into_inner) {
+        return Err(Error::Usage("an input changed while it was read".into()));
     }
+    let leaders = leaders.into_values().flat_map(TopK::into_sorted);
+    Ok(leaders.map(|(_, text, row)| (row, text)).collect())
 }

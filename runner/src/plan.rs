@@ -1,7 +1,7 @@
 //! A question and its query, ready to be run on any inputs.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use headcount_report::Input;
@@ -35,7 +35,7 @@ pub(crate) struct Plan<'a> {
 pub(crate) struct Scanned {
     pub counted: Counted,
     pub inputs: Vec<Input>,
-    pub metadata: Metadata,
+    pub metadata: Arc<Metadata>,
     /// Live fetches that got no response, and are not in the counts.
     pub failures: u64,
     pub hints: Hints,
@@ -214,20 +214,21 @@ impl<'a> Plan<'a> {
         let failures = states.iter().map(|(_, failures)| failures).sum();
         let mut blocks = Vec::from_iter(states.into_iter().flat_map(|(blocks, _)| blocks));
         blocks.sort_by_key(|block| block.number);
-        let inputs = storage.summary.inputs.iter().map(|summary| Input {
+        let inputs = storage.inputs.iter().map(|summary| Input {
             path: summary.input.to_string(),
             records: summary.records,
         });
+        let mut metadata = Arc::clone(&storage.metadata);
+        if metadata.coverage != coverage {
+            Arc::make_mut(&mut metadata).coverage = coverage;
+        }
         Ok(Scanned {
             counted: Counted {
                 names: storage.names.clone(),
                 blocks,
             },
             inputs: inputs.collect(),
-            metadata: Metadata {
-                coverage,
-                ..storage.summary.metadata.clone()
-            },
+            metadata,
             failures,
             hints: std::mem::take(&mut lock(&hints)),
         })

@@ -373,8 +373,8 @@ impl<'a> Pass<'a> {
     }
 
     fn notes(&self, counts: &Counts) -> Vec<String> {
-        let metadata = &self.storage.summary.metadata;
-        let mut notes = crate::rank::notes_besides_skipped(metadata);
+        let metadata = &self.storage.metadata;
+        let mut notes = headcount_convert::notes_besides_skipped(metadata);
         let files = headcount_convert::skipped_files(metadata);
         notes.extend(headcount_report::skipped_sentence(
             &metadata.skipped,

@@ -306,6 +306,9 @@ fn every_query_gives_the_naive_counts() {
             1 << 30,
             by_type().limit(30).sort(Measure::Pages).for_every_sort(),
         ),
+        // Few ties in each group, so that long values are counted under their digests.
+        (20, 1 << 30, by_type().limit(2)),
+        (4, 1 << 30, by_type().limit(12)),
     ];
     for (seed, (words, memory, query)) in (1..).zip(cases) {
         let records = crawl(seed, 5000, words);
@@ -325,6 +328,19 @@ fn every_query_gives_the_naive_counts() {
         };
         check(&dataset.report(&names, &query).unwrap(), &passing, &query);
     }
+}
+
+/// An entry of a list holds at most 255 responses.
+#[test]
+fn an_origin_with_most_of_a_blocks_responses_has_them_all() {
+    let (folder, mut records) = (tempfile::tempdir().unwrap(), crawl(1, 2 * BLOCK, 4));
+    for record in records.iter_mut().filter(|it| it.status == 200) {
+        record.origin = "https://cdn.example:443".into();
+    }
+    let dataset = open(&[write(&folder.path().join("a"), &records)], 1 << 30);
+    let report = dataset.report(&Words, &Query::new()).unwrap();
+    assert!(report["words"].rows[0].top_origins[0].responses > 2 * 255);
+    check(&report, &Vec::from_iter(&records), &Query::new());
 }
 
 /// A partial has every group, so it is the reference for a scan that counts only the largest.

@@ -5,8 +5,8 @@ use std::sync::{Arc, mpsc};
 use std::time::SystemTime;
 use std::{panic, thread};
 
-use headcount_convert::{self as convert, Input, Inputs, Options, Summary};
-use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Numbered, Unit};
+use headcount_convert::{self as convert, Input, InputSummary, Inputs, Options, Summary};
+use headcount_store::{Coverage, Entity, FORMAT_VERSION, HeaderFile, Metadata, Numbered, Unit};
 
 use super::place::{BlockPlace, FileIds};
 use super::{Frame, Names, PageSets, Projection};
@@ -14,7 +14,9 @@ use crate::Error;
 use crate::executor::Executor;
 
 pub(crate) struct Storage {
-    pub summary: Summary,
+    pub inputs: Vec<InputSummary>,
+    /// It lists every source, so results share it.
+    pub metadata: Arc<Metadata>,
     /// What the inputs were converted for, unless they were header files already.
     pub projection: Option<Projection>,
     /// By [`Entity`].
@@ -23,6 +25,7 @@ pub(crate) struct Storage {
     files: Files,
     /// One for each input, from when it was first opened. A temporary file needs none.
     stamps: Vec<Option<Stamp>>,
+    records: u64,
     bytes: u64,
 }
 
@@ -68,7 +71,9 @@ impl Storage {
         };
         let (names, numbered) = Names::join_both(summary.inputs.len(), table, executor)?;
         Ok(Some(Self {
-            summary,
+            records: summary.records(),
+            inputs: summary.inputs,
+            metadata: Arc::new(summary.metadata),
             projection: None,
             names,
             page_sets: PageSets::default(),
@@ -104,7 +109,9 @@ impl Storage {
             page_sets: PageSets::default(),
             files: Files::One(Arc::new(file)),
             stamps: Vec::new(),
-            summary,
+            records: summary.records(),
+            inputs: summary.inputs,
+            metadata: Arc::new(summary.metadata),
             projection,
         }
     }
@@ -116,7 +123,7 @@ impl Storage {
     }
 
     fn check_input_unchanged(&self, number: usize) -> Result<(), Error> {
-        let input = &self.summary.inputs[number].input;
+        let input = &self.inputs[number].input;
         // A file that has been removed is either still open, or fails when it is opened.
         if stamp(input).is_some_and(|now| Some(now) != self.stamps[number]) {
             let cause = "the file has changed since it was first read; open it again";
@@ -125,8 +132,15 @@ impl Storage {
         Ok(())
     }
 
+    pub fn summary(&self) -> Summary {
+        Summary {
+            metadata: Metadata::clone(&self.metadata),
+            inputs: self.inputs.clone(),
+        }
+    }
+
     pub fn coverage(&self) -> Coverage {
-        self.summary.metadata.coverage
+        self.metadata.coverage
     }
 
     /// Visits the blocks in order, on this thread, until `visit` breaks.
@@ -195,7 +209,7 @@ impl Storage {
     fn begin(&self, executor: &Executor, step: &'static str) -> impl Fn(&Frame<'_>) {
         let progress = &executor.progress;
         progress.begin(step, Unit::Bytes, Some(self.bytes));
-        let bytes_per_record = self.bytes as f64 / self.summary.records() as f64;
+        let bytes_per_record = self.bytes as f64 / self.records as f64;
         move |frame| progress.advance((frame.records as f64 * bytes_per_record) as u64)
     }
 
@@ -211,7 +225,7 @@ impl Storage {
     fn tasks(&self) -> impl Iterator<Item = Result<Task<'_>, Error>> + Send {
         let (files, most_blocks) = match &self.files {
             Files::One(file) => (1, file.block_records().len()),
-            Files::Several(_) => (self.summary.inputs.len(), usize::MAX),
+            Files::Several(_) => (self.inputs.len(), usize::MAX),
         };
         let tasks = (0..files).flat_map(|number| match self.tasks_of(number) {
             Ok(tasks) => tasks.into_iter().map(Ok).collect(),
@@ -222,9 +236,9 @@ impl Storage {
     }
 
     fn tasks_of(&self, number: usize) -> Result<Vec<Task<'_>>, Error> {
-        let planned = &self.summary.inputs[number];
+        let planned = &self.inputs[number];
         let (file, maps, mut wanted) = match &self.files {
-            Files::One(file) => (Arc::clone(file), None, self.summary.records()),
+            Files::One(file) => (Arc::clone(file), None, self.records),
             Files::Several(numbered) => {
                 let [origins, pages] = numbered.each_ref().map(|it| it.ids(number));
                 let maps = [

@@ -140,7 +140,7 @@ pub(super) fn read(
     let scanned = Scanned {
         counted: Counted { names, blocks },
         inputs: head.inputs,
-        metadata,
+        metadata: metadata.into(),
         failures: head.failures,
         hints: head.hints,
     };

@@ -109,7 +109,7 @@ fn without_duplicates(
     files: &[Input],
     notes: &mut Metadata,
 ) -> Result<Vec<Scanned>, Error> {
-    let metadata = Vec::from_iter(parts.iter().map(|part| &part.metadata));
+    let metadata = Vec::from_iter(parts.iter().map(|part| &*part.metadata));
     let (verdicts, mut kept) = (find_duplicates(&metadata), Vec::new());
     // A job names its partials by number, so it is their shards that tell a user what overlaps.
     let with_shards = |(part, file): (&Scanned, &Input)| match &part.inputs[..] {
@@ -148,10 +148,11 @@ fn join(
             blocks: Vec::new(),
         },
         inputs: Vec::new(),
-        metadata,
+        metadata: Arc::new(metadata),
         failures: 0,
         hints: Hints::default(),
     };
+    let metadata = Arc::make_mut(&mut all.metadata);
     for (number, mut part) in parts.into_iter().enumerate() {
         let [origins, pages] = numbered
             .each_ref()
@@ -168,12 +169,12 @@ fn join(
         }
         all.counted.blocks.extend(part.counted.blocks);
         all.inputs.extend(part.inputs);
-        all.metadata.append(part.metadata);
+        metadata.append(Arc::unwrap_or_clone(part.metadata));
         all.failures = all.failures.saturating_add(part.failures);
         all.hints.add(part.hints);
     }
     // The order of the partials must not show in the result.
-    let (inputs, metadata) = (&mut all.inputs, &mut all.metadata);
+    let inputs = &mut all.inputs;
     inputs.sort_by(|a, b| (&a.path, a.records).cmp(&(&b.path, b.records)));
     metadata.losses.sort();
     let records = inputs.iter().map(|input| input.records);

@@ -15,7 +15,7 @@ use headcount_store::{Coverage, Fact};
 
 use self::cumulative::Cumulation;
 pub(crate) use self::groups::{LargestGroups, largest_groups, most_groups};
-pub(crate) use self::notes::{note_on_failures, notes_besides_skipped};
+pub(crate) use self::notes::note_on_failures;
 use self::rows::Ranking;
 pub(crate) use self::rows::{Row as Candidate, TieBreak};
 pub(crate) use self::top_k::TopK;

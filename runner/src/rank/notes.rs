@@ -1,5 +1,6 @@
 //! What a report says of its inputs.
 
+use headcount_convert::notes_besides_skipped;
 use headcount_report::{Report, grouped};
 use headcount_store::{Fact, Metadata};
 
@@ -44,15 +45,6 @@ fn of_one(side: &Scanned) -> Vec<String> {
     }
     notes.extend(side.hints.notes());
     notes
-}
-
-/// What was skipped is left out, since it gets one sentence of its own.
-pub(crate) fn notes_besides_skipped(metadata: &Metadata) -> Vec<String> {
-    headcount_convert::notes(&Metadata {
-        skipped: Default::default(),
-        not_captures: Default::default(),
-        ..metadata.clone()
-    })
 }
 
 pub(crate) fn note_on_failures(failures: u64) -> String {

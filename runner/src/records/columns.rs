@@ -85,7 +85,7 @@ impl Dataset {
     /// the inputs if they need that, and fails if they lack a field. It says what they hold.
     pub fn prepare(&self, query: &Query) -> Result<Summary, Error> {
         let storage = self.storage_for_query(query, Projection::default())?;
-        Ok(storage.summary.clone())
+        Ok(storage.summary())
     }
 }
 

@@ -39,13 +39,20 @@ impl Row {
     pub fn own_key(&self) -> &[u8] {
         RowKey::parse(&self.key).map_or(&[], |row| row.key)
     }
+
+    /// The [`RowKey::prefix`] of its table.
+    pub fn prefix(&self) -> &[u8] {
+        &self.key[..self.key.len() - self.own_key().len()]
+    }
 }
 
 /// Chooses among the rows with the most responses, before they are measured.
 pub(crate) struct TieBreak<'a> {
-    /// It gets up to this many rows past the limit, which tie with the last.
+    /// It gets up to this many rows past the limit, which tie with the last of their table. Each
+    /// group has an equal share.
     pub most: usize,
-    pub choose: &'a mut dyn FnMut(&mut Vec<Row>) -> Result<(), Error>,
+    /// It is also told whether the rows include all that tie.
+    pub choose: &'a mut dyn FnMut(&mut Vec<Row>, bool) -> Result<(), Error>,
 }
 
 /// One table of one group.
@@ -123,9 +130,12 @@ impl<'a> Ranking<'a> {
             )
         };
         self.denominators = new.iter().map(by_key).collect();
-        let mut largest = self.next_rows(true, tie_break.as_ref().map_or(0, |it| it.most))?;
+        let ties = tie_break.as_ref().map_or(0, |it| it.most) / self.groups.len();
+        let mut largest = self.next_rows(true, ties)?;
         if let Some(tie_break) = tie_break {
-            (tie_break.choose)(&mut largest)?;
+            let mut tables = largest.chunk_by(|a, b| a.prefix() == b.prefix());
+            let has_all = tables.all(|rows| rows.len() < self.query.limit.saturating_add(ties));
+            (tie_break.choose)(&mut largest, has_all)?;
         }
         new.extend(largest);
         while !new.is_empty() {
@@ -157,8 +167,7 @@ impl<'a> Ranking<'a> {
 
     /// Adds a measured row to its table, or to the denominators.
     fn add(&mut self, row: Row) {
-        let own = row.own_key().len();
-        match self.tables.get_mut(&row.key[..row.key.len() - own]) {
+        match self.tables.get_mut(row.prefix()) {
             Some(table) => table.rows.push(row),
             None => drop(self.denominators.insert(row.key.clone(), row)),
         }

@@ -23,6 +23,7 @@ struct Search<'a> {
 
 impl Ranking<'_> {
     /// For each table, the rows with the most responses among those that may still be shown.
+    /// A table's rows stand together.
     pub(super) fn next_rows(&mut self, is_first: bool, ties: usize) -> Result<Vec<Row>, Error> {
         let open = self
             .tables

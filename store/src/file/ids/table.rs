@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::error::Damage;
 use crate::file::layout::MAX_PAYLOAD;
 use crate::file::members::payload;
@@ -11,8 +13,9 @@ const PAGE_BYTES: usize = 32 << 10;
 /// Distinct names in ascending order, of any number. A name's id is its place, from 0.
 #[derive(Clone, Debug, Default)]
 pub struct NameTable {
-    /// Gzip members that hold the names, each with the id that follows its last.
-    pages: Vec<(Chunk, u32)>,
+    /// Gzip members that hold the names, each with the id that follows its last. A crawl has
+    /// thousands, which copies of the table share.
+    pages: Arc<Vec<(Chunk, u32)>>,
 }
 
 impl NameTable {
@@ -34,7 +37,7 @@ impl NameTable {
     /// Adds one of another table's [`members`](Self::members).
     pub fn push_member(&mut self, member: Chunk, names: u32) -> Result<(), Error> {
         let end = self.len().checked_add(names).ok_or(Error::TooManyIds)?;
-        self.pages.push((member, end));
+        Arc::make_mut(&mut self.pages).push((member, end));
         Ok(())
     }
 
