@@ -7,9 +7,8 @@ use foldhash::HashMap;
 use headcount_report::Input;
 use headcount_store::{Coverage, Metadata, Spool};
 
-use crate::count::block::CountedBlock;
+use crate::count::block::{CountedBlock, KeptEntities};
 use crate::count::groups::Grouping;
-use crate::count::kept_entities::KeptEntities;
 use crate::count::sums::Sums;
 use crate::count::{Counted, ScannedBlock};
 use crate::data::{Frame, Projection, Storage};

@@ -6,7 +6,7 @@
 
 use headcount_store::{Dictionary, Spool};
 
-use super::pile::Pile;
+use super::spooled::Pile;
 use super::sums::{self, MAX_BUCKET_BITS, Sum, Sums, bucket};
 use crate::Error;
 use crate::executor::Executor;
@@ -14,7 +14,8 @@ use crate::executor::Executor;
 /// Partitions are made about this small, so that their tables stay in the cache.
 const SMALL_PARTITION: usize = if cfg!(test) { 1 << 6 } else { 256 << 10 };
 /// Splitting copies each sum, which does not pay for only a few parts.
-const SPLIT_BITS: std::ops::RangeInclusive<u32> = 3..=8;
+const MIN_PART_BITS: u32 = 3;
+const MAX_PART_BITS: u32 = 8;
 
 /// The totals of some keys, on each side.
 struct Totals {
@@ -43,6 +44,46 @@ impl Totals {
     }
 }
 
+/// One thread's parts of a partition that is too large for the cache.
+struct Parts {
+    /// The bits of a hash that name its partition and then its part.
+    bits: u32,
+    /// By side, and then by part: sums as they are [written](Sum::write).
+    piles: Vec<Vec<Pile<u8>>>,
+    /// The bytes that each pile may keep in memory.
+    in_memory: usize,
+    file: Spool,
+}
+
+impl Parts {
+    #[inline(always)]
+    fn add(&mut self, side: usize, sum: Sum<'_>) -> Result<(), Error> {
+        let piles = &mut self.piles[side];
+        let part = bucket(sum.hash, self.bits) & (piles.len() - 1);
+        sum.write(&mut piles[part].newest);
+        piles[part].spool_past(self.in_memory, &self.file)
+    }
+
+    /// Adds up each part in turn, and leaves them all empty.
+    fn drain(
+        &mut self,
+        totals: &mut Totals,
+        mut visit: impl FnMut(&[u8], &[u64]),
+    ) -> Result<(), Error> {
+        for part in 0..self.piles[0].len() {
+            for (side, piles) in self.piles.iter_mut().enumerate() {
+                let add = |bytes: &[u8]| sums::read(bytes).for_each(|sum| totals.add(side, sum));
+                piles[part].for_each(add)?;
+                piles[part].clear();
+            }
+            totals.drain(&mut visit);
+        }
+        // This removes the temporary file.
+        self.file = Spool::new(0);
+        Ok(())
+    }
+}
+
 /// Adds up several lists of sums side by side. `visit` gets each distinct key once, on any thread,
 /// with its total in each list. Returns each thread's state.
 pub(crate) fn add_up<S: Send>(
@@ -54,48 +95,39 @@ pub(crate) fn add_up<S: Send>(
     let bytes: usize = sides.iter().flatten().map(|sums| sums.chunk.size()).sum();
     let all_bits = bytes.div_ceil(SMALL_PARTITION).next_power_of_two().ilog2();
     let bits = all_bits.min(MAX_BUCKET_BITS);
-    let split_bits = Some((all_bits - bits).min(*SPLIT_BITS.end()));
-    let split_bits = split_bits.filter(|it| SPLIT_BITS.contains(it));
-    // By part and then by side.
-    let piles = split_bits.map_or(0, |it| sides.len() << it);
-    let in_memory = executor.memory_for_a_stage() / executor.workers / piles.max(1);
+    let part_bits = (all_bits - bits).min(MAX_PART_BITS);
     let start = || {
         let totals = Totals {
             sides: sides.len(),
             keys: Dictionary::default(),
             totals: Vec::new(),
         };
-        (start(), totals, vec![Pile::default(); piles])
+        let parts = (part_bits >= MIN_PART_BITS).then(|| Parts {
+            bits: bits + part_bits,
+            piles: vec![vec![Pile::default(); 1 << part_bits]; sides.len()],
+            in_memory: executor.memory_for_a_stage()
+                / executor.workers
+                / (sides.len() << part_bits),
+            file: Spool::new(0),
+        });
+        (start(), totals, parts)
     };
-    let states = executor.run(0..1 << bits, start, |(state, totals, piles), partition| {
-        let blocks = sides.iter().enumerate();
-        let blocks = blocks.flat_map(|(side, all)| all.iter().map(move |sums| (side, sums)));
-        let Some(split_bits) = split_bits else {
-            for (side, sums) in blocks {
-                sums.partition(partition, bits, |sum| totals.add(side, sum))?;
+    let states = executor.run(0..1 << bits, start, |(state, totals, parts), partition| {
+        for (side, blocks) in sides.iter().enumerate() {
+            for sums in blocks {
+                sums.partition(partition, bits, |sum| {
+                    match parts {
+                        Some(parts) => parts.add(side, sum)?,
+                        None => totals.add(side, sum),
+                    }
+                    Ok(())
+                })?;
             }
-            totals.drain(|key, totals| visit(state, key, totals));
-            return Ok(());
-        };
-        let file = Spool::new(0);
-        for (side, sums) in blocks {
-            let mut spilled = Ok(());
-            sums.partition(partition, bits, |sum| {
-                let part = bucket(sum.hash, bits + split_bits) % (1 << split_bits);
-                let pile = &mut piles[part * sides.len() + side];
-                sum.write(&mut pile.newest);
-                if let Err(error) = pile.spool_past(in_memory, &file) {
-                    spilled = Err(error);
-                }
-            })?;
-            spilled?;
         }
-        for part in piles.chunks_mut(sides.len()) {
-            for (side, pile) in part.iter_mut().enumerate() {
-                pile.for_each(|bytes| sums::read(bytes).for_each(|sum| totals.add(side, sum)))?;
-                pile.clear();
-            }
-            totals.drain(|key, totals| visit(state, key, totals));
+        let visit = |key: &[u8], totals: &[u64]| visit(state, key, totals);
+        match parts {
+            Some(parts) => parts.drain(totals, visit)?,
+            None => totals.drain(visit),
         }
         Ok(())
     })?;

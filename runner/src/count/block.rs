@@ -4,17 +4,59 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use foldhash::HashMap;
-use headcount_store::{Chunk, Spool};
+use headcount_store::{Chunk, Entity, EntityCodes, Spool};
 
 use super::groups::Groups;
 use super::key::{Place, RowKey};
 use super::outcomes::{Limit, Outcomes, Stop};
-use super::packing::{BYTE_CODES, pack, unpack};
+use super::spooled::{BYTE_CODES, get, pack, put, unpack};
 use super::sums::{Sums, SumsBuilder};
 use crate::Error;
 use crate::combinations::{Combinations, gather};
+use crate::data::{Entities, Frame, Names, StoredEntities};
 use crate::lists::{DistinctLists, Lists};
 use crate::tally::Item;
+
+/// The origins and pages of a block's records, from the scan until they are counted.
+pub(crate) enum KeptEntities {
+    /// In the dataset's only file, which stays open. Reading them there again is quicker than
+    /// faulting in memory for a copy.
+    InFile(StoredEntities),
+    /// By entity, the codes and the ids.
+    Copied([[Chunk; 2]; 2]),
+}
+
+impl KeptEntities {
+    pub fn of_frame(frame: &Frame<'_>, spool: &Spool) -> Result<Self, Error> {
+        let stored = frame.stored_entities()?;
+        if stored.place.file.maps.is_none() {
+            return Ok(Self::InFile(stored));
+        }
+        let both = stored.read(Entity::ALL).map_err(|it| frame.failed(it))?;
+        let copy = |it: &Entities| {
+            Ok::<_, Error>([put(spool, &it.codes.by_record())?, put(spool, &it.ids)?])
+        };
+        Ok(Self::Copied([copy(&both[0])?, copy(&both[1])?]))
+    }
+
+    /// Reads those that are asked for. `names` are the dataset's.
+    pub fn read<const N: usize>(
+        &self,
+        wanted: [Entity; N],
+        names: &[Names; 2],
+    ) -> Result<Vec<Entities>, Error> {
+        let read = |[codes, ids]: &[Chunk; 2]| {
+            Ok(Entities {
+                codes: EntityCodes::ByRecord(get(codes)?.into_owned()),
+                ids: get(ids)?.into_owned(),
+            })
+        };
+        match self {
+            Self::InFile(stored) => stored.read(wanted).map_err(|it| names[0].error(it)),
+            Self::Copied(both) => wanted.iter().map(|&it| read(&both[it as usize])).collect(),
+        }
+    }
+}
 
 /// One analysis's counts for one block. Its rows are numbered in the order in which they lie in
 /// `denominators` and then in `keys`.
@@ -177,21 +219,6 @@ impl CountedBlock {
     pub fn rows(&self) -> usize {
         self.denominators.len + self.keys.len
     }
-}
-
-pub(crate) fn put<T: Pod>(spool: &Spool, numbers: &[T]) -> Result<Chunk, Error> {
-    Ok(spool.put(bytemuck::cast_slice(numbers))?)
-}
-
-/// The numbers that were [`put`] in a chunk.
-pub(crate) fn get<T: Pod>(chunk: &Chunk) -> Result<Cow<'_, [T]>, Error> {
-    let copy = |bytes: &[u8]| Cow::Owned(bytemuck::pod_collect_to_vec(bytes));
-    Ok(match chunk.read()? {
-        Cow::Borrowed(bytes) => {
-            bytemuck::try_cast_slice(bytes).map_or_else(|_| copy(bytes), Cow::from)
-        }
-        Cow::Owned(bytes) => copy(&bytes),
-    })
 }
 
 /// What an item of one group is while the block is counted: its kind, under its number among those

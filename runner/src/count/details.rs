@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use headcount_report::{Number, Percentiles, Sample, Text};
 use headcount_store::Spool;
 
-use super::block::{CountedBlock, get};
+use super::block::CountedBlock;
 use super::percentiles::{self, Visit};
+use super::spooled::get;
 use super::sums::{self, SumsBuilder};
 use super::{Blocks, ChosenRows, add_up};
 use crate::Error;

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use headcount_store::{Entity, Spool};
 
-use super::pile::Pile;
+use super::spooled::Pile;
 use crate::Error;
 use crate::combinations::{gather, marked};
 use crate::data::Entities;

@@ -16,15 +16,13 @@ pub(crate) mod details;
 pub(crate) mod distinct;
 pub(crate) mod groups;
 pub(crate) mod judge;
-pub(crate) mod kept_entities;
 pub(crate) mod key;
 mod listed;
 mod masks;
 pub(crate) mod outcomes;
-mod packing;
 pub(crate) mod percentiles;
-mod pile;
 mod record_marks;
+pub(crate) mod spooled;
 pub(crate) mod sums;
 #[cfg(test)]
 mod tests;
@@ -32,8 +30,8 @@ mod tests;
 use headcount_store::Dictionary;
 
 pub(crate) use self::add_up::add_up;
-use self::block::{CountedBlock, get};
-use self::kept_entities::KeptEntities;
+use self::block::{CountedBlock, KeptEntities};
+use self::spooled::get;
 use self::sums::Sums;
 use crate::Error;
 use crate::data::Names;

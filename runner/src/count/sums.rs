@@ -163,7 +163,7 @@ impl Sums {
         &self,
         number: usize,
         bits: u32,
-        visit: impl FnMut(Sum<'_>),
+        visit: impl FnMut(Sum<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let own_bits = (self.bounds.len() - 1).ilog2();
         let first = number << own_bits >> bits;
@@ -171,8 +171,7 @@ impl Sums {
         let bytes = self.read_buckets(first..end)?;
         // The slice is too short for the processor to learn to fetch ahead.
         prefetch(&bytes);
-        let sums = read(&bytes).filter(|sum| bucket(sum.hash, bits) == number);
-        sums.for_each(visit);
-        Ok(())
+        let mut sums = read(&bytes).filter(|sum| bucket(sum.hash, bits) == number);
+        sums.try_for_each(visit)
     }
 }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
-use crate::count::block::{CountedBlock, Kept, get};
-use crate::count::kept_entities::KeptEntities;
+use crate::count::block::{CountedBlock, Kept, KeptEntities};
+use crate::count::spooled::get;
 use crate::count::sums::{self, Sums, SumsBuilder};
 use crate::count::{Counted, ScannedBlock};
 use crate::data::Names;

@@ -12,8 +12,8 @@ use headcount_report::Report;
 use headcount_store::{Coverage, Entity, Metadata, Overlap, Spool, Verdict, find_duplicates};
 
 use crate::count::Counted;
-use crate::count::block::{get, put};
-use crate::count::kept_entities::KeptEntities;
+use crate::count::block::KeptEntities;
+use crate::count::spooled::{get, put};
 use crate::data::Names;
 use crate::description::Description;
 use crate::executor::Executor;

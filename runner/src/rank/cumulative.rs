@@ -8,8 +8,9 @@ use headcount_store::Spool;
 
 use crate::Error;
 use crate::count::Blocks;
-use crate::count::block::{CountedBlock, get, put};
+use crate::count::block::CountedBlock;
 use crate::count::key::{RowKey, UNGROUPED, group_values, write_group_value};
+use crate::count::spooled::{get, put};
 use crate::count::sums::{self, SumsBuilder};
 use crate::executor::Executor;
 use crate::expression::number_or_time;

@@ -5,8 +5,9 @@ use headcount_store::Chunk;
 
 use super::bins::Bins;
 use crate::Error;
-use crate::count::block::{CountedBlock, Kept, get};
+use crate::count::block::{CountedBlock, Kept};
 use crate::count::percentiles::{self, Visit};
+use crate::count::spooled::get;
 use crate::count::{Blocks, ChosenRows};
 use crate::executor::Executor;
 use crate::expression::Decimal;

@@ -8,7 +8,8 @@ use headcount_store::{Chunk, Entity, Spool};
 
 use super::Per;
 use crate::Error;
-use crate::count::block::{CountedBlock, Kept, get, put};
+use crate::count::block::{CountedBlock, Kept};
+use crate::count::spooled::{get, put};
 use crate::count::{Blocks, ChosenRows};
 use crate::executor::Executor;
 use crate::expression::{Aggregate, Decimal};

@@ -51,9 +51,11 @@ pub(crate) struct TieBreak<'a> {
     /// It gets up to this many rows past the limit, which tie with the last of their table. Each
     /// group has an equal share.
     pub most: usize,
-    /// It is also told whether the rows include all that tie.
-    pub choose: &'a mut dyn FnMut(&mut Vec<Row>, bool) -> Result<(), Error>,
+    pub choose: &'a mut Choose<'a>,
 }
+
+/// Drops the rows that lose. It is told whether the rows include all that tie.
+type Choose<'a> = dyn FnMut(&mut Vec<Row>, bool) -> Result<(), Error> + 'a;
 
 /// One table of one group.
 #[derive(Default)]

@@ -1,18 +1,33 @@
-//! The codes of a counted block, in as few bytes as their range allows. They are most of what a scan
-//! keeps, and fresh memory is slow to fault in.
+//! Numbers that are kept in a [`Spool`].
 
 use std::borrow::Cow;
 
+use bytemuck::Pod;
 use headcount_store::{Chunk, Spool};
 
-use super::block::{get, put};
 use crate::Error;
 
 /// Up to this many codes, each takes half a byte.
 const HALF_BYTE_CODES: usize = 1 << 4;
 pub(super) const BYTE_CODES: usize = 1 << u8::BITS;
 
-/// Keeps codes that are all below `range`.
+pub(crate) fn put<T: Pod>(spool: &Spool, numbers: &[T]) -> Result<Chunk, Error> {
+    Ok(spool.put(bytemuck::cast_slice(numbers))?)
+}
+
+/// The numbers that were [`put`] in a chunk.
+pub(crate) fn get<T: Pod>(chunk: &Chunk) -> Result<Cow<'_, [T]>, Error> {
+    let copy = |bytes: &[u8]| Cow::Owned(bytemuck::pod_collect_to_vec(bytes));
+    Ok(match chunk.read()? {
+        Cow::Borrowed(bytes) => {
+            bytemuck::try_cast_slice(bytes).map_or_else(|_| copy(bytes), Cow::from)
+        }
+        Cow::Owned(bytes) => copy(&bytes),
+    })
+}
+
+/// Keeps codes that are all below `range`, in as few bytes as that allows. They are most of what a
+/// scan keeps, and fresh memory is slow to fault in.
 pub(super) fn pack(codes: &[u16], range: usize, spool: &Spool) -> Result<Chunk, Error> {
     match range {
         // The first half of the codes is in the low bits, and the second in the high. One that is
@@ -47,6 +62,45 @@ pub(super) fn unpack(chunk: &Chunk, range: usize) -> Result<Cow<'_, [u16]>, Erro
     codes.extend(pairs.iter().map(|pair| widen(pair) >> 4));
     codes.extend(left_over.map(widen));
     Ok(codes.into())
+}
+
+/// A list that may grow larger than memory.
+#[derive(Clone, Default)]
+pub(super) struct Pile<T> {
+    spooled: Vec<Chunk>,
+    pub newest: Vec<T>,
+}
+
+impl<T: Pod> Pile<T> {
+    /// Moves the newest items to the spool, if they take at least this many bytes.
+    #[inline]
+    pub fn spool_past(&mut self, bytes: usize, spool: &Spool) -> Result<(), Error> {
+        if size_of_val(&self.newest[..]) >= bytes {
+            self.spooled.push(put(spool, &self.newest)?);
+            self.newest.clear();
+        }
+        Ok(())
+    }
+
+    /// The bytes of all items.
+    pub fn size(&self) -> usize {
+        self.spooled.iter().map(Chunk::size).sum::<usize>() + size_of_val(&self.newest[..])
+    }
+
+    /// Visits the items, in the stretches in which they were spooled.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(&[T])) -> Result<(), Error> {
+        for chunk in &self.spooled {
+            visit(&get(chunk)?);
+        }
+        visit(&self.newest);
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.spooled.clear();
+        self.newest.clear();
+    }
 }
 
 #[test]
