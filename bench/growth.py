@@ -19,6 +19,7 @@ LINES = (
     *(f"{line} FILE" for line, _, _ in QUESTIONS),
     "top :url FILE",
     "top :url FILE --by :client",
+    "top :url FILE --by :main",
     "top :url FILE --memory 200MB",
     "report cache-control FILE --by :origin",
     "report all FILE",

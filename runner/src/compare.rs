@@ -63,12 +63,14 @@ impl Compared<'_> {
     fn report(&self, mut plan: Plan<'_>, query: &Query) -> Result<Report, Error> {
         // Where most groups will not be shown, finding the largest first spares the rows of the rest.
         let mut largest = None;
-        if plan.has_many_groups(&self.storages[0], self.executor)? {
+        let groups = plan.sample_groups(&self.storages[0], self.executor)?;
+        if groups > rank::most_groups(query.limit) {
             let totals = self.scan_each(&plan, Plan::scan_groups)?;
             let totals = Vec::from_iter(totals.iter().map(Vec::from_iter));
             let found = largest.insert(rank::largest_groups(self.executor, &totals, query.limit)?);
             plan.grouping.shown = Some(found.shown.iter().cloned().collect());
         } else if let [only] = self.storages
+            && groups <= digests::MOST_GROUPS
             && let Some(report) = digests::report(&mut plan, query, only, self.executor)?
         {
             return Ok(report);

@@ -24,6 +24,9 @@ use crate::{Error, Query};
 
 /// Rows with equal counts are ranked by their text, so all that tie at the limit are read again.
 const MOST_TIED: usize = if cfg!(test) { 300 } else { 200_000 };
+/// Among more groups than this, some nearly always have more ties than their share, and the scan
+/// would have to be made again.
+pub(crate) const MOST_GROUPS: usize = 16;
 
 /// The report of a `top` that shows each group's leaders by responses. None for any other question,
 /// and where too many digests tie at the limit.
@@ -47,16 +50,13 @@ pub(crate) fn report(
         return rank::report(&plan.description, &[&scanned], query, executor).map(Some);
     }
     let (most, mut texts) = (MOST_TIED.min(executor.rows_in_a_stage()), None);
-    let choose = &mut |rows: &mut Vec<Candidate>, has_all_ties| {
-        let mut leaders = Vec::new();
-        if has_all_ties {
-            leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
-        }
+    let choose = &mut |rows: &mut Vec<Candidate>| {
+        let leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
         let keys = HashSet::from_iter(leaders.iter().map(|(row, _)| row.key.clone()));
         let own = leaders
             .into_iter()
             .map(|(row, text)| (row.own_key().to_vec(), text));
-        texts = has_all_ties.then(|| HashMap::from_iter(own));
+        texts = Some(HashMap::from_iter(own));
         rows.retain(|row| keys.contains(&row.key));
         Ok(())
     };

@@ -11,6 +11,7 @@ use crate::Error;
 /// One block's columns, and what an analysis makes of them.
 const MEMORY_PER_WORKER: usize = 64 << 20;
 const BYTES_PER_ROW: usize = 400;
+const FEWEST_BYTES: usize = if cfg!(test) { 256 } else { 8 << 20 };
 
 /// The threads and memory of one question.
 ///
@@ -48,6 +49,11 @@ impl Executor {
     /// The bytes for any one structure of a later stage.
     pub fn memory_for_a_stage(&self) -> usize {
         self.memory / 8
+    }
+
+    /// Each worker's share of that. Below a minimum, a stage would take too many small steps.
+    pub fn memory_for_a_workers_stage(&self) -> usize {
+        (self.memory_for_a_stage() / self.workers).max(FEWEST_BYTES)
     }
 
     /// How many rows a stage can hold while it measures them.

@@ -17,7 +17,6 @@ use crate::executor::{Executor, lock};
 use crate::hints::Hints;
 use crate::job::Job;
 use crate::question::Subject;
-use crate::rank::most_groups;
 use crate::selection::{Narrow, Selection};
 use crate::{Error, Query, Question, pages};
 
@@ -118,8 +117,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether the first block alone has more groups than a report shows.
-    pub fn has_many_groups(&self, storage: &Storage, executor: &Executor) -> Result<bool, Error> {
+    /// The number of groups in the first block. It is 0 where all groups must be counted anyway.
+    pub fn sample_groups(&self, storage: &Storage, executor: &Executor) -> Result<usize, Error> {
         let mut groups = 0;
         if self.query.limit < usize::MAX && !self.query.cumulative && !self.query.by.is_empty() {
             storage.in_order(executor, |frame| {
@@ -129,7 +128,7 @@ impl<'a> Plan<'a> {
                 Ok(ControlFlow::Break(()))
             })?;
         }
-        Ok(groups > most_groups(self.query.limit))
+        Ok(groups)
     }
 
     /// Like [`scan`](Self::scan), for only the responses of each group.

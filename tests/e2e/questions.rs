@@ -66,6 +66,7 @@ fn every_report_doubts_a_mistaken_filter() {
             ("!servr", "named servr. Did you mean server?"),
             ("server=x", "No response passes the filter."),
             (":status", "keeps every response"),
+            ("count(etag)", "keeps every response"),
             ("!:page", "keeps no response"),
         ] {
             assert!(notes(filter).contains(expected), "{command:?} {filter}");

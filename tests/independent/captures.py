@@ -80,7 +80,9 @@ def place_of(entry: dict[str, Any], url: str) -> tuple[str | None, str]:
 def read_har(path: Path) -> Iterator[Response]:
     """The responses that a server sent, by the rules in docs/inputs.md."""
     seen, led_to = set(), {}
-    for entry in json.loads(gzip.decompress(path.read_bytes()))["log"]["entries"]:
+    log = json.loads(gzip.decompress(path.read_bytes()))["log"]
+    is_chrome = log.get("creator", {}).get("name") == "WebInspector"
+    for entry in log["entries"]:
         request, answer = entry["request"], entry.get("response") or {}
         pairs = [(line["name"], str(line["value"])) for line in answer.get("headers") or []]
         response = Response(
@@ -101,7 +103,7 @@ def read_har(path: Path) -> Iterator[Response]:
         if not is_http or not pairs or response.lines("non-authoritative-reason"):
             continue
         names = {name.lower() for name, _ in pairs} - {"access-control-allow-origin"}
-        if entry.get("serverIPAddress") == "" and names == {"content-type"}:
+        if is_chrome and entry.get("serverIPAddress") == "" and names == {"content-type"}:
             continue
         if not (is_cached(entry) and (response.page, response.url) in seen):
             seen.add((response.page, response.url))

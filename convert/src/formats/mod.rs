@@ -13,6 +13,7 @@ mod json;
 pub(crate) mod openings;
 pub(crate) mod parquet;
 mod parquet_file;
+mod partition;
 mod rows;
 mod scalar;
 pub(crate) mod sink;

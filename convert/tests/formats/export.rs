@@ -124,6 +124,7 @@ import duckdb
 duckdb.sql("CREATE VIEW t AS FROM read_parquet('0000')")
 print(*duckdb.sql("SELECT status, epoch(time), main, site, headers[2], len(headers) FROM t").fetchall())
 duckdb.sql("COPY (FROM t WHERE main) TO 'filtered' (FORMAT parquet)")
+duckdb.sql("COPY t TO 'folders' (FORMAT parquet, PARTITION_BY (status, main, type, rank))")
 "#,
     );
     assert_eq!(
@@ -131,5 +132,7 @@ duckdb.sql("COPY (FROM t WHERE main) TO 'filtered' (FORMAT parquet)")
         "(200, 1580515200.0, True, 'a.example', {'name': 'age', 'value': '1'}, 2) (404, None, False, 'b.example', None, 0)"
     );
     let filtered = read_path(&folder.path().join("filtered"), &Options::default()).unwrap();
-    assert_eq!(filtered.responses, read(capture).responses[..1]);
+    let partitioned = read_path(&folder.path().join("folders"), &Options::default()).unwrap();
+    assert_eq!(partitioned.responses, read(capture).responses);
+    assert_eq!(filtered.responses, partitioned.responses[..1]);
 }

@@ -105,17 +105,21 @@ fn only_a_bare_response_from_no_address_is_an_ad_blockers() {
         ("Content-Type", "text/javascript"),
         ("Access-Control-Allow-Origin", "*"),
     );
-    for (address, headers, is_skipped) in [
-        (json!(""), &[anyone, script][..], true),
-        (json!(""), &[script], true),
-        (json!(""), &[anyone], false),
-        (json!(""), &[script, ("Server", "a")], false),
-        (json!("192.0.2.1"), &[anyone, script], false),
-        (json!(null), &[anyone, script], false),
+    for (creator, address, headers, is_skipped) in [
+        ("WebInspector", json!(""), &[anyone, script][..], true),
+        ("WebInspector", json!(""), &[script], true),
+        ("WebInspector", json!(""), &[anyone], false),
+        ("WebInspector", json!(""), &[script, ("Server", "a")], false),
+        ("WebInspector", json!("192.0.2.1"), &[script], false),
+        ("WebInspector", json!(null), &[script], false),
+        ("WebInspector", json!({}), &[script], false),
+        ("waterfall-tools", json!(""), &[script], false),
     ] {
         let mut blocked = entry("http://ads.example/", 200, headers);
         blocked["serverIPAddress"] = address;
-        let outcome = read(har([entry("http://a.example/", 200, HTML), blocked]));
+        let entries = [entry("http://a.example/", 200, HTML), blocked];
+        let log = json!({"creator": {"name": creator}, "entries": entries});
+        let outcome = read(json!({"log": log}).to_string());
         let skipped = outcome
             .metadata
             .skipped
@@ -134,6 +138,7 @@ fn a_request_line_that_was_split_at_a_colon_gives_the_url() {
             "https://a.example/css?font=b:400",
         ),
         (&[("GET /css?font=b", "400 HTTP/1.1")], garbled),
+        (&[("GET /a", "b HTTP/1.1"), ("Host", "")], garbled),
         (&[("GET /css HTTP/1.1", ""), host], garbled),
         (&[("X-Line", "GET / HTTP/1.1"), host], garbled),
     ] {

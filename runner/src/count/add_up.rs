@@ -105,9 +105,7 @@ pub(crate) fn add_up<S: Send>(
         let parts = (part_bits >= MIN_PART_BITS).then(|| Parts {
             bits: bits + part_bits,
             piles: vec![vec![Pile::default(); 1 << part_bits]; sides.len()],
-            in_memory: executor.memory_for_a_stage()
-                / executor.workers
-                / (sides.len() << part_bits),
+            in_memory: executor.memory_for_a_workers_stage() / (sides.len() << part_bits),
             file: Spool::new(0),
         });
         (start(), totals, parts)

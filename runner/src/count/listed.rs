@@ -2,7 +2,7 @@
 //! origins with the most responses.
 //!
 //! Each block lists the origins and pages that it has in each row. An entry goes to the *partition*
-//! that the last byte of its id names, and each partition is counted alone.
+//! that the lowest byte of its id names, and each partition is counted alone.
 
 use std::cmp::Reverse;
 
@@ -19,8 +19,6 @@ use crate::lists::Lists;
 
 const PARTITIONS: usize = 1 << u8::BITS;
 const CHUNK_BYTES: usize = if cfg!(test) { 32 } else { 16 << 10 };
-/// A larger partition is counted in several rounds, each for some of its ids.
-const BYTES_IN_A_ROUND: usize = if cfg!(test) { 1 << 10 } else { 32 << 20 };
 const TOP_ORIGINS: usize = 3;
 
 /// Some of the responses that one origin or page has in one row.
@@ -29,12 +27,12 @@ const TOP_ORIGINS: usize = 3;
 struct Entry {
     /// Twice the row's number, plus the [`Entity`].
     counter: u32,
-    /// The id, with the number of responses in place of its last byte.
+    /// The id, with the number of responses in place of its lowest byte.
     id_and_responses: u32,
 }
 
 impl Entry {
-    /// The id without its last byte.
+    /// The id without its lowest byte.
     fn high_bytes(self) -> u32 {
         self.id_and_responses >> u8::BITS
     }
@@ -69,18 +67,17 @@ impl Listing {
             return Ok(());
         }
         self.0.resize(PARTITIONS, Pile::default());
-        // By code: the entity of each record.
         let has_rows =
             Vec::from_iter((0..rows.len()).map(|it| u16::from(!rows.get(it).is_empty())));
         let records = marked(&gather(&has_rows, codes));
         let by_record = entities.codes.by_record();
         let pair = |&record: &u16| [codes, &by_record].map(|it| it[usize::from(record)].into());
+        // By code: the entity of each of its records. Those count from 1, and 0 stands for none.
         let members = Lists::grouped(rows.len(), records.iter().map(pair));
         let mut pairs = Vec::with_capacity(rows.items.len());
         for code in 0..rows.len() {
             pairs.extend(rows.get(code).iter().map(|&row| (row, code)));
         }
-        // Rows are few, which this sort is quick for.
         pairs.sort_unstable_by_key(|&(row, _)| row);
 
         let mut responses = vec![0_u16; entities.ids.len() + 1];
@@ -152,7 +149,10 @@ pub(super) fn count(
     let counters = executor.run(0..partitions, start, |counter, number| {
         let piles = listings.iter().map(|it| &it.0[number]);
         let bytes: usize = piles.clone().map(Pile::size).sum();
-        let rounds = bytes.div_ceil(BYTES_IN_A_ROUND).next_power_of_two() as u32;
+        // A partition that does not fit is counted in several rounds, each for some of its ids.
+        let rounds = bytes
+            .div_ceil(executor.memory_for_a_workers_stage())
+            .next_power_of_two() as u32;
         for round in 0..rounds {
             let is_own = |entry: &&Entry| entry.high_bytes() & (rounds - 1) == round;
             counter.entries.clear();

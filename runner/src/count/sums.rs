@@ -1,7 +1,7 @@
 //! One block's amounts by key.
 //!
 //! They are laid out in buckets by their keys' hashes, so that one range of hashes can be
-//! [added up](super::add_up) at a time, and one key found without reading the others.
+//! [added up](super::add_up()) at a time, and one key found without reading the others.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -2,8 +2,8 @@
 
 use headcount_store::{Cell, Fact};
 
-use super::Expression;
 use super::comparison::Comparison;
+use super::{Expression, Function};
 use crate::Error;
 use crate::data::{Frame, Projection};
 use crate::names::Form;
@@ -84,10 +84,12 @@ impl Condition {
         }
     }
 
-    /// Whether this only tests the presence of a pseudo-field that nearly every response has.
+    /// Whether this only tests the presence of what nearly every response has: a pseudo-field, or a
+    /// count, which is there even if it is 0.
     pub fn tests_presence_of_a_usual_fact(&self) -> bool {
         match self {
             Self::Not(inner) => inner.tests_presence_of_a_usual_fact(),
+            Self::Has(Expression::Call(Function::Count | Function::Lines, _)) => true,
             Self::Has(Expression::Field(name)) => {
                 name.starts_with(':')
                     && !matches!(

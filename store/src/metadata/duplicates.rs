@@ -34,8 +34,8 @@ impl Verdict {
 /// The cause to give for refusing an input. It holds the name of the other input.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "some of its responses are in {0} too, and would be counted twice; leave one of the two out, \
-     or give the whole source that both came from"
+    "some of its responses seem to be in {0} too, and would be counted twice; leave one of the two \
+     out, or give the whole source that both came from"
 )]
 pub struct Overlap(pub String);
 

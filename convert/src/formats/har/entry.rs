@@ -24,8 +24,8 @@ pub(super) struct Entry<'a, V> {
     request: Option<Request<'a, V>>,
     #[serde(borrow)]
     response: Option<Response<'a, V>>,
-    #[serde(borrow, default, rename = "serverIPAddress")]
-    server_address: Scalar<'a>,
+    #[serde(default, rename = "serverIPAddress")]
+    server_address: serde_json::Value,
 
     // Chrome's.
     #[serde(borrow, default, rename = "_resourceType")]
@@ -178,7 +178,7 @@ impl<V> Entry<'_, V> {
         Some(parts.fold(0, |hash, part| xxh3_64_with_seed(part, hash)))
     }
 
-    pub fn delivery(&self) -> Delivery {
+    pub fn delivery(&self, producer: Producer) -> Delivery {
         let Some(response) = &self.response else {
             return Delivery::Network;
         };
@@ -189,7 +189,8 @@ impl<V> Entry<'_, V> {
             Delivery::MadeUp("response made by a service worker")
         } else if self.was_fulfilled.is_true() || *fetch_type == *b"Inspector Override" {
             Delivery::MadeUp("response made by the capturing tool")
-        } else if matches!(&self.server_address, Scalar::Text(address) if address.is_empty())
+        } else if producer == Producer::Chrome
+            && self.server_address == ""
             && response.has_headers_of_a_stand_in()
         {
             Delivery::MadeUp("response made by an ad blocker")
@@ -275,7 +276,9 @@ impl<V> Request<'_, V> {
             .strip_prefix(&*self.method.0)?
             .strip_prefix(b" /")?;
         let after = &line.value[..memmem::rfind(line.value, b" HTTP/")?];
-        let host = headers.find(|header| is(header.name, "host"))?.value;
+        let host = headers
+            .find(|header| is(header.name, "host") && !header.value.is_empty())?
+            .value;
         let scheme = &self.url.0[..memmem::find(&self.url.0, b"://")?];
         Some([scheme, b"://", host, b"/", before, b":", after].concat())
     }

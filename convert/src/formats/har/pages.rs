@@ -115,7 +115,7 @@ impl<'a> Pages<'a> {
         let has_copied_headers = self.has_copied_headers(place, entry);
         let page = &mut self.pages[place];
         let page_and_url = xxh3_64_with_seed(entry.url(), place as u64);
-        let delivery = match entry.delivery() {
+        let delivery = match entry.delivery(self.producer) {
             _ if has_copied_headers => Delivery::MadeUp("headers copied from a redirect"),
             Delivery::Cache if self.recorded.contains(&page_and_url) => {
                 Delivery::MadeUp("repeat from the browser's cache")

@@ -11,19 +11,24 @@ use super::table::Table;
 use crate::Secrets;
 use crate::error::Stop;
 use crate::formats::json;
+use crate::formats::partition::folder_value;
 use crate::formats::scalar::Scalar;
 use crate::formats::sink::{Captured, Sink};
 
 pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<(), Stop> {
-    let facts = Fact::ALL.map(|fact| (fact, table.select(&[schema::column_of(fact)])));
-    let [(_, url), _, (_, status), others @ ..] = facts;
+    let facts = Fact::ALL.map(|fact| {
+        let name = schema::column_of(fact);
+        let in_folder = folder_value(sink.path(), name).filter(|_| !table.has(name));
+        (fact, table.select(&[name]), in_folder)
+    });
+    let [(_, url, _), _, (_, status, folders_status), others @ ..] = facts;
     let (Some(url), Some(headers)) = (url.present(), table.select_headers(HEADERS)) else {
         return Err(Stop::Damaged(format!(
             "the export needs a `url` column, and `{HEADERS}` as a list of `name` and `value`"
         )));
     };
     let (truncated, originals) = (table.select_list(TRUNCATED), table.select_list(ORIGINALS));
-    let captured = match metadata(&table)? {
+    let captured = match metadata(&table, sink.path())? {
         Some(metadata) => Captured::Stored(Box::new(metadata)),
         None => Captured::AtLeast(Coverage::default()),
     };
@@ -35,11 +40,12 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
     table.read(sink, move |row, parsed| {
         let mut originals = Originals(row.list(originals).peekable());
         let url = originals.restore(row.get(url).into_text());
-        let Some(mut record) = parsed.batch.start(&url, row.get(status).integer()) else {
+        let status = folders_status.clone().unwrap_or_else(|| row.get(status));
+        let Some(mut record) = parsed.batch.start(&url, status.integer()) else {
             return Ok(());
         };
-        for (fact, column) in others {
-            match row.get(column) {
+        for &(fact, column, ref in_folder) in &others {
+            match in_folder.clone().unwrap_or_else(|| row.get(column)) {
                 value
                     if fact == Fact::Main
                         && let Some(main) = value.boolean() =>
@@ -67,14 +73,15 @@ pub(in crate::formats) fn read(mut table: Table, sink: &mut dyn Sink) -> Result<
 }
 
 /// What the export says of its records, unless another tool has dropped that.
-pub(super) fn metadata(table: &Table) -> Result<Option<Metadata>, Stop> {
+pub(super) fn metadata(table: &Table, path: &str) -> Result<Option<Metadata>, Stop> {
     let Some(text) = table.metadata(provenance::KEY) else {
         return Ok(None);
     };
     let stored: Provenance = json::parse(text.as_bytes())
         .map_err(|cause| Stop::Damaged(format!("the export's metadata: {cause}")))?;
-    let has = |fact| table.has(schema::column_of(fact));
-    Ok(Some(stored.into_metadata(table.rows(), has)))
+    let has = |column| table.has(column) || folder_value(path, column).is_some();
+    let has_fact = |fact| has(schema::column_of(fact));
+    Ok(Some(stored.into_metadata(table.rows(), has_fact)))
 }
 
 /// The bytes of the row's texts that were not UTF-8, in order.

@@ -34,7 +34,8 @@ pub(crate) fn export_metadata(path: &Path) -> Option<Metadata> {
     file.read_exact(&mut magic)
         .ok()
         .filter(|()| magic == schema::MAGIC)?;
-    exported::metadata(&Table::open(file, Options::default().progress).ok()?).ok()?
+    let table = Table::open(file, Options::default().progress).ok()?;
+    exported::metadata(&table, &path.to_string_lossy()).ok()?
 }
 
 impl From<ParquetError> for Stop {

@@ -46,16 +46,14 @@ impl Row {
     }
 }
 
-/// Chooses among the rows with the most responses, before they are measured.
+/// Chooses among the rows with the most responses, before they are measured. Where too many tie, it
+/// is not called, and the tables stay empty.
 pub(crate) struct TieBreak<'a> {
     /// It gets up to this many rows past the limit, which tie with the last of their table. Each
     /// group has an equal share.
     pub most: usize,
-    pub choose: &'a mut Choose<'a>,
+    pub choose: &'a mut dyn FnMut(&mut Vec<Row>) -> Result<(), Error>,
 }
-
-/// Drops the rows that lose. It is told whether the rows include all that tie.
-type Choose<'a> = dyn FnMut(&mut Vec<Row>, bool) -> Result<(), Error> + 'a;
 
 /// One table of one group.
 #[derive(Default)]
@@ -136,8 +134,10 @@ impl<'a> Ranking<'a> {
         let mut largest = self.next_rows(true, ties)?;
         if let Some(tie_break) = tie_break {
             let mut tables = largest.chunk_by(|a, b| a.prefix() == b.prefix());
-            let has_all = tables.all(|rows| rows.len() < self.query.limit.saturating_add(ties));
-            (tie_break.choose)(&mut largest, has_all)?;
+            if tables.any(|rows| rows.len() >= self.query.limit.saturating_add(ties)) {
+                return Ok(());
+            }
+            (tie_break.choose)(&mut largest)?;
         }
         new.extend(largest);
         while !new.is_empty() {
