@@ -24,8 +24,8 @@ use crate::{Error, Query};
 
 /// Rows with equal counts are ranked by their text, so all that tie at the limit are read again.
 const MOST_TIED: usize = if cfg!(test) { 300 } else { 200_000 };
-/// Among more groups than this, some nearly always have more ties than their share, and the scan
-/// would have to be made again.
+/// Among more groups than this, small ones have ties in most blocks, so that nearly all the text
+/// would be read again.
 pub(crate) const MOST_GROUPS: usize = 16;
 
 /// The report of a `top` that shows each group's leaders by responses. None for any other question,
@@ -49,7 +49,7 @@ pub(crate) fn report(
     if !has_made_any.load(Relaxed) {
         return rank::report(&plan.description, &[&scanned], query, executor).map(Some);
     }
-    let (most, mut texts) = (MOST_TIED.min(executor.rows_in_a_stage()), None);
+    let (most, mut texts) = (MOST_TIED, None);
     let choose = &mut |rows: &mut Vec<Candidate>| {
         let leaders = restore(rows, query.limit, &expression, &scanned, storage, executor)?;
         let keys = HashSet::from_iter(leaders.iter().map(|(row, _)| row.key.clone()));

@@ -3,7 +3,8 @@ use std::cmp::Reverse;
 /// The items with the highest scores, and among equals the lowest keys, out of any number.
 pub(crate) struct TopK<T> {
     limit: usize,
-    /// How many more are kept if they tie with the last.
+    /// How many more are kept if they tie with the last. If there may be any, the caller breaks ties,
+    /// so keys are not compared, and it is by chance which are kept when there are too many.
     ties: usize,
     pub offered: u64,
     items: Vec<(Reverse<u128>, Vec<u8>, T)>,
@@ -31,8 +32,11 @@ impl<T> TopK<T> {
     pub fn offer(&mut self, score: u128, key: &[u8], item: impl FnOnce() -> T) {
         self.offered += 1;
         if let Some((Reverse(last), last_key, _)) = self.items[..self.sorted].last() {
-            let is_full = || self.sorted - self.limit == self.ties;
-            if score < *last || score == *last && is_full() && key > &last_key[..] {
+            let loses_tie = || match self.ties {
+                0 => key > &last_key[..],
+                ties => self.sorted - self.limit == ties,
+            };
+            if score < *last || score == *last && loses_tie() {
                 return;
             }
         }
@@ -56,8 +60,10 @@ impl<T> TopK<T> {
     }
 
     fn trim(&mut self) {
-        self.items
-            .sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+        match self.ties {
+            0 => (self.items).sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1))),
+            _ => self.items.sort_unstable_by_key(|item| item.0),
+        }
         if let Some(&(last, ..)) = self.items.get(self.limit - 1) {
             let with_ties = self.items.partition_point(|item| item.0 <= last);
             self.items.truncate(with_ties.min(self.limit + self.ties));

@@ -49,8 +49,8 @@ impl Row {
 /// Chooses among the rows with the most responses, before they are measured. Where too many tie, it
 /// is not called, and the tables stay empty.
 pub(crate) struct TieBreak<'a> {
-    /// It gets up to this many rows past the limit, which tie with the last of their table. Each
-    /// group has an equal share.
+    /// For each table it gets up to this many rows past the limit, which tie with the last. It gets
+    /// fewer if those of all groups would not fit in memory.
     pub most: usize,
     pub choose: &'a mut dyn FnMut(&mut Vec<Row>) -> Result<(), Error>,
 }
@@ -130,7 +130,8 @@ impl<'a> Ranking<'a> {
             )
         };
         self.denominators = new.iter().map(by_key).collect();
-        let ties = tie_break.as_ref().map_or(0, |it| it.most) / self.groups.len();
+        let share = self.executor.rows_in_a_stage() / self.groups.len();
+        let ties = tie_break.as_ref().map_or(0, |it| it.most.min(share));
         let mut largest = self.next_rows(true, ties)?;
         if let Some(tie_break) = tie_break {
             let mut tables = largest.chunk_by(|a, b| a.prefix() == b.prefix());
