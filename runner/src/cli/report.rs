@@ -1,3 +1,4 @@
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use headcount_console::Failure;
@@ -23,7 +24,8 @@ pub struct ReportArgs {
 }
 
 impl ReportArgs {
-    /// Answers the question for the files.
+    /// Answers the question for the files. It is meant to be a program's last step, and leaves the
+    /// dataset and the report for the exit to free, which is quicker.
     pub fn run(&self, question: Question<'_>, files: &[PathBuf]) -> Result<(), Failure> {
         self.run_with(question, files, Query::new())
     }
@@ -39,10 +41,10 @@ impl ReportArgs {
             .output
             .choose_rows(self.shape.add_to(self.select.add_to(query)?)?);
         let destination = self.output.open(self.partial.as_deref(), files)?;
-        let dataset = self.select.open(files)?;
+        let dataset = ManuallyDrop::new(self.select.open(files)?);
         match self.partial {
             Some(_) => destination.partial(&dataset.partial(question, &query)?),
-            None => destination.report(&dataset.report(question, &query)?),
+            None => destination.report(&ManuallyDrop::new(dataset.report(question, &query)?)),
         }
     }
 }

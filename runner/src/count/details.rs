@@ -32,9 +32,6 @@ pub(crate) fn find(
     blocks: &Blocks<'_>,
     rows: &ChosenRows,
 ) -> Result<HashMap<u32, Details>, Error> {
-    if rows.len() == 0 {
-        return Ok(HashMap::default());
-    }
     let mut details = texts(executor, blocks, rows)?;
     for (row, sum) in totals(blocks, rows)? {
         details.entry(row).or_default().sum = Some(Number::Integer(sum));

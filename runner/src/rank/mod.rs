@@ -258,7 +258,9 @@ fn section_tables(
             });
         }
     }
-    add_details(executor, sides, &mut tables, &keys, &weighted)?;
+    if !keys.is_empty() || !weighted.is_empty() {
+        add_details(executor, sides, &mut tables, &keys, &weighted)?;
+    }
     Ok(tables)
 }
 

@@ -122,6 +122,9 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn find_leaders(&mut self, tie_break: Option<&mut TieBreak<'_>>) -> Result<(), Error> {
+        if self.sides.iter().all(|side| side.blocks.is_empty()) {
+            return Ok(());
+        }
         let mut new = self.find_denominators()?;
         let by_key = |row: &Row| {
             (
