@@ -9,6 +9,7 @@ mod explorer;
 mod export;
 mod folders;
 mod har;
+mod har_pages;
 mod limits;
 mod main_document;
 mod parquet_encodings;
